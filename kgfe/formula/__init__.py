@@ -1,0 +1,33 @@
+"""Formulas: one immutable tree, two spellings, one table of operators."""
+
+from kgfe.formula.evaluate import Evaluator, Statistics
+from kgfe.formula.infix import parse_infix, to_infix
+from kgfe.formula.operators import OPERATORS, Operator
+from kgfe.formula.rpn import canonical, parse, parse_rpn, to_crpn
+from kgfe.formula.tree import Call, Column, Constant, Node, call, columns_of, substitute, walk
+from kgfe.formula.values import Keys, Table
+from kgfe.formula.words import to_words
+
+__all__ = [
+    "OPERATORS",
+    "Call",
+    "Column",
+    "Constant",
+    "Evaluator",
+    "Keys",
+    "Node",
+    "Operator",
+    "Statistics",
+    "Table",
+    "call",
+    "canonical",
+    "columns_of",
+    "parse",
+    "parse_infix",
+    "parse_rpn",
+    "substitute",
+    "to_crpn",
+    "to_infix",
+    "to_words",
+    "walk",
+]

@@ -1,0 +1,73 @@
+"""Vectorised evaluation that computes each sub-expression once."""
+
+from typing import Any
+
+import numpy as np
+
+from kgfe.errors import FormulaError
+from kgfe.formula.infix import to_infix
+from kgfe.formula.operators import OPERATORS
+from kgfe.formula.tree import Call, Column, Constant, Node
+from kgfe.formula.values import Keys, Numbers, Rows, Table, as_keys, finite, label
+
+Statistics = dict[Call, dict[str, Any]]
+
+
+class Evaluator:
+    """Computes formulas on every row of a table.
+
+    Given `statistics`, it replays them and learns nothing. Otherwise it learns them as it goes,
+    from `fit_rows` or from all rows, and collects them in `statistics`.
+    """
+
+    def __init__(
+        self, table: Table, statistics: Statistics | None = None, fit_rows: Rows | None = None
+    ) -> None:
+        self.table = table
+        self.statistics: Statistics = {} if statistics is None else statistics
+        self._frozen = statistics is not None
+        self._fit_rows = fit_rows
+        self._shared: dict[Call, Numbers | Keys] = {}
+
+    def __call__(self, node: Node, *, remember: bool = True) -> Numbers | Keys:
+        """With `remember` off, only the operands stay in memory."""
+        if isinstance(node, Column):
+            return self.table.numbers(node.name)
+        if isinstance(node, Constant):
+            if isinstance(node.value, str):
+                raise FormulaError(f"The text {node.value!r} stands where a number belongs.")
+            return np.broadcast_to(np.float64(node.value), len(self.table))
+        if (values := self._shared.get(node)) is None:
+            values = self._compute(node)
+            if remember:
+                self._shared[node] = values
+        return values
+
+    def numbers(self, node: Node, *, remember: bool = True) -> Numbers:
+        values = self(node, remember=remember)
+        if isinstance(values, Keys):
+            raise FormulaError(f"{to_infix(node)} is a category, and a number belongs there.")
+        return values
+
+    def keys(self, node: Node) -> Keys:
+        if isinstance(node, Column):
+            return self.table.keys(node.name)
+        if isinstance(node, Constant):
+            return Keys(np.zeros(len(self.table), dtype=np.intp), [label(node.value)])
+        return as_keys(self(node))
+
+    def _compute(self, node: Call) -> Numbers | Keys:
+        operator = OPERATORS[node.operator]
+        args = [
+            self.keys(arg) if operator.takes_keys(position) else self.numbers(arg)
+            for position, arg in enumerate(node.args)
+        ]
+        with np.errstate(all="ignore"):
+            if operator.learn and node not in self.statistics:
+                if self._frozen:
+                    raise FormulaError(f"No statistics were saved for {to_infix(node)}.")
+                rows = self._fit_rows
+                seen = args if rows is None else [arg.take(rows) for arg in args]
+                self.statistics[node] = operator.learn(*seen)
+            values = operator.compute(*args, **(self.statistics[node] if operator.learn else {}))
+        return values if operator.gives_keys else finite(values)

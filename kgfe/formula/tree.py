@@ -1,0 +1,84 @@
+"""The immutable tree. Operands keep the order in which they were written."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from kgfe.errors import FormulaError, suggestion
+from kgfe.formula.operators import OPERATORS
+
+MAX_DEPTH = 150
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    name: str
+    depth = 0
+    size = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    """A number, or the text of a category."""
+
+    value: float | str
+    depth = 0
+    size = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """An operator and its operands. `depth` is FEBP's order; `size` counts operators."""
+
+    operator: str
+    args: tuple["Node", ...]
+    depth: int = field(init=False, compare=False, repr=False)
+    size: int = field(init=False, compare=False, repr=False)
+    _hash: int = field(init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.operator not in OPERATORS:
+            hint = suggestion(self.operator, OPERATORS)
+            raise FormulaError(f"There is no operator {self.operator!r}.{hint}")
+        OPERATORS[self.operator].check_arity(len(self.args))
+        depth = 1 + max([arg.depth for arg in self.args])
+        if depth > MAX_DEPTH:
+            raise FormulaError(f"The formula nests more than {MAX_DEPTH} operators deep.")
+        object.__setattr__(self, "depth", depth)
+        object.__setattr__(self, "size", 1 + sum([arg.size for arg in self.args]))
+        object.__setattr__(self, "_hash", hash((self.operator, self.args)))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type["Call"], tuple[str, tuple["Node", ...]]]:
+        # Hashes of text differ between processes, so the stored one must not travel.
+        return Call, (self.operator, self.args)
+
+
+Node = Column | Constant | Call
+
+
+def call(operator: str, *args: Node | float) -> Call:
+    """Build a call, with plain numbers standing for constants."""
+    nodes = [arg if isinstance(arg, Node) else Constant(float(arg)) for arg in args]
+    return Call(operator, tuple(nodes))
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """Every node, operands before their operator."""
+    if isinstance(node, Call):
+        for arg in node.args:
+            yield from walk(arg)
+    yield node
+
+
+def columns_of(node: Node) -> list[str]:
+    """The columns that a formula reads, each once, from left to right."""
+    return list(dict.fromkeys(part.name for part in walk(node) if isinstance(part, Column)))
+
+
+def substitute(node: Node, replacements: Mapping[str, Node]) -> Node:
+    """The same formula with the named columns replaced."""
+    if isinstance(node, Call):
+        return Call(node.operator, tuple([substitute(arg, replacements) for arg in node.args]))
+    return replacements.get(node.name, node) if isinstance(node, Column) else node

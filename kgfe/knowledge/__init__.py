@@ -1,0 +1,1 @@
+"""What columns mean: ontologies, units, grounding and retrieval."""

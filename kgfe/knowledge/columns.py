@@ -1,0 +1,55 @@
+"""What is known of a table's columns once they are grounded."""
+
+from dataclasses import dataclass
+
+from kgfe.knowledge.concepts import Concept, Role
+from kgfe.knowledge.graph import KnowledgeGraph
+from kgfe.knowledge.units import Unit
+
+
+@dataclass(frozen=True)
+class GroundedColumn:
+    name: str
+    role: Role = "unknown"
+    unit: Unit | None = None
+    """None is unknown or not applicable, and never dimensionless."""
+    concept: Concept | None = None
+    description: str = ""
+    protected: str | None = None
+    """sex, race, religion, national_origin, marital_status, or an attribute that the user named."""
+    declared: frozenset[str] = frozenset()
+    """Which of these fields the user stated. The rest are guesses."""
+    evidence: tuple[str, ...] = ()
+    missing_values: tuple[float, ...] = ()
+    valid_range: tuple[float | None, float | None] | None = None
+    exclude: bool = False
+
+    def is_a(self, concept: str) -> bool:
+        return self.concept is not None and self.concept.is_a(concept)
+
+
+@dataclass(frozen=True)
+class Family:
+    """Like columns in one unit, such as six monthly bills. If `ordered`, the oldest is first."""
+
+    name: str
+    members: tuple[str, ...]
+    ordered: bool = False
+
+
+@dataclass(frozen=True)
+class Place:
+    """A latitude and the longitude that belongs with it."""
+
+    name: str
+    latitude: str
+    longitude: str
+
+
+@dataclass(frozen=True)
+class Grounding:
+    graph: KnowledgeGraph
+    columns: dict[str, GroundedColumn]
+    families: tuple[Family, ...] = ()
+    places: tuple[Place, ...] = ()
+    """In the order of travel where that is known: pickup before drop-off."""

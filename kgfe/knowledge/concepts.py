@@ -1,0 +1,52 @@
+"""What the graph knows of one concept."""
+
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from kgfe.formula import Node
+
+KGFE = "urn:kgfe:"
+
+Role = Literal[
+    "measure",
+    "money",
+    "count",
+    "ratio",
+    "score",
+    "category",
+    "flag",
+    "time",
+    "calendar",
+    "coordinate",
+    "identifier",
+    "unknown",
+]
+ROLES: tuple[Role, ...] = get_args(Role)
+
+
+@dataclass(frozen=True)
+class Concept:
+    """Role, unit, range and `extensive` are the nearest ancestor's where it states none."""
+
+    iri: str
+    name: str
+    """How formulas and annotations refer to it, such as `BodyHeight`. Unique in a graph."""
+    label: str
+    labels: tuple[str, ...] = ()
+    abbreviations: tuple[str, ...] = ()
+    meaning: str = ""
+    parents: tuple[str, ...] = ()
+    ancestors: tuple[str, ...] = ()
+    """The names of the concept itself and of all above it, nearest first."""
+    role: Role | None = None
+    unit: str | None = None
+    also_in: tuple[str, ...] = ()
+    plausible: tuple[float | None, float | None] = (None, None)
+    extensive: bool | None = None
+    formulas: tuple[Node, ...] = ()
+    """Over concept names. A name that stands twice may be two columns of that concept."""
+    assumes: dict[str, str] = field(default_factory=dict, compare=False)
+    """For an empirical formula, the unit in which its constants expect each input."""
+
+    def is_a(self, name: str) -> bool:
+        return name in self.ancestors
