@@ -1,0 +1,166 @@
+"""Dates written as text. Whether day or month comes first is proved by a value or stated."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+
+from kgfe.errors import InputError
+
+ISO = "ISO8601"
+SAMPLE = 200
+SHARE_OF_DATES = 0.8  # below it the column is text that happens to hold some dates
+
+_WORD = "[A-Za-z]{3,9}"
+_UNORDERED = r"(?:\d\d?[/-]\d\d?[/-]\d\d(?:\d\d)?|\d\d?\.\d\d?\.\d{4}|\d\d\.\d\d\.\d\d)"
+_ISO = r"\d{4}-\d\d(?:-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)? ?(?:Z|[+-]\d\d(?::?\d\d)?)?)?)?"
+_SHAPE = re.compile(
+    rf"(?P<day>{_UNORDERED}|\d{{4}}[/.-]\d\d?[/.-]\d\d?|(?:{_WORD}, )?(?:"
+    rf"\d\d?\.?[ /-]?{_WORD}[.,]?[ /-]?\d\d(?:\d\d)?|{_WORD}\.?[ /-](?:\d\d?,?[ /-])?\d{{4}}))"
+    r"(?:(?P<gap>,? +|T|:)(?P<clock>\d\d?:\d\d.*))?"
+)
+_CLOCKS = [
+    f"{hour}:%M{seconds}{end}"
+    for seconds in ("", ":%S", ":%S.%f")
+    for hour, end in [
+        *(("%H", zone) for zone in ("", "%z", " %z", " UTC", " GMT")),
+        *(("%I", half) for half in (" %p", "%p")),
+    ]
+]
+
+
+def settle_format(series: pd.Series, dayfirst: bool | None = None) -> str | None:
+    """How a text column spells its dates, or None if it holds none.
+
+    `dayfirst` decides only where the values do not.
+    """
+    present = series.dropna()
+    sample = present.iloc[:: max(1, len(present) // SAMPLE)].tolist()
+    if not all(isinstance(value, str) for value in sample):
+        return None
+    sample = [value.strip() for value in sample if value.strip()]
+    if not _mostly([_SHAPE.fullmatch(value) or re.fullmatch(_ISO, value) for value in sample]):
+        return None
+    spelt = {value: _spelling(value, True) or _spelling(value, False) for value in set(sample)}
+    if not _mostly([spelt[value] for value in sample]):
+        return None
+    if not all(spelt.values()) and all(len(value) == 7 for value in sample):
+        return None  # seasons: 2011-12, 2012-13
+    texts = _distinct(present)[1]
+    order = _order(texts, series.name, dayfirst)
+    examples = sample if order is None else texts[texts.str.match(_UNORDERED)]
+    return next(filter(None, (_spelling(value, bool(order)) for value in examples)), None)
+
+
+def parse_dates(series: pd.Series, format: str) -> pd.Series:
+    """The column as timestamps. Blanks are missing, and times with an offset become UTC.
+
+    Other spellings are read too, as long as they keep the order of day and month in `format`.
+    """
+    if pd.api.types.is_datetime64_any_dtype(series):
+        return series
+    codes, texts = _distinct(series)
+    moments = np.full(len(texts) + 1, np.datetime64("NaT"), "datetime64[us]")  # code -1: missing
+    unread, order = texts[texts != ""], is_dayfirst(format)
+    if order is None and format != ISO:
+        order = _order(unread, series.name, None)
+    while len(unread := _read(unread, format, moments)):
+        if order is None:
+            order = _order(unread, series.name, None)
+        other = _spelling(unread.iloc[0], bool(order))
+        if other is None or other == format:
+            hint = {True: " with the day first", False: " with the month first", None: ""}[order]
+            raise InputError(
+                f"Column {series.name!r} holds dates{hint}, but {unread.iloc[0]!r} is not one. "
+                "Correct it or leave it blank."
+            )
+        format = other
+    return pd.Series(moments[codes], index=series.index, name=series.name)
+
+
+def is_dayfirst(format: str | None) -> bool | None:
+    """The order that a format settles; None for ISO dates and named months, which need none."""
+    return {"%d%m": True, "%m%d": False}.get(f"{format[:2]}{format[3:5]}" if format else "")
+
+
+def _mostly(found: list) -> bool:
+    return sum(map(bool, found)) >= max(1, SHARE_OF_DATES * len(found))
+
+
+def _distinct(series: pd.Series) -> tuple[np.ndarray, pd.Series]:
+    codes, values = pd.factorize(series)
+    return codes, pd.Series(values).astype(str).str.strip()
+
+
+def _read(texts: pd.Series, format: str, moments: np.ndarray) -> pd.Series:
+    """Fill in the moments that `format` reads, and give back the other texts."""
+    # pandas would take "now", "today" and a bare number for dates.
+    fit = texts[texts.str.fullmatch(f"(?:{_ISO})" if format == ISO else r".*\d.*")]
+    read = pd.to_datetime(fit, format=format, errors="coerce", utc=True).dropna()
+    moments[read.index] = read.dt.tz_localize(None).to_numpy("datetime64[us]")
+    return texts[np.isnat(moments[texts.index])]
+
+
+def _order(texts: pd.Series, column: object, stated: bool | None) -> bool | None:
+    """Whether the day comes first. None if no value has day and month in front."""
+    texts = texts[texts.str.match(_UNORDERED)]
+    if texts.empty:
+        return None
+    day_first = texts[texts.str.match(r"(?:1[3-9]|2\d|3[01])\D(?:0?[1-9]|1[012])\D")]
+    month_first = texts[texts.str.match(r"(?:0?[1-9]|1[012])\D(?:1[3-9]|2\d|3[01])\D")]
+    if len(day_first) and len(month_first):
+        raise InputError(
+            f"Column {column!r} mixes dates with the day first ({day_first.iloc[0]!r}) and the "
+            f"month first ({month_first.iloc[0]!r}). Write them one way."
+        )
+    if len(day_first) or len(month_first):
+        return bool(len(day_first))
+    if stated is None:
+        raise InputError(
+            f"Column {column!r}: {texts.iloc[0]!r} may have the day or the month first. "
+            "Pass --dayfirst or --monthfirst (in Python, dayfirst=True or False)."
+        )
+    return stated
+
+
+def _spelling(text: str, dayfirst: bool) -> str | None:
+    """The format that reads this one value."""
+    if re.fullmatch(_ISO, text):
+        return ISO if _first_fit(text[:10], ["%Y-%m-%d", "%Y-%m"]) else None
+    shape = _SHAPE.fullmatch(text)
+    day = shape and _first_fit(shape["day"], _day_formats(shape["day"], dayfirst))
+    if not shape or not day or not shape["clock"]:
+        return day or None
+    clock = _first_fit(shape["clock"], _CLOCKS)
+    return clock and day + shape["gap"] + clock
+
+
+def _day_formats(text: str, dayfirst: bool) -> list[str]:
+    """The text with a directive in place of each number and word, in each way that may fit."""
+    parts = re.findall(r"\d+|[A-Za-z]+", text)
+    weekday = re.match(f"{_WORD}, ", text)
+    fields = ["%a" if len(parts[0]) == 3 else "%A"] if weekday else []
+    parts = parts[len(fields) :]
+    year = "%Y" if len(parts[-1]) == 4 else "%y"
+    if parts[0].isalpha():
+        orders = [[month, "%d"][: len(parts) - 1] + [year] for month in ("%b", "%B")]
+    elif parts[1].isalpha():
+        orders = [["%d", month, year] for month in ("%b", "%B")]
+    elif len(parts[0]) == 4:
+        orders = [["%Y", "%m", "%d"]]
+    else:
+        orders = [["%d", "%m", year] if dayfirst else ["%m", "%d", year]]
+    template = re.sub(r"\d+|[A-Za-z]+", "{}", text)
+    return [template.format(*fields, *order) for order in orders]
+
+
+def _first_fit(text: str, formats: Iterable[str]) -> str | None:
+    for format in formats:
+        try:
+            datetime.strptime(text, format)
+        except ValueError:
+            continue
+        return format
+    return None
