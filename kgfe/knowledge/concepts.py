@@ -43,6 +43,8 @@ class Concept:
     also_in: tuple[str, ...] = ()
     plausible: tuple[float | None, float | None] = (None, None)
     extensive: bool | None = None
+    valence: float | None = None
+    """Of an ion. `unit.in_moles(valence)` turns a column's mEq/L into mmol/L."""
     formulas: tuple[Node, ...] = ()
     """Over concept names. A name that stands twice may be two columns of that concept."""
     assumes: dict[str, str] = field(default_factory=dict, compare=False)

@@ -1,0 +1,1 @@
+"""From ontology files to plain data: concepts, units, rules and axioms."""

@@ -1,0 +1,227 @@
+"""Reads units as people write them. Only listed spellings count: Pint never sees a user's word."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field, replace
+
+from kgfe.knowledge.units.unit import DIMENSIONLESS, Unit
+
+MAX_LENGTH = 200
+MAX_POWER = 12
+
+PER = {"/", "per", "a", "an", "every"}
+POWER_BEFORE = {"square": 2, "sq": 2, "cubic": 3, "cu": 3, "reciprocal": -1, "inverse": -1}
+POWER_AFTER = {"squared": 2, "cubed": 3}
+MAGNITUDES = {"ten": 10, "hundred": 1e2, "thousand": 1e3, "lakh": 1e5, "million": 1e6}
+MAGNITUDES |= {"crore": 1e7, "billion": 1e9, "trillion": 1e12, "tenth": 0.1, "hundredth": 0.01}
+BESIDE_MONEY = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "mn": 1e6, "MM": 1e6, "bn": 1e9, "B": 1e9}
+
+SUPERSCRIPT = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+LOOKALIKES = str.maketrans({"º": "°", "˚": "°", "−": "-", "×": "*", "⋅": "·", "_": " "})
+REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"μ", "u"),
+        (r"\*\*", "^"),
+        (r"^[x*] ?(?=10)", ""),
+        (r"\b10\*(?=\d+/)", "10^"),
+        (r"(?<=[1-9]),(?=000\b)|(?<=0),(?=000\b)", ""),
+        (r"(?<![\d.])'?000'?s?\b", "1000"),
+        (r"(?<=00)'?s\b(?! ?[/^])", ""),
+        (r"(?<=[^\W\d])(?=-?\d)", "^"),
+        (r"(?<=[^\W\d])[.-](?!\d)", " "),
+        (r"·", " "),
+    ]
+]
+TOKEN = re.compile(r"(?<=\^)-?\d+(?:\.\d+)?|\d+(?:\.\d+)?|[^\W\d]+|\S")
+EXPONENT = re.compile(r"(?<![\d.])([1-9](?:\.\d+)?)[eE]\+?(-?\d+)")
+NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+
+
+def tokens(text: str) -> list[str]:
+    if not text.isascii():
+        text = SUPERSCRIPT.sub(r"^\g<0>", text).translate(LOOKALIKES)
+        text = unicodedata.normalize("NFKC", text)
+    elif text.isalpha():
+        return [text]
+    text = EXPONENT.sub(r"(\1*10^\2)", text.translate(LOOKALIKES).strip())
+    for pattern, replacement in REWRITES:
+        text = pattern.sub(replacement, text)
+    return TOKEN.findall(text)
+
+
+def stem(word: str) -> str:
+    word = word.lower()
+    return word[:-1] if len(word) > 3 and word.endswith("s") else word
+
+
+def shape(unit: Unit) -> frozenset[object]:
+    """What N*m and lbf*ft have in common."""
+    return frozenset((atom.dimension, atom.kind, power) for atom, power in unit.terms)
+
+
+@dataclass
+class UnitReader:
+    symbols: dict[str, Unit] = field(default_factory=dict)
+    """Matched as they are written."""
+    words: dict[str, Unit | None] = field(default_factory=dict)
+    """Matched in any case, singular or plural. None where that leaves two meanings."""
+    kinds: dict[frozenset[object], str] = field(default_factory=dict)
+    multiples: dict[Unit, Unit] = field(default_factory=dict)
+    """Scaled units that have a name: ten metres are a decameter."""
+
+    def add_symbol(self, text: str, unit: Unit) -> None:
+        parts = tokens(text)
+        self.symbols.setdefault(" ".join(parts), unit)
+        key = " ".join(parts).lower()
+        if len(key) > 1 and self.words.setdefault(key, unit) != unit:
+            self.words[key] = None
+
+    def add_word(self, text: str, unit: Unit | None) -> None:
+        self.words[" ".join(map(stem, tokens(text)))] = unit
+
+    def spelt(self, parts: list[str]) -> Unit | None:
+        exact = " ".join(parts)
+        return (
+            self.symbols.get(exact)
+            or self.words.get(exact.lower())
+            or self.words.get(" ".join(map(stem, parts)))
+        )
+
+    def read(self, text: str) -> Unit | None:
+        if len(text) > MAX_LENGTH:
+            return None
+        parts = tokens(text)
+        if parts == ["1"]:
+            return DIMENSIONLESS
+        parser = _Parser(self, parts)
+        try:
+            unit = parser.quotient()
+        except _Unreadable:
+            return None
+        if parser.ahead or not parser.named or unit.factor is None:
+            return None
+        unit = self.multiples.get(unit, unit)
+        kind = unit.kind or self.kinds.get(shape(unit))
+        return unit if kind == unit.kind else replace(unit, kind=kind)
+
+
+class _Unreadable(Exception):
+    pass
+
+
+class _Parser:
+    """Units side by side bind tighter than a slash, as in W/m K. A star does not, as in Pint."""
+
+    def __init__(self, reader: UnitReader, parts: list[str]) -> None:
+        self.reader = reader
+        self.ahead = parts
+        self.named = False
+        lead = [stem(part) for part in parts[:3]]
+        if lead[:1] == ["in"] and lead[1:2] not in ([], ["/"], ["^"], ["*"]) and self.match() < 2:
+            del parts[0], lead[0]
+        if lead[:2] in (["unit", "of"], ["multiple", "of"]):
+            del parts[:2]
+
+    def peek(self, at: int = 0) -> str:
+        return self.ahead[at] if at < len(self.ahead) else ""
+
+    def accept(self, text: str) -> bool:
+        found = self.peek() == text
+        if found:
+            del self.ahead[0]
+        return found
+
+    def match(self, at: int = 0) -> int:
+        """How many tokens the longest spelling takes."""
+        lengths = range(min(7, len(self.ahead) - at), 0, -1)
+        return next((n for n in lengths if self.reader.spelt(self.ahead[at : at + n])), 0)
+
+    def divides(self) -> bool:
+        word = self.peek()
+        return (word in PER or word.lower() == "per") and not self.match()
+
+    def quotient(self) -> Unit:
+        opens = self.peek() == "/" or (self.peek().lower() == "per" and self.divides())
+        unit = DIMENSIONLESS if opens else self.group()
+        while True:
+            if self.accept("*"):
+                unit *= self.group()
+            elif self.divides():
+                del self.ahead[0]
+                unit /= self.group()
+            else:
+                return unit
+
+    def group(self) -> Unit:
+        factors = [self.factor(None)]
+        while self.peek() not in ("", "*", ")") and not self.divides():
+            factors.append(self.factor(factors[-1]))
+        units = [unit for unit in factors if unit.terms]
+        if len(units) > 1 and not _may_adjoin(units):
+            raise _Unreadable
+        if len(factors) > 1 and any(unit.is_reading for unit in units) and len(units) == 1:
+            self.named = self.named and factors[0].scale != 1
+        product = DIMENSIONLESS
+        for unit in factors:
+            product *= unit
+        return product
+
+    def factor(self, previous: Unit | None) -> Unit:
+        power: float = 1
+        if self.peek().lower() in POWER_BEFORE and not self.match():
+            power = POWER_BEFORE[self.ahead.pop(0).lower()]
+        unit = self.operand(previous)
+        if self.accept("^"):
+            power *= self.exponent(MAX_POWER if unit.terms else 30)
+        elif self.peek().lower() in POWER_AFTER:
+            power *= POWER_AFTER[self.ahead.pop(0).lower()]
+        return unit**power
+
+    def exponent(self, limit: float) -> float:
+        bracket = self.accept("(")
+        sign = -1 if self.accept("-") else 1
+        if not NUMBER.fullmatch(self.peek()) or not 0 < abs(float(self.peek())) <= limit:
+            raise _Unreadable
+        power = sign * float(self.ahead.pop(0))
+        if bracket and not self.accept(")"):
+            raise _Unreadable
+        return power
+
+    def operand(self, previous: Unit | None) -> Unit:
+        word = self.peek()
+        if word in BESIDE_MONEY and self.beside_money(previous):
+            return Unit(scale=BESIDE_MONEY[self.ahead.pop(0)])
+        if (length := self.match()) and not (previous and length == 1 and word == "in"):
+            unit = self.reader.spelt(self.ahead[:length])
+            del self.ahead[:length]
+            self.named = True
+            return unit or DIMENSIONLESS
+        if self.accept("("):
+            unit = self.quotient()
+            if not self.accept(")") or (previous and previous.terms and unit.terms):
+                raise _Unreadable
+            return unit
+        if stem(word) in MAGNITUDES:
+            del self.ahead[0]
+            self.accept("of")
+            self.named = self.named or (not self.ahead and word.endswith("s"))
+            return Unit(scale=float(MAGNITUDES[stem(word)]))
+        # A number follows only a currency, as in $1000: "m 2" and "1 5 m" are not scales.
+        if NUMBER.fullmatch(word) and float(word) > 0 and (not previous or previous.currency):
+            del self.ahead[0]
+            self.accept("of")
+            return Unit(scale=float(word))
+        raise _Unreadable
+
+    def beside_money(self, previous: Unit | None) -> bool:
+        following = self.reader.spelt(self.ahead[1 : 1 + self.match(1)])
+        return any(unit and unit.currency for unit in (previous, following))
+
+
+def _may_adjoin(units: list[Unit]) -> bool:
+    """Newton metres are a unit. "Days hours", "percent kg" and "EUR USD" are stray words."""
+    bases = ["money" if unit.currency else unit.terms[0][0].dimension for unit in units]
+    odd = any(unit.kind in ("fraction", "level", "angle") for unit in units)
+    inverse = any(unit.terms[0][1] < 0 for unit in units)
+    return inverse or (len(set(bases)) == len(bases) and not odd)

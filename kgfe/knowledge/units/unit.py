@@ -1,0 +1,239 @@
+"""A unit is a scale times powers of atoms, each of which Pint has reduced to base units."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+MONEY = "money"
+TIME = "[time]"
+T = TypeVar("T")
+
+Dimension = tuple[tuple[str, float], ...]
+"""Powers of base dimensions, which stand in brackets as in Pint, and of currencies."""
+
+memoised = lru_cache(maxsize=1 << 16)
+
+
+class Atom(NamedTuple):
+    name: str
+    dimension: Dimension = ()
+    factor: float = 1.0
+    offset: float = 0.0
+    radians: float = 0.0
+    kind: str | None = None
+
+
+Terms = tuple[tuple[Atom, float], ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Unit:
+    terms: Terms = ()
+    scale: float | None = 1.0
+    """None if only the dimension is known."""
+    kind: str | None = None
+    """What the dimension does not tell: count, angle, fraction, level, rotation, torque, energy."""
+    dimension: Dimension = field(init=False)
+    factor: float | None = field(init=False)
+    text: str | None = field(init=False)
+    _key: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        powers = [(base, p * q) for atom, p in self.terms for base, q in atom.dimension]
+        dimension = tuple(sorted(_summed(powers)))
+        factor = text = None
+        if self.scale is not None:
+            factor = self.scale * math.prod(_power(atom.factor, p) for atom, p in self.terms)
+            text = _written([(atom.name, p) for atom, p in self.terms], self.scale)
+            if not 0 < factor < math.inf:
+                factor = text = None
+        object.__setattr__(self, "dimension", dimension)
+        object.__setattr__(self, "factor", factor)
+        object.__setattr__(self, "text", text)
+        object.__setattr__(self, "_key", f"{text}|{dimension}|{factor}|{self.kind}")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Unit) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __repr__(self) -> str:
+        return f"Unit({str(self)!r})"
+
+    def __str__(self) -> str:
+        if self.text is not None:
+            return self.text
+        bases = [(base.strip("[]"), p) for base, p in self.dimension]
+        return f"{_written(bases, 1.0)} (scale unknown)"
+
+    @property
+    def offset(self) -> float:
+        return self.terms[0][0].offset if self.terms else 0.0
+
+    @property
+    def is_reading(self) -> bool:
+        """Whether its zero is arbitrary."""
+        return self.offset != 0
+
+    @property
+    def currency(self) -> str | None:
+        return next((base for base, _ in self.dimension if _is_currency(base)), None)
+
+    def __mul__(self, other: "Unit") -> "Unit":
+        return _product(self, other, 1)
+
+    def __truediv__(self, other: "Unit") -> "Unit":
+        return _product(self, other, -1)
+
+    def __pow__(self, power: float) -> "Unit":
+        return _product(DIMENSIONLESS, self, power)
+
+    def times(self, number: float) -> "Unit":
+        """The unit that is `number` times as large."""
+        return self * Unit(scale=float(number))
+
+    def difference(self) -> "Unit":
+        """The unit of the gap between two values."""
+        if not self.is_reading:
+            return self
+        atom = self.terms[0][0]
+        return replace(self, terms=((atom._replace(name=f"delta_{atom.name}", offset=0.0), 1.0),))
+
+    def unscaled(self) -> "Unit":
+        terms = tuple((Atom(base, ((base, 1.0),)), p) for base, p in self.dimension)
+        return Unit(terms, None, self.kind)
+
+    def in_moles(self, valence: float) -> "Unit":
+        """Equivalents restated as moles of an ion. Without a valence the two do not convert."""
+        unit = self
+        for atom, p in self.terms:
+            if atom.kind == "equivalent":
+                moles = atom._replace(name=atom.name.replace("Eq", "mol"), kind=None)
+                unit = unit * Unit(((moles, 1.0), (atom, -1.0)), 1 / valence) ** p
+        return replace(unit, kind=None) if unit.kind == "equivalent" else unit
+
+    def like(self, other: "Unit") -> bool:
+        """Whether the dimensions agree. An unstated currency agrees with any."""
+        return self.dimension == other.dimension or _like_money(self.dimension, other.dimension)
+
+    def conversion_to(self, other: "Unit") -> tuple[float, float] | None:
+        """The factor and offset that restate a value in the other unit, if they are known."""
+        return _conversion(self, other)
+
+
+def any_currency(dimension: Dimension) -> Dimension:
+    return tuple(sorted(_summed((MONEY if _is_currency(b) else b, p) for b, p in dimension)))
+
+
+def _is_currency(base: str) -> bool:
+    return not base.startswith("[")
+
+
+@memoised
+def _like_money(one: Dimension, other: Dimension) -> bool:
+    named = {base for base, _ in one + other if _is_currency(base)} - {MONEY}
+    return len(named) <= 1 and any_currency(one) == any_currency(other)
+
+
+def _summed(powers: Iterable[tuple[T, float]]) -> list[tuple[T, float]]:
+    total: dict[T, float] = {}
+    for base, power in powers:
+        total[base] = total.get(base, 0.0) + power
+    return [(base, _rounded(power)) for base, power in total.items() if abs(power) > 1e-9]
+
+
+def _rounded(number: float) -> float:
+    """Without the noise of floating point, so that a year is exactly 12 months."""
+    short = float(f"{number:.10g}")
+    return short if math.isclose(short, number, rel_tol=1e-14) else number
+
+
+def _power(base: float, power: float) -> float:
+    try:
+        return float(base**power)
+    except (OverflowError, ZeroDivisionError):
+        return math.inf
+
+
+@memoised
+def _product(left: Unit, right: Unit, power: float) -> Unit:
+    """left * right**power"""
+    if right == DIMENSIONLESS or power == 0:
+        return left
+    if left == DIMENSIONLESS and power == 1:
+        return right
+    terms = [*left.difference().terms, *((a, p * power) for a, p in right.difference().terms)]
+    named = {atom for atom, _ in terms if atom.dimension == ((atom.name, 1),)}
+    named = {atom for atom in named if _is_currency(atom.name) and atom.name != MONEY}
+    if len(named) == 1:
+        terms = [(min(named) if atom.name == MONEY else atom, p) for atom, p in terms]
+    terms = _summed(terms)
+    kind = _kind(left, right, power)
+    if kind != "count":
+        terms = [(atom, p) for atom, p in terms if atom.kind != "count"]
+    terms.sort(key=lambda term: (term[0].dimension == ((TIME, 1),), term[0].name))
+    if left.factor is None or right.factor is None:
+        return Unit(tuple(terms), None, kind).unscaled()
+    scale = _rounded((left.scale or 1.0) * _power(right.scale or 1.0, power))
+    unit = Unit(tuple(terms), scale, kind)
+    return unit if unit.factor is not None else unit.unscaled()
+
+
+def _kind(left: Unit, right: Unit, power: float) -> str | None:
+    """A kind survives scaling by a plain number. Force times length may be torque or work."""
+    plain = [None, "fraction", "count"]
+    left_plain, right_plain = (not u.dimension and u.kind in plain for u in (left, right))
+    if left_plain and right_plain:
+        kinds = [left.kind, right.kind if power == 1 else None]
+        if left.kind == right.kind and (power != 1 or left.kind == "count"):
+            return None
+        return max(kinds, key=plain.index)
+    if right_plain:
+        return left.kind
+    return right.kind if left_plain and power == 1 else None
+
+
+@memoised
+def _conversion(source: Unit, target: Unit) -> tuple[float, float] | None:
+    if source.factor is None or target.factor is None or not source.like(target):
+        return None
+    if not source.dimension and source.kind and target.kind and source.kind != target.kind:
+        return None
+    ratio = source.difference() / target.difference()
+    if any(atom.kind == "level" for atom, _ in ratio.terms):
+        return None
+    if sum(p for atom, p in ratio.terms if atom.kind == "equivalent"):
+        return None
+    if source.is_reading != target.is_reading and "delta_" in f"{source}{target}":
+        return None
+    factor = source.factor / target.factor
+    if _counts_turns(source, target):
+        factor /= _power(math.tau, sum(atom.radians * p for atom, p in ratio.terms))
+    return _rounded(factor), round((source.offset - target.offset) / target.factor, 12) + 0.0
+
+
+def _counts_turns(source: Unit, target: Unit) -> bool:
+    """Against a frequency or a count, a turn is one cycle. Elsewhere it is 2 pi radians."""
+    bases = {base for atom, _ in source.terms + target.terms for base, _ in atom.dimension}
+    return bases == {TIME}
+
+
+def _written(powers: list[tuple[str, float]], scale: float) -> str:
+    def spell(name: str, power: float) -> str:
+        return name if power == 1 else f"{name}**{power:.12g}"
+
+    above = [spell(name, p) for name, p in powers if p > 0]
+    below = [spell(name, -p) for name, p in powers if p < 0]
+    if scale != 1:
+        number, inverse = f"{scale:.14g}", f"{_power(scale, -1):.14g}"
+        if below and scale < 1 and len(inverse) <= len(number) + 1:
+            below[0] = f"({inverse}*{below[0]})"
+        else:
+            above.insert(0, number)
+    return "/".join(["*".join(above) or "1", *below]) if above or below else "dimensionless"
+
+
+DIMENSIONLESS = Unit()
