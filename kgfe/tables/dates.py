@@ -15,7 +15,8 @@ SHARE_OF_DATES = 0.8  # below it the column is text that happens to hold some da
 
 _WORD = "[A-Za-z]{3,9}"
 _UNORDERED = r"(?:\d\d?[/-]\d\d?[/-]\d\d(?:\d\d)?|\d\d?\.\d\d?\.\d{4}|\d\d\.\d\d\.\d\d)"
-_ISO = r"\d{4}-\d\d(?:-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)? ?(?:Z|[+-]\d\d(?::?\d\d)?)?)?)?"
+_ISO = r"\d{4}-\d\d(?:-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?)?"
+_ZONE = r"(:\d\d(?:\.\d+)?) ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)$"
 _SHAPE = re.compile(
     rf"(?P<day>{_UNORDERED}|\d{{4}}[/.-]\d\d?[/.-]\d\d?|(?:{_WORD}, )?(?:"
     rf"\d\d?\.?[ /-]?{_WORD}[.,]?[ /-]?\d\d(?:\d\d)?|{_WORD}\.?[ /-](?:\d\d?,?[ /-])?\d{{4}}))"
@@ -24,10 +25,7 @@ _SHAPE = re.compile(
 _CLOCKS = [
     f"{hour}:%M{seconds}{end}"
     for seconds in ("", ":%S", ":%S.%f")
-    for hour, end in [
-        *(("%H", zone) for zone in ("", "%z", " %z", " UTC", " GMT")),
-        *(("%I", half) for half in (" %p", "%p")),
-    ]
+    for hour, end in [("%H", ""), ("%I", " %p"), ("%I", "%p")]
 ]
 
 
@@ -40,7 +38,7 @@ def settle_format(series: pd.Series, dayfirst: bool | None = None) -> str | None
     sample = present.iloc[:: max(1, len(present) // SAMPLE)].tolist()
     if not all(isinstance(value, str) for value in sample):
         return None
-    sample = [value.strip() for value in sample if value.strip()]
+    sample = [re.sub(_ZONE, r"\1", value.strip()) for value in sample if value.strip()]
     if not _mostly([_SHAPE.fullmatch(value) or re.fullmatch(_ISO, value) for value in sample]):
         return None
     spelt = {value: _spelling(value, True) or _spelling(value, False) for value in set(sample)}
@@ -55,7 +53,7 @@ def settle_format(series: pd.Series, dayfirst: bool | None = None) -> str | None
 
 
 def parse_dates(series: pd.Series, format: str) -> pd.Series:
-    """The column as timestamps. Blanks are missing, and times with an offset become UTC.
+    """The column as timestamps. Blanks are missing, and a time keeps its own wall clock.
 
     Other spellings are read too, as long as they keep the order of day and month in `format`.
     """
@@ -71,11 +69,7 @@ def parse_dates(series: pd.Series, format: str) -> pd.Series:
             order = _order(unread, series.name, None)
         other = _spelling(unread.iloc[0], bool(order))
         if other is None or other == format:
-            hint = {True: " with the day first", False: " with the month first", None: ""}[order]
-            raise InputError(
-                f"Column {series.name!r} holds dates{hint}, but {unread.iloc[0]!r} is not one. "
-                "Correct it or leave it blank."
-            )
+            raise _unreadable(unread.iloc[0], series.name, order)
         format = other
     return pd.Series(moments[codes], index=series.index, name=series.name)
 
@@ -85,22 +79,42 @@ def is_dayfirst(format: str | None) -> bool | None:
     return {"%d%m": True, "%m%d": False}.get(f"{format[:2]}{format[3:5]}" if format else "")
 
 
+def order_proofs(texts: pd.Series) -> dict[bool, str]:
+    """A date that can only have the day first (True), and one for the month (False), if any."""
+    day, month = r"(?:1[3-9]|2\d|3[01])\D", r"(?:0?[1-9]|1[012])\D"
+    texts = texts[texts.str.match(_UNORDERED, na=False)]
+    found = {True: texts[texts.str.match(day + month)], False: texts[texts.str.match(month + day)]}
+    return {order: proofs.iloc[0] for order, proofs in found.items() if len(proofs)}
+
+
 def _mostly(found: list) -> bool:
     return sum(map(bool, found)) >= max(1, SHARE_OF_DATES * len(found))
 
 
 def _distinct(series: pd.Series) -> tuple[np.ndarray, pd.Series]:
     codes, values = pd.factorize(series)
-    return codes, pd.Series(values).astype(str).str.strip()
+    return codes, pd.Series(values).astype(str).str.strip().str.replace(_ZONE, r"\1", regex=True)
 
 
 def _read(texts: pd.Series, format: str, moments: np.ndarray) -> pd.Series:
     """Fill in the moments that `format` reads, and give back the other texts."""
     # pandas would take "now", "today" and a bare number for dates.
     fit = texts[texts.str.fullmatch(f"(?:{_ISO})" if format == ISO else r".*\d.*")]
-    read = pd.to_datetime(fit, format=format, errors="coerce", utc=True).dropna()
-    moments[read.index] = read.dt.tz_localize(None).to_numpy("datetime64[us]")
+    read = pd.to_datetime(fit, format=format, errors="coerce").dropna()
+    moments[read.index] = read.to_numpy("datetime64[us]")
     return texts[np.isnat(moments[texts.index])]
+
+
+def _unreadable(text: str, column: object, dayfirst: bool | None) -> InputError:
+    if dayfirst is not None and _spelling(text, not dayfirst):
+        first, other = ("day", "month") if dayfirst else ("month", "day")
+        return InputError(
+            f"Column {column!r} is read with the {first} first, but {text!r} has the {other} "
+            f"first. Correct it, or pass --{other}first if all its dates do."
+        )
+    return InputError(
+        f"Column {column!r} holds dates, but {text!r} is not one. Correct it or leave it blank."
+    )
 
 
 def _order(texts: pd.Series, column: object, stated: bool | None) -> bool | None:
@@ -108,21 +122,18 @@ def _order(texts: pd.Series, column: object, stated: bool | None) -> bool | None
     texts = texts[texts.str.match(_UNORDERED)]
     if texts.empty:
         return None
-    day_first = texts[texts.str.match(r"(?:1[3-9]|2\d|3[01])\D(?:0?[1-9]|1[012])\D")]
-    month_first = texts[texts.str.match(r"(?:0?[1-9]|1[012])\D(?:1[3-9]|2\d|3[01])\D")]
-    if len(day_first) and len(month_first):
+    proofs = order_proofs(texts)
+    if len(proofs) > 1:
         raise InputError(
-            f"Column {column!r} mixes dates with the day first ({day_first.iloc[0]!r}) and the "
-            f"month first ({month_first.iloc[0]!r}). Write them one way."
+            f"Column {column!r} mixes dates with the day first ({proofs[True]!r}) and the "
+            f"month first ({proofs[False]!r}). Write them one way."
         )
-    if len(day_first) or len(month_first):
-        return bool(len(day_first))
-    if stated is None:
+    if not proofs and stated is None:
         raise InputError(
             f"Column {column!r}: {texts.iloc[0]!r} may have the day or the month first. "
             "Pass --dayfirst or --monthfirst (in Python, dayfirst=True or False)."
         )
-    return stated
+    return next(iter(proofs), stated)
 
 
 def _spelling(text: str, dayfirst: bool) -> str | None:
@@ -145,7 +156,7 @@ def _day_formats(text: str, dayfirst: bool) -> list[str]:
     parts = parts[len(fields) :]
     year = "%Y" if len(parts[-1]) == 4 else "%y"
     if parts[0].isalpha():
-        orders = [[month, "%d"][: len(parts) - 1] + [year] for month in ("%b", "%B")]
+        orders = [[month, *["%d"] * (len(parts) - 2), year] for month in ("%b", "%B")]
     elif parts[1].isalpha():
         orders = [["%d", month, year] for month in ("%b", "%B")]
     elif len(parts[0]) == 4:

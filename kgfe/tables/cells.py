@@ -1,0 +1,213 @@
+"""Cells to values. What the first chunks settle holds for the rest, or the file is refused."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from kgfe.errors import InputError, suggestion
+from kgfe.tables import dates, numbers
+from kgfe.tables.kinds import blank_out, judge, one_spelling
+from kgfe.tables.numbers import MISSING, NO_VALUE, first, matches
+from kgfe.tables.reading import Reading, Spelling, match_names
+
+_FLAGS = {"true": "1", "false": "0"}
+
+
+class Interpreter:
+    """Reads the chunks of one file, each column as it was at fit where `fitted` knows it."""
+
+    def __init__(self, reading: Reading, fitted: Reading) -> None:
+        self.reading, self.fitted = reading, fitted
+        self.missing = {*reading.missing, *fitted.missing}
+        known = match_names(fitted.columns, reading.names)
+        self.expected = {name: fitted.columns[old] for old, name in known.items()}
+        self.as_text = match_names(reading.text, reading.names)
+        for name in set(reading.text).difference(self.as_text):
+            raise InputError(f"There is no column {name!r}.{suggestion(name, reading.names)}")
+        self.columns: dict[str, Spelling] = {}
+        self.rows_before = 0
+
+    def frame(self, chunk: pa.Table, names: Mapping[str, str]) -> pd.DataFrame:
+        """`names` maps each column of the result to its name in the file."""
+        columns = {new: self._values(chunk, name) for new, name in names.items()}
+        self.rows_before += len(chunk)
+        return pd.DataFrame(columns, index=pd.RangeIndex(len(chunk)), copy=False)
+
+    def settled(self) -> Reading:
+        def agreed(option: str) -> Any:
+            found = {getattr(column, option) for column in self.columns.values()} - {None}
+            return found.pop() if len(found) == 1 else getattr(self.reading, option)
+
+        decimal, dayfirst = agreed("decimal"), agreed("dayfirst")
+        return replace(self.reading, columns=self.columns, decimal=decimal, dayfirst=dayfirst)
+
+    def _values(self, chunk: pa.Table, name: str) -> pd.Series:
+        column, expected = chunk[name], self.expected.get(name)
+        if name in self.as_text.values() and not (expected and expected.kind == "text"):
+            expected = Spelling("text", labels=("NA",))
+        stored = _stored_kind(column.type)
+        if stored != "text" and (expected is None or stored in (expected.kind, None)):
+            if stored:
+                self.columns[name] = Spelling(stored)
+            return _stored_values(column, self.reading.sheet is not None)
+        texts = blank_out(_texts(column, name), MISSING | self.missing)
+        if name not in self.columns:
+            fresh = expected and replace(expected, decimal=None, dayfirst=None)
+            self.columns[name] = fresh or self._judge(chunk, name, texts)
+        spelling = self.columns[name]
+        if spelling.kind == "text":
+            texts = texts if "NA" in spelling.labels else blank_out(texts, ["NA"])
+            return one_spelling(texts, expected and expected.labels).to_pandas()
+        texts = blank_out(texts, NO_VALUE)
+        if spelling.kind == "date":
+            return self._dates(chunk, name, texts)
+        values = self._numbers(chunk, name, texts)
+        if spelling.kind == "flag" and np.isin(values.dropna(), (0, 1)).all():
+            return values.astype("boolean" if values.hasnans else bool)
+        return values
+
+    def _judge(self, chunk: pa.Table, name: str, texts: pa.Array) -> Spelling:
+        present = blank_out(texts, NO_VALUE)
+        only_words = len(present) == present.null_count and first(texts, pc.equal(texts, "None"))
+        declared = pa.types.is_dictionary(chunk[name].type)
+        spelling = Spelling("text") if declared or only_words else judge(present)
+        if spelling.kind == "text" and _is_category_na(chunk, texts):
+            return Spelling("text", labels=("NA",))
+        return spelling
+
+    def _numbers(self, chunk: pa.Table, name: str, texts: pa.Array) -> pd.Series:
+        spelling = self.columns[name]
+        if spelling.decimal is None and numbers.holds(texts, ".,"):
+            plain = numbers.bare(texts, spelling.symbol)
+            mark = numbers.proven_mark(plain)
+            if not mark and (doubt := numbers.ambiguous(plain)):
+                mark = self._likely_mark(chunk, name, doubt)
+            spelling = self.columns[name] = replace(spelling, decimal=mark)
+        if numbers.holds(texts, "uUsS"):
+            for word, digit in _FLAGS.items() if spelling.kind == "flag" else ():
+                texts = pc.if_else(pc.equal(pc.utf8_lower(texts), word), digit, texts)
+        floats = numbers.to_floats(texts, spelling.decimal or ".", spelling.symbol)
+        if floats.null_count > texts.null_count:
+            raise self._stray(name, texts, pc.and_(floats.is_null(), texts.is_valid()))
+        return _whole(floats.to_pandas())
+
+    def _likely_mark(self, chunk: pa.Table, name: str, doubt: str) -> str:
+        """What was settled at fit says nothing about a file with another separator."""
+        same_dialect = (self.reading.separator or "")[:1] == (self.fitted.separator or "")[:1]
+        mark = self._borrow(chunk, name, "decimal", _proven_mark, same_dialect)
+        if mark is None and "." in doubt and self.reading.separator not in (";", "; "):
+            return "."
+        if mark is None:
+            raise InputError(
+                f"Column {name!r}: {doubt!r} may have a decimal or a thousands mark. "
+                "Pass --decimal . or --decimal ,"
+            )
+        return mark
+
+    def _dates(self, chunk: pa.Table, name: str, texts: pa.Array) -> pd.Series:
+        series, order = texts.to_pandas().rename(name), self.columns[name].dayfirst
+        if order is not None:
+            return dates.parse_dates(series, "%d/%m/%Y" if order else "%m/%d/%Y")
+        format = dates.settle_format(series, True) or dates.ISO
+        if dates.is_dayfirst(format) is not None:
+            likely = self._borrow(chunk, name, "dayfirst", _proven_order, True)
+            format = dates.settle_format(series, likely) or format
+        self.columns[name] = replace(self.columns[name], dayfirst=dates.is_dayfirst(format))
+        return dates.parse_dates(series, format)
+
+    def _borrow(
+        self, chunk: pa.Table, name: str, option: str, prove: Callable, fit_holds: bool
+    ) -> Any:
+        """For a column that leaves a choice open: the user's word, its neighbours', then fit's."""
+
+        def at_fit(column: str) -> Any:
+            own = getattr(self.expected.get(column), option, None)
+            return (getattr(self.fitted, option) if own is None else own) if fit_holds else None
+
+        if (stated := getattr(self.reading, option)) is not None:
+            return stated
+        proofs = {other: prove(texts) for other, texts in _text_columns(chunk).items()}
+        held = at_fit(name)
+        news = {way for other, way in proofs.items() if held is None or way != at_fit(other)}
+        news.discard(None)
+        return news.pop() if len(news) == 1 else held
+
+    def _stray(self, name: str, texts: pa.Array, where: pa.Array) -> InputError:
+        at = pc.index(where, True).as_py()
+        text = texts[at].as_py()
+        if self.columns[name].symbol == "%" and "%" not in text:
+            remedy = "The column is in percent, so write the % sign."
+        elif numbers.is_number(texts[at : at + 1])[0].as_py():
+            remedy = "Use one decimal mark throughout, and state it with --decimal."
+        else:
+            remedy = f"Correct it, or pass --missing {text[:40]!r}"
+            remedy += "." if name in self.expected else f" or --text {name!r}."
+        return InputError(
+            f"Column {name!r} holds numbers, but data row {self.rows_before + at + 1} has "
+            f"{text[:40]!r}. {remedy}"
+        )
+
+
+def _stored_kind(type: pa.DataType) -> str | None:
+    type = type.value_type if pa.types.is_dictionary(type) else type
+    if pa.types.is_integer(type) or pa.types.is_floating(type) or pa.types.is_decimal(type):
+        return "number"
+    if pa.types.is_timestamp(type) or pa.types.is_date(type):
+        return "date"
+    return "flag" if pa.types.is_boolean(type) else "text" if "string" in str(type)[:12] else None
+
+
+def _stored_values(column: pa.ChunkedArray, from_sheet: bool) -> pd.Series:
+    if pa.types.is_decimal(column.type):
+        column = column.cast(pa.string()).cast(pa.float64())
+    if pa.types.is_date(column.type):
+        column = column.cast(pa.timestamp("us"))
+    # Nullable types keep flags as flags, and long integers exact.
+    nullable = {pa.bool_(): pd.BooleanDtype(), pa.int64(): pd.Int64Dtype()}
+    mapper = nullable.get if column.null_count else None
+    values = column.to_pandas(types_mapper=mapper)
+    return _whole(values) if from_sheet and values.dtype == float else values
+
+
+def _whole(values: pd.Series) -> pd.Series:
+    """12 and 12.0 give the same column."""
+    array = values.to_numpy()
+    whole = (np.abs(array) < 2**53).all() and (array == np.rint(array)).all()
+    return values.astype("int64") if whole else values
+
+
+def _texts(column: pa.ChunkedArray, name: str) -> pa.Array:
+    try:
+        return pc.utf8_trim_whitespace(column.cast(pa.string()).combine_chunks())
+    except pa.ArrowException as error:
+        raise InputError(f"Column {name!r} cannot be read as text: {error}.") from error
+
+
+def _text_columns(chunk: pa.Table, rows: int = 20_000) -> dict[str, pa.Array]:
+    names = [field.name for field in chunk.schema if _stored_kind(field.type) == "text"]
+    return {name: _texts(chunk[name][:rows], name).unique().drop_null() for name in names}
+
+
+def _proven_mark(texts: pa.Array) -> str | None:
+    plain = numbers.bare(blank_out(texts, NO_VALUE), numbers.find_symbol(texts))
+    return numbers.proven_mark(plain) if pc.all(numbers.is_number(plain)).as_py() else None
+
+
+def _proven_order(texts: pa.Array) -> bool | None:
+    proofs = dates.order_proofs(texts.to_pandas())
+    return next(iter(proofs)) if len(proofs) == 1 else None
+
+
+def _is_category_na(chunk: pa.Table, texts: pa.Array) -> bool:
+    """ "NA" is Namibia among codes, and a word wherever the file's numbers do not use it."""
+    if pc.all(matches(texts, "^[A-Z]{2,5}$")).as_py():
+        return True
+    if pc.index(texts, "NA").as_py() < 0:
+        return False
+    with_na = (cells for cells in _text_columns(chunk).values() if "NA" in cells.to_pylist())
+    return all(judge(blank_out(cells, NO_VALUE)).kind == "text" for cells in with_na)

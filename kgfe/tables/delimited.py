@@ -1,0 +1,141 @@
+"""Text files, plain or compressed, as chunks of cells that are still text.
+
+The `csv` module defines the result. Arrow reads the blocks that hold nothing irregular, faster.
+"""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from kgfe.errors import InputError
+from kgfe.tables.layout import HEAD, Layout, Row, find_layout, is_blank, preview
+from kgfe.tables.reading import Reading, name_key
+from kgfe.tables.streams import find_encoding, open_text
+
+BLOCK = 8 << 20  # characters in a chunk
+SEPARATORS = ("\t", ";", ",", "|")  # a tie goes to the first
+
+
+class Record(NamedTuple):
+    cells: Row
+    first: int  # line numbers: a quoted cell may span lines
+    last: int
+
+
+def settle_text(path: Path, options: Reading, fitted: Reading) -> tuple[Reading, Layout]:
+    """The encoding, the separator and the place of the table, from the start of the file."""
+    encoding = options.encoding or find_encoding(path, fitted)
+    skip = options.skip or 0
+    with open_text(path, encoding) as stream:
+        lines = list(islice(stream, skip, skip + HEAD))
+        separator = options.separator or _separator(lines, options.names or fitted.names)
+        rows = _rows(chain(lines, stream), separator, skip)
+        head = list(islice((row for row in rows if not is_blank(row.cells)), HEAD))
+    layout = find_layout([row.cells for row in head], options, fitted)
+    skip = head[layout.top].first - 1
+    return replace(options, encoding=encoding, separator=separator, skip=skip), layout
+
+
+def text_chunks(path: Path, reading: Reading, layout: Layout) -> Iterator[pa.Table]:
+    assert reading.encoding and reading.separator and reading.skip is not None
+    separator, names = reading.separator, layout.names
+    with open_text(path, reading.encoding) as stream:
+        done = sum(1 for _ in islice(stream, reading.skip))
+        if layout.header:
+            done = next(_rows(stream, separator, done)).last
+        while lines := stream.readlines(BLOCK):
+            chunk, end = _regular_block(lines, separator, names), done + len(lines)
+            if chunk is None:  # its last quoted cell may run on into the stream
+                chunk, end = _any_block(_rows(chain(lines, stream), separator, done), end, names)
+            done = end
+            yield chunk
+
+
+def _rows(lines: Iterable[str], separator: str, above: int = 0) -> Iterator[Record]:
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    padded = separator.endswith(" ")
+    reader = csv.reader(lines, delimiter=separator[0], skipinitialspace=padded, strict=True)
+    line = above + 1
+    try:
+        for row in reader:
+            yield Record(row, line, above + reader.line_num)
+            line = above + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"Line {line} has a quote that is not closed ({error}).") from error
+
+
+def _separator(lines: list[str], known: Iterable[str]) -> str:
+    """The one that gives most rows the same width."""
+    lines = [line for line in lines if line.strip()]
+    if not lines or name_key(lines[0].strip().strip('"')) in map(name_key, known):
+        return ","  # a single column
+    if stated := re.fullmatch(r'"?sep=(.)"?[\r\n]*', lines[0]):
+        return stated[1]
+    outside_quotes = re.sub('"[^"]*"', '"', "".join(lines))
+    marks = [mark + " " if f'{mark} "' in outside_quotes else mark for mark in SEPARATORS]
+    scores = {mark: _even_rows(lines, mark) for mark in [*marks, " "]}
+    best = max(scores, key=scores.__getitem__)
+    aligned = 2 * sum(bool(re.search(r"\d\.?  +\S", line)) for line in lines) > len(lines)
+    if best == "\t" and aligned and scores[" "] == scores[best]:
+        return " "
+    return best if scores[best] else ","
+
+
+def _even_rows(lines: list[str], separator: str) -> int:
+    widths: Counter[int] = Counter()
+    with suppress(InputError):
+        for row in _rows(lines, separator):
+            widths[len(row.cells)] += 1
+    even = max((rows for width, rows in widths.items() if width > 1), default=0)
+    return even if even >= widths[1] else 0
+
+
+def _any_block(records: Iterator[Record], end: int, names: Row) -> tuple[pa.Table, int]:
+    """The rows up to the one that holds line `end`, and the last line of that row."""
+    rows, width = [], len(names)
+    for cells, first, last in records:
+        if not is_blank(cells):
+            if len(cells) < width or not is_blank(cells[width:]):
+                raise InputError(
+                    f"Line {first} ({preview(cells)}) has {len(cells)} cells, but the table has "
+                    f"{width} columns. Correct the line, or pass --separator or --skip."
+                )
+            rows.append(cells)
+        if last >= end:
+            break
+    columns = [pa.array([row[at] for row in rows], pa.string()) for at in range(width)]
+    return pa.table(columns, names), last
+
+
+def _regular_block(lines: list[str], separator: str, names: Row) -> pa.Table | None:
+    """The block if each line is one whole row, else None."""
+    if separator.endswith(" ") or not separator.isascii() or lines[-1].count('"') % 2:
+        return None
+    try:
+        block = pyarrow.csv.read_csv(
+            pa.py_buffer("".join(lines).encode()),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=8 * BLOCK, use_threads=False),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if len(block) != len(lines):
+        return None
+    blank = pa.scalar(True)
+    for column in block.columns:
+        blank = pc.and_(blank, pc.equal(pc.utf8_trim_whitespace(column), ""))
+        if not pc.any(blank).as_py():
+            return block
+    return block.filter(pc.invert(blank))

@@ -1,0 +1,86 @@
+"""What a column of text holds, judged from its values."""
+
+import unicodedata
+from collections.abc import Iterable
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from kgfe.tables import numbers
+from kgfe.tables.dates import settle_format
+from kgfe.tables.numbers import first, matches
+from kgfe.tables.reading import Spelling
+
+SAMPLE = 20_000
+SHARE_OF_NUMBERS = 0.75  # from here on, the other values are faults and not categories
+FEW = 12  # distinct whole numbers that may be the levels of a category
+
+
+def judge(texts: pa.Array) -> Spelling:
+    """`texts` are trimmed, and null where missing."""
+    present = texts.drop_null()
+    if not len(present):
+        return Spelling("number")
+    sample = present[:: len(present) // SAMPLE + 1]
+    if pc.all(matches(sample, "(?i)^(?:true|false)$")).as_py():
+        return Spelling("flag")
+    symbol = numbers.find_symbol(sample)
+    if _are_numbers(numbers.bare(sample, symbol)) and not _are_codes(present):
+        return Spelling("number", symbol=symbol)
+    return Spelling("date" if settle_format(sample.to_pandas(), True) else "text")
+
+
+def _are_codes(texts: pa.Array) -> bool:
+    """Digits that a number would damage: leading zeros, or more than a float holds."""
+    if first(texts, matches(texts, r"^(?:0\d+|\d{16,}|\+\d{9,})$")) is None:
+        return False
+    return not pc.any(matches(texts, r"^-\d|^\d*[.,]\d*[1-9]0*$")).as_py()
+
+
+def _are_numbers(texts: pa.Array) -> bool:
+    numeric = numbers.is_number(texts)
+    figures, others = texts.filter(numeric), texts.filter(pc.invert(numeric))
+    levels, words = len(figures.unique()), len(others.unique())
+    if len(figures) < SHARE_OF_NUMBERS * len(texts) and not (levels > FEW and words <= 3):
+        return False
+    if not words or not pc.all(matches(figures, r"^\d+$")).as_py():
+        return True
+    top_level = levels <= FEW and len(others) >= 2 * words  # 0, 1, 2, "3+"
+    pattern = r"\d" if top_level or words > FEW else r"^[A-Z]+-?\d+$"  # 5361, "C5362"
+    return pc.mean(matches(others, pattern)).as_py() < 0.9
+
+
+def blank_out(texts: pa.Array, words: Iterable[str]) -> pa.Array:
+    missing = pc.is_in(texts, pa.array(list(words), pa.string()))
+    return pc.if_else(missing, None, texts) if missing.true_count else texts
+
+
+def one_spelling(texts: pa.Array, labels: Iterable[str] | None) -> pa.Array:
+    """Categories that differ only in case, kind of space or Unicode form, spelt alike.
+
+    They take the spelling in `labels`, or without labels the commonest in the column.
+    """
+    coded = texts.dictionary_encode()
+    if labels is None and len(coded.dictionary) > SAMPLE:
+        return texts  # identifiers or free text
+    values = [tidy(value) for value in coded.dictionary.to_pylist()]
+    if labels is None:
+        counts = pc.value_counts(texts.drop_null()).field("counts").to_pylist()
+        ranked = sorted(zip(counts, values, strict=True), key=lambda at: (-at[0], at[1].isupper()))
+        labels, exact = [value for _, value in ranked], {}
+    else:
+        exact = {tidy(label): label for label in labels}
+    usual = {_folded(tidy(label)): label for label in reversed(list(labels))}
+    spelt = [exact.get(value) or usual.get(_folded(value), value) for value in values]
+    return pa.array(spelt, pa.string()).take(coded.indices)
+
+
+def tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
+
+
+def _folded(text: str) -> str:
+    """Case is kept where it may carry meaning: "Aa" and "AA", "x7Kq"."""
+    is_word = len(text) > 2 or text.lower() == "no"
+    regular = text in (text.lower(), text.upper(), text.title(), text.capitalize())
+    return text.lower() if is_word and regular and not any(map(str.isdigit, text)) else text

@@ -1,0 +1,135 @@
+"""Where the table is among a file's first rows, and what its columns are called."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from kgfe.errors import InputError
+from kgfe.tables.numbers import NO_VALUE
+from kgfe.tables.reading import Reading, name_key, tidy_name
+
+Row = list[str]
+HEAD = 300  # rows that the layout is settled on
+MAX_COLUMNS = 100_000
+_FIGURE = re.compile(r"[-+−($€£]*\.?\d[-\d.,:/'TZ+ \xa0\u202f]*(?:[eE][-+]?\d+)?[)%€]?")
+
+
+@dataclass(frozen=True)
+class Layout:
+    top: int  # the position of the table's first row, which may be its header
+    header: bool
+    headings: Row  # as written
+    names: Row
+
+
+def is_blank(row: Row) -> bool:
+    return not "".join(row).strip()
+
+
+def find_layout(rows: list[Row], options: Reading, fitted: Reading) -> Layout:
+    """`rows` are the first rows that are not blank."""
+    if not rows:
+        raise InputError("The file is empty.")
+    width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
+    if width > MAX_COLUMNS:
+        raise InputError(f"The table has {width:,} columns. The limit is {MAX_COLUMNS:,}.")
+    figures = _figure_columns([row for row in rows[len(rows) // 2 :] if len(row) == width])
+    known = {name_key(name) for name in options.names or fitted.names}
+    top = _top(rows, figures, known) if options.skip is None else 0
+    first, header = rows[top], options.header
+    if header is None:
+        have_names = bool(options.names) or fitted.header is False
+        header = _is_header(first, figures, known, have_names)
+    used = min(len(first), max(map(_used_width, rows[top:])))
+    if options.names or not header:
+        headings = _given_names(first, used, options, fitted)
+    else:
+        headings = first[:used]
+    return Layout(top, header, headings, unique_names(headings))
+
+
+def unique_names(headings: Row) -> Row:
+    names = [tidy_name(heading) or f"Unnamed: {at}" for at, heading in enumerate(headings)]
+    name, times = Counter(names).most_common(1)[0]
+    if times > 1:
+        raise InputError(f"{times} columns are named {name!r}. Rename them, or pass --names.")
+    return names
+
+
+def preview(row: Row) -> str:
+    text = ", ".join(cell.strip() for cell in row[:8])
+    return repr(text if len(text) <= 50 else text[:47] + "...")
+
+
+def _used_width(row: Row) -> int:
+    return next((at for at in range(len(row), 0, -1) if row[at - 1].strip()), 0)
+
+
+def _fit(row: Row, width: int) -> tuple[bool, int]:
+    """How much a row looks like a header: a cell for each column, distinct words, no figures."""
+    cells = set(map(str.strip, row)) - NO_VALUE
+    words = sum(-1 if _FIGURE.fullmatch(cell) else 1 for cell in cells)
+    return abs(len(row) - width) <= 1, min(words, width)
+
+
+def _figure_columns(rows: list[Row]) -> list[int]:
+    """The columns of numbers and dates, where a word stands out as a heading."""
+    columns = (
+        [cell.strip() for cell in cells if cell.strip() not in NO_VALUE]
+        for cells in zip(*rows[-30:], strict=True)
+    )
+    return [
+        at
+        for at, cells in enumerate(columns)
+        if 2 * sum(bool(_FIGURE.fullmatch(cell)) for cell in cells) > len(cells)
+    ]
+
+
+def _is_data(row: Row, figures: list[int]) -> bool:
+    cells = [row[at].strip() for at in figures if at < len(row)]
+    found = [bool(_FIGURE.fullmatch(cell)) for cell in cells if cell not in NO_VALUE]
+    return bool(found) and all(found)
+
+
+def _named(row: Row, known: set[str]) -> bool:
+    return 2 * sum(name_key(cell) in known for cell in row) > min(len(row), len(known)) > 0
+
+
+def _top(rows: list[Row], figures: list[int], known: set[str]) -> int:
+    """Titles, export details and rows of group names are narrower than the header below them."""
+    width = sorted(map(_used_width, rows))[len(rows) // 2]
+    wide: list[int] = []
+    for at, row in enumerate(rows[:50]):
+        if _named(row, known):
+            return at
+        if len(row) >= width and _is_data(row, figures) and 2 * _used_width(row) > width:
+            return max(wide, key=lambda above: _fit(rows[above], len(row)), default=at)
+        if 2 * sum(bool(cell.strip()) for cell in row) > width:
+            wide.append(at)
+    return next((at for at in wide if len(rows[at]) >= width), 0)
+
+
+def _is_header(row: Row, figures: list[int], known: set[str], have_names: bool) -> bool:
+    if _named(row, known):
+        return True
+    if have_names:
+        cells = [row[at].strip() for at in figures if at < len(row)]
+        return any(cell not in NO_VALUE for cell in cells) and not any(
+            map(_FIGURE.fullmatch, cells)
+        )
+    if _is_data(row, figures):
+        raise InputError(
+            f"The first row ({preview(row)}) looks like data, not a header. Name the columns with "
+            "--names, number them with --no-header, or pass --header if these are their names."
+        )
+    return True
+
+
+def _given_names(first: Row, used: int, options: Reading, fitted: Reading) -> Row:
+    names = options.names or fitted.names or [f"column_{at + 1}" for at in range(used)]
+    if not used <= len(names) <= len(first):
+        origin = "--names gives" if options.names else "the features were fitted on"
+        raise InputError(
+            f"The table has {used} columns, but {origin} {len(names)}. Name each with --names."
+        )
+    return list(names)

@@ -1,0 +1,176 @@
+"""Any table file as chunks of Arrow columns that hold its cells as they were written."""
+
+import datetime
+import lzma
+import re
+import stat
+import zipfile
+import zlib
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from kgfe.errors import InputError, suggestion
+from kgfe.tables.delimited import settle_text, text_chunks
+from kgfe.tables.layout import HEAD, Layout, Row, find_layout, is_blank, unique_names
+from kgfe.tables.reading import Reading, match_names
+
+PARQUET = (".parquet", ".pq", ".parq")
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+CHUNK_CELLS = 1_000_000
+_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowException)
+_TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|totaal|totale", re.IGNORECASE)
+
+Opened = tuple[Reading, Layout, Iterable[pa.Table]]
+
+
+@dataclass(frozen=True)
+class Source:
+    reading: Reading
+    headings: Row  # as written; the chunks' columns have the tidy `reading.names`
+    chunks: Iterator[pa.Table]  # at least one, which is empty if the table has no rows
+
+
+@contextmanager
+def open_source(path: str | Path, options: Reading, fitted: Reading) -> Iterator[Source]:
+    """Errors about the content, in the block too, begin with the file's path."""
+    path = Path(path)
+    try:
+        with _named_damage():
+            if not stat.S_ISREG(path.stat().st_mode):  # the start of a file is read twice
+                raise InputError("This is a folder or a pipe, not a file.")
+            if not path.stat().st_size:
+                raise InputError("The file is empty.")
+            ending = path.suffix.lower()
+            opener = _parquet if ending in PARQUET else _workbook if ending in WORKBOOKS else _text
+            reading, layout, chunks = opener(path, options, fitted)
+        reading = replace(reading, header=layout.header, names=tuple(layout.names))
+        totals = fitted.totals if options.totals is None else options.totals
+        body = _body(chunks, layout.names, options.totals, totals)
+        try:
+            yield Source(reading, layout.headings, body)
+        finally:
+            body.close()
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+@contextmanager
+def _named_damage() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, *_DAMAGE) as error:
+        cause = getattr(error, "strerror", None) or str(error).strip().partition("\n")[0]
+        raise InputError(f"Cannot read the file: {cause.rstrip('.')}.") from error
+
+
+def _body(
+    chunks: Iterable[pa.Table], names: Row, stated: bool | None, expected: bool | None
+) -> Generator[pa.Table, None, None]:
+    """The chunks, without a last row of totals."""
+    held = pa.table([pa.array([], pa.string())] * len(names), names)
+    with _named_damage():
+        for chunk in chunks:
+            if len(chunk) and len(held):
+                yield held
+            if len(chunk) or not len(held):
+                held = chunk
+    label = _totals_label(held)
+    if label and expected is None:
+        raise InputError(
+            f"The last row starts with {label!r}. Pass --totals to leave it out, or --no-totals "
+            "if it is data."
+        )
+    yield held[: max(len(held) - 1, 0)] if stated or (label and expected) else held
+
+
+def _totals_label(chunk: pa.Table) -> str | None:
+    for column in chunk.columns if len(chunk) > 1 else ():
+        if cell := str(column[-1].as_py() or "").strip():
+            alone = _TOTAL.fullmatch(cell) and pc.index(column.cast("string"), cell).as_py()
+            return cell if alone == len(chunk) - 1 else None
+    return None
+
+
+def _text(path: Path, options: Reading, fitted: Reading) -> Opened:
+    reading, layout = settle_text(path, options, fitted)
+    return reading, layout, text_chunks(path, reading, layout)
+
+
+def _parquet(path: Path, options: Reading, fitted: Reading) -> Opened:
+    import pyarrow.parquet
+
+    def chunks() -> Iterator[pa.Table]:
+        yield schema.empty_table().rename_columns(names)
+        with path.open("rb") as stream:
+            file = pyarrow.parquet.ParquetFile(stream, buffer_size=1 << 16, pre_buffer=False)
+            for batch in file.iter_batches(max(CHUNK_CELLS // len(names), 1), use_threads=False):
+                yield pa.table(batch).rename_columns(names)
+
+    with path.open("rb") as stream:
+        schema = pyarrow.parquet.read_schema(stream)
+    headings = list(options.names or schema.names)
+    if not schema.names or len(headings) != len(schema.names):
+        raise InputError(f"The table has {len(schema.names)} columns, and {len(headings)} names.")
+    names = unique_names(headings)
+    return replace(options, separator=None), Layout(0, True, headings, names), chunks()
+
+
+def _workbook(path: Path, options: Reading, fitted: Reading) -> Opened:
+    sheet, cells = _sheet(path, options, fitted)
+    rows = [row for row in cells[options.skip :] if not is_blank(list(map(str, row)))]
+    if not rows:
+        raise InputError(f"Sheet {sheet!r} is empty.")
+    left = min(next(at for at, cell in enumerate(row) if cell != "") for row in rows)
+    rows = [row[left:] for row in rows]
+    layout = find_layout([list(map(_cell_text, row)) for row in rows[:HEAD]], options, fitted)
+    body, width = rows[layout.top + layout.header :], len(layout.names)
+    if stray := next((cell for row in body for cell in row[width:] if str(cell).strip()), None):
+        raise InputError(f"{stray!r} stands in a column that has no name. Name it or remove it.")
+    columns = [_sheet_column([row[at] for row in body]) for at in range(width)]
+    return replace(options, sheet=sheet, separator=None), layout, [pa.table(columns, layout.names)]
+
+
+def _sheet(path: Path, options: Reading, fitted: Reading) -> tuple[str, list[list[Any]]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
+            names, wanted = book.sheet_names, options.sheet or fitted.sheet or ""
+            chosen = list(match_names([wanted], names).values())
+            if options.sheet and not chosen:
+                raise InputError(f"There is no sheet {wanted!r}.{suggestion(wanted, names)}")
+            chosen = chosen or _sheets_with_tables(book)
+            if len(chosen) > 1:
+                raise InputError(f"Several sheets hold data: {chosen}. Choose one with --sheet.")
+            name = chosen[0]
+            return name, book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+    except CalamineError as error:
+        raise InputError(f"Cannot read the workbook: {error}.") from error
+
+
+def _sheets_with_tables(book: Any) -> list[str]:
+    """Empty sheets and notes in one row or column give way to a table."""
+    sheets = map(book.get_sheet_by_name, book.sheet_names)
+    extent = {sheet.name: min(sheet.width, sheet.height, 2) for sheet in sheets}
+    most = max(extent.values())
+    return [name for name in extent if extent[name] == most][: None if most else 1]
+
+
+def _cell_text(cell: Any) -> str:
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def _sheet_column(cells: list[Any]) -> pa.Array:
+    """Typed if the cells agree on a type, else text."""
+    types = {type(cell) for cell in cells if cell != ""}
+    if types == {datetime.date, datetime.datetime}:
+        return pa.array([str(cell) or None for cell in cells]).cast(pa.timestamp("us"))
+    if types == {int, float} or (len(types) == 1 and types != {str}):
+        return pa.array([None if cell == "" else cell for cell in cells])
+    return pa.array(list(map(_cell_text, cells)), pa.string())
