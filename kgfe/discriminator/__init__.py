@@ -1,0 +1,1 @@
+"""Infer units, describe formulas in OWL, run HermiT, give verdicts."""
