@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from kgfe.errors import InputError, suggestion
-from kgfe.formula import parse_infix
+from kgfe.errors import InputError, OntologyError, suggestion
+from kgfe.formula import columns_of, parse_infix
 from kgfe.knowledge.concepts import Concept
-from kgfe.knowledge.ontology.files import read_sources
+from kgfe.knowledge.ontology.cache import cached
+from kgfe.knowledge.ontology.files import Source, hashes, read_sources
 from kgfe.knowledge.units import Unit
 from kgfe.knowledge.units.catalogue import build_reader
+from kgfe.knowledge.units.identifiers import QUDT, Identifiers
+from kgfe.knowledge.units.reader import MAX_LENGTH
 from kgfe.knowledge.units.unit import Dimension, any_currency
 
 
@@ -32,8 +35,26 @@ class KnowledgeGraph:
         self.hashes = hashes
         self.unresolved_imports: list[str] = compiled["unresolved_imports"]
         self._axioms = compiled["axioms"]
-        self._reader = build_reader(compiled["units"], compiled["not_units"])
+        self._reader = build_reader(
+            compiled["units"], compiled["not_units"], compiled["users_units"]
+        )
+        self._identifiers = Identifiers(self._reader, compiled["foreign_units"])
         self._read: dict[str, Unit | None] = {}
+        users = set(compiled["users_concepts"])
+        self._users = [concept for concept in self.concepts.values() if concept.iri in users]
+        for concept in self._users:
+            self.check(concept)
+
+    def check(self, concept: Concept) -> None:
+        """Raise if the concept speaks of a unit or a concept that the graph lacks."""
+        inputs = [name for formula in concept.formulas for name in columns_of(formula)]
+        for name in [*inputs, *concept.assumes]:
+            if name not in self.concepts:
+                hint = suggestion(name, self.concepts)
+                raise OntologyError(f"{concept.name} uses {name!r}, which is no concept.{hint}")
+        for text in [concept.unit, *concept.also_in, *concept.assumes.values()]:
+            if text and not self.find_unit(text):
+                raise OntologyError(f"{concept.name} uses {text!r}, which is not a known unit.")
 
     def concept(self, text: str) -> Concept:
         """By name, IRI or label."""
@@ -44,14 +65,20 @@ class KnowledgeGraph:
 
     def unit(self, text: str) -> Unit:
         """By any spelling, or by its identifier in QUDT or OM."""
-        unit = self.find_unit(str(text))
+        text = str(text)[: MAX_LENGTH + 1]
+        unit = self.find_unit(text) or self._identifiers.read(QUDT + text.strip())
         if unit is None:
-            raise InputError(f"Cannot read the unit {text!r}.")
+            hint = suggestion(text, self._reader.spellings())
+            raise InputError(f"Cannot read the unit {text!r}.{hint}")
         return unit
 
     def find_unit(self, text: str) -> Unit | None:
+        """As `unit`, but None for what is not a unit. QUDT's names count only with their prefix."""
         if text not in self._read:
-            self._read[text] = self._reader.read(text)
+            if len(text) > MAX_LENGTH:
+                return None
+            reader = self._identifiers if ":" in text else self._reader
+            self._read[text] = reader.read(text)
         return self._read[text]
 
     def names_unit(self, unit: Unit) -> bool:
@@ -73,10 +100,13 @@ class KnowledgeGraph:
 
     @cached_property
     def _by_other_name(self) -> dict[str, Concept]:
-        concepts = list(self.concepts.values())[::-1]
-        found = {label.lower(): c for c in concepts for label in c.labels}
-        found |= {c.label.lower(): c for c in concepts}
-        return found | {text.lower(): c for c in concepts for text in (c.name, c.iri)}
+        """Later entries win: names over labels, and the user's over ours."""
+        found: dict[str, Concept] = {}
+        for group in list(self.concepts.values())[::-1], self._users[::-1]:
+            found |= {label.lower(): c for c in group for label in c.labels}
+            found |= {c.label.lower(): c for c in group}
+            found |= {text.lower(): c for c in group for text in (c.name, c.iri)}
+        return found
 
     @cached_property
     def _dimensions(self) -> set[Dimension]:
@@ -98,15 +128,17 @@ def _concept(fields: dict[str, Any]) -> Concept:
     return Concept(**fields | {"formulas": tuple(map(parse_infix, fields["formulas"]))})
 
 
-_loaded: dict[tuple[tuple[str, str], ...], KnowledgeGraph] = {}
-
-
 def load_graph(ontologies: Sequence[str | Path] = ()) -> KnowledgeGraph:
-    """The bundled ontologies and the given ones."""
-    sources = read_sources(ontologies)
-    key = tuple((source.path.name, source.digest) for source in sources)
-    if key not in _loaded:
-        from kgfe.knowledge.ontology.compiling import compile_sources
+    """The bundled ontologies and the given ones. The same files give the same object."""
+    return _load(tuple(read_sources(ontologies)))
 
-        _loaded[key] = KnowledgeGraph(compile_sources(sources), dict(key))
-    return _loaded[key]
+
+@lru_cache(maxsize=8)
+def _load(sources: tuple[Source, ...]) -> KnowledgeGraph:
+    def compile_afresh() -> dict[str, Any]:
+        from kgfe.knowledge.ontology.compiling import Ontology
+
+        return Ontology(sources).compiled()
+
+    digests = hashes(sources)
+    return KnowledgeGraph(cached(repr(digests), compile_afresh), digests)

@@ -6,23 +6,25 @@ left out of a module only if it holds trivially once every name outside the modu
 
 import json
 from collections.abc import Iterator
+from urllib.parse import quote
 
 from kgfe.knowledge.ontology.triples import (
+    BUILT_IN,
     EQUIVALENT,
+    NOT_IN_IRI,
     OWL,
     RDF,
     RDFS,
     SUBCLASS,
     SWRL,
     TYPE,
-    XSD,
     Term,
     Triples,
     is_named,
+    is_own,
 )
 
 ALWAYS = ""
-BUILT_IN = (RDF, RDFS, OWL, XSD, SWRL)
 PROPERTIES = (OWL + "ObjectProperty", OWL + "DatatypeProperty")
 SILENT_TYPES = {OWL + name for name in ("Ontology", "AnnotationProperty", "Axiom", "Annotation")}
 SILENT_TYPES |= {OWL + "DeprecatedClass", RDF + "Property", RDFS + "Class"}
@@ -30,9 +32,8 @@ ONE_WAY = {SUBCLASS, RDFS + "subPropertyOf", RDFS + "domain", RDFS + "range", OW
 ONE_WAY |= {OWL + "disjointWith", OWL + "propertyDisjointWith"}
 TWO_WAY = {EQUIVALENT, OWL + "equivalentProperty", OWL + "inverseOf", OWL + "sameAs"}
 TWO_WAY |= {OWL + "differentFrom"}
-LISTED = {OWL + name for name in ("unionOf", "intersectionOf", "oneOf", "disjointUnionOf")}
-LISTED |= {OWL + "propertyChainAxiom"}
-LOGICAL = ONE_WAY | TWO_WAY | LISTED | {OWL + "complementOf"}
+LISTED = {OWL + "disjointUnionOf", OWL + "propertyChainAxiom"}
+LOGICAL = ONE_WAY | TWO_WAY | LISTED
 STANDALONE = (SWRL + "Imp", OWL + "AllDisjointClasses", OWL + "AllDisjointProperties")
 STANDALONE += (OWL + "AllDifferent", OWL + "NegativePropertyAssertion")
 NOTES = {RDFS + name for name in ("label", "comment", "seeAlso", "isDefinedBy")}
@@ -46,11 +47,27 @@ def logical_axioms(triples: Triples, always: set[str]) -> list[Axiom]:
     return [
         (
             [ALWAYS] if statements[0][0] in always else sorted(set(triggers)),
-            sorted({t for s in statements for t in s if isinstance(t, str) and _is_own(t)}),
+            sorted({t for s in statements for t in s if isinstance(t, str) and is_own(t)}),
             "".join(" ".join(map(_written, statement)) + " .\n" for statement in statements),
         )
         for triggers, statements in _Splitter(triples).axioms()
     ]
+
+
+def connected(axioms: list[Axiom], names: list[str]) -> list[Axiom]:
+    """The axioms that some chain of shared names ties to these. No other can bear on them."""
+    using: dict[str, list[int]] = {}
+    for number, (_, signature, _) in enumerate(axioms):
+        for name in signature:
+            using.setdefault(name, []).append(number)
+    chosen = {number for number, (_, signature, _) in enumerate(axioms) if not signature}
+    ahead = list(names)
+    while ahead:
+        for number in using.pop(ahead.pop(), ()):
+            if number not in chosen:
+                chosen.add(number)
+                ahead += axioms[number][1]
+    return [axioms[number] for number in sorted(chosen)]
 
 
 Statement = tuple[str, str, Term]
@@ -81,17 +98,15 @@ class _Splitter:
             return self.needs(subject)
         if predicate in TWO_WAY and (is_named(subject) or predicate == EQUIVALENT):
             return self.needs(subject) + self.needs(value)
-        if not is_named(subject) or value in SILENT_TYPES:
+        if value in SILENT_TYPES:
             return []
+        if not is_named(subject):  # An anonymous individual, or a part of some other axiom.
+            return [ALWAYS] if is_own(value if predicate == TYPE else predicate) else []
         if predicate in LISTED:
-            return [
-                subject,
-                *(n for m in self.triples.members(subject, predicate) for n in self.needs(m)),
-            ]
-        if predicate == OWL + "complementOf":
-            return [ALWAYS]
+            members = self.triples.members(subject, predicate)
+            return [subject, *(name for member in members for name in self.needs(member))]
         if predicate == TYPE:
-            return [subject, value] if isinstance(value, str) and _is_own(value) else [subject]
+            return [subject, value] if isinstance(value, str) and is_own(value) else [subject]
         return [subject, predicate]
 
     def standalone(self, node: str) -> list[str]:
@@ -106,7 +121,7 @@ class _Splitter:
         if not isinstance(term, str) or depth > 50:
             return [ALWAYS]
         if is_named(term):
-            return [term if _is_own(term) or term == OWL + "Nothing" else ALWAYS]
+            return [term if is_own(term) or term == OWL + "Nothing" else ALWAYS]
         triples = self.triples
         if parts := triples.members(term, OWL + "unionOf", OWL + "oneOf"):
             return [name for part in parts for name in self.needs(part, depth + 1)]
@@ -133,14 +148,10 @@ class _Splitter:
         return found
 
 
-def _is_own(term: str) -> bool:
-    return is_named(term) and not term.startswith(BUILT_IN)
-
-
 def _written(term: Term) -> str:
     if isinstance(term, str):
-        return f"<{term}>" if is_named(term) else term
+        return f"<{NOT_IN_IRI.sub(lambda m: quote(m[0]), term)}>" if is_named(term) else term
     text = json.dumps(term.text, ensure_ascii=False)
     if term.language:
         return f"{text}@{term.language}"
-    return f"{text}^^<{term.datatype}>" if term.datatype else text
+    return f"{text}^^{_written(term.datatype)}" if term.datatype else text

@@ -1,44 +1,125 @@
-"""All that kgfe needs of a set of ontologies, as JSON that can be cached."""
+"""A set of ontology files, and all that kgfe needs of them as JSON that can be cached."""
 
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
+from kgfe.errors import OntologyError, suggestion
 from kgfe.knowledge.concepts import KGFE
-from kgfe.knowledge.ontology.axioms import logical_axioms
+from kgfe.knowledge.ontology.axioms import Axiom, connected, logical_axioms
+from kgfe.knowledge.ontology.describing import MEANING, describe_concepts
 from kgfe.knowledge.ontology.files import Source
-from kgfe.knowledge.ontology.hierarchy import MEANING, Hierarchy, describe_concepts
-from kgfe.knowledge.ontology.parsing import parse
-from kgfe.knowledge.ontology.triples import RDFS, Triples, local_name
+from kgfe.knowledge.ontology.hierarchy import Hierarchy
+from kgfe.knowledge.ontology.parsing import base_of, parse
+from kgfe.knowledge.ontology.tidying import tidy
+from kgfe.knowledge.ontology.triples import OWL, RDFS, SKOS, Triples, local_name
 from kgfe.knowledge.ontology.unit_entries import unit_entries
+from kgfe.knowledge.ontology.vocabularies import foreign_units
 
 NON_INTERPRETABLE = KGFE + "NonInterpretable"
+OWL_TERMS = (
+    "AllDifferent AllDisjointClasses AllDisjointProperties Annotation AnnotationProperty "
+    "AsymmetricProperty Axiom Class DataRange DatatypeProperty FunctionalProperty NamedIndividual "
+    "Nothing ObjectProperty Ontology Restriction SymmetricProperty Thing TransitiveProperty "
+    "allValuesFrom complementOf disjointWith equivalentClass hasValue intersectionOf onProperty "
+    "someValuesFrom unionOf"
+)
+TERMS = {OWL + name for name in OWL_TERMS.split()} | {RDFS + "subClassOf", RDFS + "subPropertyOf"}
 
 
-def compile_sources(sources: list[Source]) -> dict[str, Any]:
-    triples = Triples()
-    reasoner: set[str] = set()
-    packs: set[str] = set()
-    for number, source in enumerate(sources):
-        found = parse(source.path, source.content, f"f{number}")
-        triples.merge(found)
-        if source.origin == "reasoner":
-            reasoner.update(found)
-        elif source.origin == "ontologies":
-            packs.update(found)
-    hierarchy = Hierarchy(triples)
-    rules = hierarchy.below([NON_INTERPRETABLE])[1:]
-    hidden = (reasoner - packs) | {NON_INTERPRETABLE, *rules}
-    concepts = [iri for iri in hierarchy.parents if iri not in hidden]
-    return {
-        "concepts": describe_concepts(triples, hierarchy, concepts),
-        "rules": [_rule(triples, iri) for iri in rules],
-        "units": unit_entries(triples),
-        "not_units": triples.texts(KGFE + "Unit", KGFE + "neverSpelt"),
-        "axioms": logical_axioms(triples, reasoner | set(rules)),
-        "unresolved_imports": [],
-    }
+class Ontology:
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self.triples = Triples()
+        self.subjects: dict[str, set[str]] = {"ontologies": set(), "reasoner": set(), "user": set()}
+        self.addressed: set[str] = set()
+        """Every name in those of the user's files that speak of kgfe."""
+        self.addresses = {base_of(source) for source in sources}
+        for source in sources:
+            self._add(source, parse(source))
+        self.bundled = self.subjects["ontologies"] | self.subjects["reasoner"]
+        tidy(self.triples)
+        self.hierarchy = Hierarchy(self.triples)
+        self.rules = self.hierarchy.below([NON_INTERPRETABLE])[1:]
 
+    def _add(self, source: Source, found: Triples) -> None:
+        if source.origin == "user":
+            names = {term for triple in found.each() for term in triple if isinstance(term, str)}
+            self._check_spelling(source, names, found)
+            if any(name.startswith(KGFE) for name in names):
+                self.addressed |= names
+        self.subjects[source.origin].update(found)
+        self.triples.merge(found)
 
-def _rule(triples: Triples, iri: str) -> list[str]:
-    name = triples.text(iri, RDFS + "label") or local_name(iri)
-    reason, remedy = triples.text(iri, *MEANING), triples.text(iri, KGFE + "remedy")
-    return [iri, name, " ".join(reason.split()), " ".join(remedy.split())]
+    def _check_spelling(self, source: Source, names: set[str], found: Triples) -> None:
+        """To OWL a misspelt name is a new one, and a ban that uses it would never fire."""
+        known = {name for name in [*self.triples, *found] if name.startswith(KGFE)}
+        terms = {local_name(term).lower(): term for term in TERMS}
+        for name in sorted(names - known - TERMS - {KGFE}):
+            word = local_name(name)
+            if name.startswith(KGFE):
+                hint = suggestion(word, map(local_name, known))
+                raise OntologyError(f"{source.name}: kgfe defines no {word!r}.{hint}")
+            if name.startswith((OWL, RDFS)) and word.lower() in terms.keys() - {"class"}:
+                raise OntologyError(f"{source.name}: <{name}> is <{terms[word.lower()]}>.")
+
+    @cached_property
+    def concepts(self) -> list[str]:
+        """Ours, and the classes that the user has tied to ours. A vocabulary alone adds none."""
+        classes = self.hierarchy.parents
+        tied = self.hierarchy.below((self.addressed - self.bundled) & classes.keys())
+        chosen = {*self.subjects["ontologies"], *self.hierarchy.above(tied)}
+        logic = {*self.subjects["reasoner"], *self.rules} - self.subjects["ontologies"]
+        logic |= {NON_INTERPRETABLE}
+        return [
+            iri for iri in classes if iri in chosen and (iri not in logic or self._is_both(iri))
+        ]
+
+    def _is_both(self, iri: str) -> bool:
+        """A concept may itself be banned, and must then still be found in tables."""
+        if iri in self.bundled or iri not in self.rules:
+            return False
+        above = self.hierarchy.above([iri])
+        described = self.triples.objects(iri, SKOS + "altLabel", KGFE + "role", KGFE + "unit")
+        return bool(described) or not self.subjects["ontologies"].isdisjoint(above)
+
+    @cached_property
+    def axioms(self) -> list[Axiom]:
+        return logical_axioms(self.triples, always={*self.subjects["reasoner"], *self.rules})
+
+    @cached_property
+    def unresolved_imports(self) -> list[str]:
+        """An import is resolved by a given file with that IRI, version IRI or file name."""
+        triples = self.triples
+        present = triples.of_type(OWL + "Ontology")
+        present += [iri for one in present for iri in triples.nodes(one, OWL + "versionIRI")]
+        known = {iri.rstrip("#/") for iri in [*present, KGFE, KGFE.rstrip(":")]}
+        imports = {iri for subject in triples for iri in triples.texts(subject, OWL + "imports")}
+        return sorted(
+            iri
+            for iri in imports
+            if iri.rstrip("#/") not in known
+            and f"file:///{iri.rpartition('/')[2]}" not in self.addresses
+        )
+
+    def compiled(self) -> dict[str, Any]:
+        units = unit_entries(self.triples)
+        ours = [name for name in self.triples if name.startswith(KGFE)]
+        return {
+            "concepts": describe_concepts(
+                self.triples, self.hierarchy, self.concepts, self.bundled
+            ),
+            "users_concepts": [iri for iri in self.concepts if iri in self.subjects["user"]],
+            "rules": [self._rule(iri) for iri in self.rules],
+            "units": [e for iri, entries in units.items() if iri in self.bundled for e in entries],
+            "users_units": [e for iri in units if iri not in self.bundled for e in units[iri]],
+            "not_units": self.triples.texts(KGFE + "Unit", KGFE + "neverSpelt"),
+            "foreign_units": foreign_units(self.triples) if self.subjects["user"] else {},
+            "axioms": connected(self.axioms, [*ours, *self.concepts]),
+            "unresolved_imports": self.unresolved_imports,
+        }
+
+    def _rule(self, iri: str) -> list[str]:
+        text = self.triples.text
+        name = text(iri, RDFS + "label", SKOS + "prefLabel") or local_name(iri)
+        reason, remedy = text(iri, *MEANING), text(iri, KGFE + "remedy")
+        return [iri, name, " ".join(reason.split()), " ".join(remedy.split())]

@@ -1,5 +1,6 @@
 """Statements as plain dictionaries, in the order in which they were written."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,9 +10,11 @@ OWL = "http://www.w3.org/2002/07/owl#"
 XSD = "http://www.w3.org/2001/XMLSchema#"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 SWRL = "http://www.w3.org/2003/11/swrl#"
+BUILT_IN = (RDF, RDFS, OWL, XSD, SWRL)
 TYPE = RDF + "type"
 SUBCLASS = RDFS + "subClassOf"
 EQUIVALENT = OWL + "equivalentClass"
+NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
 
 
 class Literal(NamedTuple):
@@ -26,6 +29,11 @@ Term = str | Literal
 
 def is_named(term: Term) -> bool:
     return isinstance(term, str) and not term.startswith("_:")
+
+
+def is_own(term: Term) -> bool:
+    """Whether it is a name that an ontology chose, and not one of OWL's."""
+    return isinstance(term, str) and not term.startswith(("_:", *BUILT_IN))
 
 
 def local_name(iri: str) -> str:
@@ -60,9 +68,9 @@ class Triples(dict[str, dict[str, list[Term]]]):
     def texts(self, subject: str, *predicates: str) -> list[str]:
         """Literals, and IRIs as text. English and untagged ones come first."""
         values = self.objects(subject, *predicates)
-        literals = [Literal(value) if isinstance(value, str) else value for value in values]
-        literals.sort(key=lambda value: not (value.language or "en").startswith("en"))
-        return list(dict.fromkeys(value.text for value in literals))
+        if len(values) > 1:
+            values.sort(key=lambda v: not (getattr(v, "language", None) or "en").startswith("en"))
+        return list(dict.fromkeys([v if isinstance(v, str) else v.text for v in values]))
 
     def text(self, subject: str, *predicates: str) -> str:
         return next(iter(self.texts(subject, *predicates)), "")

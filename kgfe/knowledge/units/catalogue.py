@@ -1,7 +1,7 @@
 """From the units that ontologies describe to a reader that knows their spellings."""
 
 from dataclasses import replace
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from kgfe.errors import OntologyError
 from kgfe.knowledge.units.reader import UnitReader, shape
@@ -12,48 +12,59 @@ class Entry(TypedDict, total=False):
     """One unit, as JSON. It is an `atom`, or `equals` an expression over other units."""
 
     name: str
-    atom: list
+    atom: list[Any]
     equals: str
     kind: str
     symbols: list[str]
     words: list[str]
+    identifiers: list[str]
     multiple_of: str
 
 
-def build_reader(entries: list[Entry], not_units: list[str]) -> UnitReader:
+def build_reader(bundled: list[Entry], not_units: list[str], users: list[Entry]) -> UnitReader:
     reader = UnitReader()
-    waiting = entries
+    _add_all(reader, bundled, overrule=False)
+    reader.words |= dict.fromkeys(not_units)
+    _add_all(reader, users, overrule=True)
+    return reader
+
+
+def _add_all(reader: UnitReader, entries: list[Entry], overrule: bool) -> None:
+    """Atoms first, then each unit as soon as those in its definition are known."""
+    waiting = sorted(entries, key=lambda entry: "atom" not in entry)
     while waiting:
-        unread = [entry for entry in waiting if not _add(reader, entry)]
+        unread = [entry for entry in waiting if not _add(reader, entry, overrule)]
         if len(unread) == len(waiting):
             name, text = unread[0]["name"], unread[0]["equals"]
             raise OntologyError(f"The unit {name} equals {text!r}, which is not a known unit.")
         waiting = unread
-    for word in not_units:
-        reader.add_word(word, None)
-    return reader
 
 
-def atom_unit(fields: list, kind: str | None = None) -> Unit:
-    name, dimension, factor, offset, radians = fields
-    atom = Atom(name, tuple(map(tuple, dimension)), factor, offset, radians, kind)
-    return Unit(((atom, 1.0),), 1.0, kind)
-
-
-def _add(reader: UnitReader, entry: Entry) -> bool:
-    kind = entry.get("kind")
-    unit = atom_unit(entry["atom"], kind) if "atom" in entry else reader.read(entry["equals"])
+def _add(reader: UnitReader, entry: Entry, overrule: bool) -> bool:
+    unit = _atom(entry) if "atom" in entry else reader.read(entry["equals"])
     if unit is None:
         return False
-    if kind and kind != unit.kind:
+    if (kind := entry.get("kind")) and kind != unit.kind:
         unit = replace(unit, kind=kind)
-        if len(unit.terms) > 1:
+        if len(unit.terms) > 1 and not overrule:
             reader.kinds[shape(unit)] = kind
-    if "multiple_of" in entry and not unit.currency:
+    if "multiple_of" in entry:
         base = reader.symbols[entry["multiple_of"]]
         reader.multiples[base.times((unit.factor or 1) / (base.factor or 1))] = unit
     for symbol in entry["symbols"]:
-        reader.add_symbol(symbol, unit)
+        known = reader.symbols.get(symbol)
+        # kgfe writes units with these symbols, and must read back what it wrote.
+        if overrule and known and known != unit and known.text == symbol:
+            raise OntologyError(f"{symbol!r} is already a unit; give {entry['name']} another name.")
+        reader.add_symbol(symbol, unit, overrule)
     for word in entry["words"]:
         reader.add_word(word, unit)
+    reader.identified |= dict.fromkeys(entry.get("identifiers", ()), unit)
     return True
+
+
+def _atom(entry: Entry) -> Unit:
+    dimension, factor, offset, radians = entry["atom"]
+    kind = entry.get("kind")
+    atom = Atom(entry["name"], tuple(map(tuple, dimension)), factor, offset, radians, kind)
+    return Unit(((atom, 1.0),), 1.0, kind)

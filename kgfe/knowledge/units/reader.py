@@ -69,15 +69,17 @@ class UnitReader:
     kinds: dict[frozenset[object], str] = field(default_factory=dict)
     multiples: dict[Unit, Unit] = field(default_factory=dict)
     """Scaled units that have a name: ten metres are a decameter."""
+    identified: dict[str, Unit] = field(default_factory=dict)
+    """By IRI."""
 
-    def add_symbol(self, text: str, unit: Unit) -> None:
-        parts = tokens(text)
-        self.symbols.setdefault(" ".join(parts), unit)
-        key = " ".join(parts).lower()
-        if len(key) > 1 and self.words.setdefault(key, unit) != unit:
-            self.words[key] = None
+    def add_symbol(self, text: str, unit: Unit, overrule: bool = False) -> None:
+        key = " ".join(tokens(text))
+        if overrule or key not in self.symbols:
+            self.symbols[key] = unit
+        if len(key) > 1 and self.words.setdefault(key.lower(), unit) != unit:
+            self.words[key.lower()] = unit if overrule else None
 
-    def add_word(self, text: str, unit: Unit | None) -> None:
+    def add_word(self, text: str, unit: Unit) -> None:
         self.words[" ".join(map(stem, tokens(text)))] = unit
 
     def spelt(self, parts: list[str]) -> Unit | None:
@@ -88,12 +90,17 @@ class UnitReader:
             or self.words.get(" ".join(map(stem, parts)))
         )
 
+    def spellings(self) -> list[str]:
+        return [word for word, unit in self.words.items() if unit] + list(self.symbols)
+
     def read(self, text: str) -> Unit | None:
         if len(text) > MAX_LENGTH:
             return None
         parts = tokens(text)
         if parts == ["1"]:
             return DIMENSIONLESS
+        if unit := self.spelt(parts):
+            return unit
         parser = _Parser(self, parts)
         try:
             unit = parser.quotient()
@@ -101,6 +108,10 @@ class UnitReader:
             return None
         if parser.ahead or not parser.named or unit.factor is None:
             return None
+        return self.named(unit)
+
+    def named(self, unit: Unit) -> Unit:
+        """The unit with the name and the kind that it is known by."""
         unit = self.multiples.get(unit, unit)
         kind = unit.kind or self.kinds.get(shape(unit))
         return unit if kind == unit.kind else replace(unit, kind=kind)
@@ -160,8 +171,6 @@ class _Parser:
         units = [unit for unit in factors if unit.terms]
         if len(units) > 1 and not _may_adjoin(units):
             raise _Unreadable
-        if len(factors) > 1 and any(unit.is_reading for unit in units) and len(units) == 1:
-            self.named = self.named and factors[0].scale != 1
         product = DIMENSIONLESS
         for unit in factors:
             product *= unit
@@ -205,8 +214,11 @@ class _Parser:
         if stem(word) in MAGNITUDES:
             del self.ahead[0]
             self.accept("of")
-            self.named = self.named or (not self.ahead and word.endswith("s"))
-            return Unit(scale=float(MAGNITUDES[stem(word)]))
+            magnitude = Unit(scale=float(MAGNITUDES[stem(word)]))
+            if self.named or self.ahead or not word.endswith("s") or word.endswith("ths"):
+                return magnitude
+            self.named = True
+            return magnitude * self.reader.symbols["count"]
         # A number follows only a currency, as in $1000: "m 2" and "1 5 m" are not scales.
         if NUMBER.fullmatch(word) and float(word) > 0 and (not previous or previous.currency):
             del self.ahead[0]

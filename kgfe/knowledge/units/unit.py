@@ -52,7 +52,7 @@ class Unit:
         object.__setattr__(self, "dimension", dimension)
         object.__setattr__(self, "factor", factor)
         object.__setattr__(self, "text", text)
-        object.__setattr__(self, "_key", f"{text}|{dimension}|{factor}|{self.kind}")
+        object.__setattr__(self, "_key", f"{text}|{dimension}|{factor or 0:.9g}|{self.kind}")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Unit) and self._key == other._key
@@ -93,7 +93,7 @@ class Unit:
 
     def times(self, number: float) -> "Unit":
         """The unit that is `number` times as large."""
-        return self * Unit(scale=float(number))
+        return self * Unit(scale=float(number)) if 0 < number < math.inf else self.unscaled()
 
     def difference(self) -> "Unit":
         """The unit of the gap between two values."""
@@ -165,7 +165,9 @@ def _product(left: Unit, right: Unit, power: float) -> Unit:
         return left
     if left == DIMENSIONLESS and power == 1:
         return right
-    terms = [*left.difference().terms, *((a, p * power) for a, p in right.difference().terms)]
+    if power != 1 or (left.terms and right.terms):  # Tenths of a degree are still readings.
+        left, right = left.difference(), right.difference()
+    terms = [*left.terms, *((a, p * power) for a, p in right.terms)]
     named = {atom for atom, _ in terms if atom.dimension == ((atom.name, 1),)}
     named = {atom for atom in named if _is_currency(atom.name) and atom.name != MONEY}
     if len(named) == 1:
@@ -178,7 +180,7 @@ def _product(left: Unit, right: Unit, power: float) -> Unit:
     if left.factor is None or right.factor is None:
         return Unit(tuple(terms), None, kind).unscaled()
     scale = _rounded((left.scale or 1.0) * _power(right.scale or 1.0, power))
-    unit = Unit(tuple(terms), scale, kind)
+    unit = Unit(tuple(terms), scale if 0 < scale < math.inf else None, kind)
     return unit if unit.factor is not None else unit.unscaled()
 
 

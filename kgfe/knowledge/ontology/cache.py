@@ -1,0 +1,48 @@
+"""Compiled ontologies on disk, by the hash of what they were compiled from."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from kgfe import folders
+
+KEPT = 20
+
+
+def cached(key: str, compile_afresh: Callable[[], Any]) -> Any:
+    """The cache only saves time: one that is damaged, full or unwritable is passed over."""
+    path = folders.cache() / "graphs" / f"{_digest(key.encode() + _code())}.json"
+    with suppress(OSError, ValueError, TypeError):
+        checksum, _, text = path.read_bytes().partition(b"\n")
+        if checksum.decode() == _digest(text):
+            return json.loads(text)
+    text = json.dumps(compile_afresh()).encode()
+    with suppress(OSError):
+        _write(path, _digest(text).encode() + b"\n" + text)
+    return json.loads(text)
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _code() -> bytes:
+    """Another compiler may give another result from the same files."""
+    knowledge = Path(__file__).parents[1]
+    paths = [*knowledge.glob("ontology/*.py"), *knowledge.glob("units/*.py")]
+    return b"".join(path.read_bytes() for path in sorted(paths))
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, "draft")
+        draft.write_bytes(content)
+        draft.replace(path)
+    for old in sorted(path.parent.glob("*.json"), key=os.path.getmtime)[:-KEPT]:
+        old.unlink()

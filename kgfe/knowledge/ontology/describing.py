@@ -1,0 +1,125 @@
+"""Classes as concepts: their names, their labels and what they inherit."""
+
+import re
+from typing import Any
+
+from kgfe.errors import FormulaError, OntologyError, suggestion
+from kgfe.formula import Column, columns_of, parse_infix, substitute, to_infix
+from kgfe.knowledge.concepts import KGFE, ROLES
+from kgfe.knowledge.ontology.hierarchy import Hierarchy
+from kgfe.knowledge.ontology.triples import RDFS, SKOS, Triples, local_name
+
+LABELS = (SKOS + "prefLabel", RDFS + "label", SKOS + "altLabel", SKOS + "hiddenLabel")
+MEANING = (RDFS + "comment", SKOS + "definition")
+MAX_ANCESTORS = 200
+
+
+def describe_concepts(
+    triples: Triples, hierarchy: Hierarchy, iris: list[str], bundled: set[str]
+) -> list[dict[str, Any]]:
+    """The fields of each Concept, as JSON."""
+
+    def claim(iri: str) -> int:
+        """Roles and traits, which have no label, keep their names. Then the user's come first."""
+        if iri not in bundled:
+            return 1
+        return 2 if triples.objects(iri, SKOS + "prefLabel") else 0
+
+    describer = _Describer(triples, hierarchy, _unique_names(sorted(iris, key=claim)))
+    return [describer.fields(iri) for iri in iris]
+
+
+def _unique_names(iris: list[str]) -> dict[str, str]:
+    """Local names. Of two that clash, the later takes a word of its namespace: kgfe_Income."""
+    by_name: dict[str, str] = {}
+    for iri in iris:
+        name = local_name(iri)
+        words = re.findall(r"[^\W\d_]\w*", iri.removesuffix(name))
+        while name in by_name:
+            name = f"{words.pop() if words else 'own'}_{name}"
+        by_name[name] = iri
+    return {iri: name for name, iri in by_name.items()}
+
+
+class _Describer:
+    def __init__(self, triples: Triples, hierarchy: Hierarchy, names: dict[str, str]) -> None:
+        self.triples = triples
+        self.hierarchy = hierarchy
+        self.names = names
+        self.lineages: dict[str, list[str]] = {}
+
+    def above(self, iri: str) -> list[str]:
+        if iri not in self.lineages:
+            self.lineages[iri] = [one for one in self.hierarchy.above([iri]) if one in self.names]
+            if len(self.lineages[iri]) > MAX_ANCESTORS:
+                raise OntologyError(f"{self.names[iri]} has over {MAX_ANCESTORS} classes above it.")
+        return self.lineages[iri]
+
+    def fields(self, iri: str) -> dict[str, Any]:
+        triples, name = self.triples, self.names[iri]
+        above = self.above(iri)
+        labels = triples.texts(iri, *LABELS)
+        role = triples.text(self.nearest(above, "role"), KGFE + "role") or None
+        if role not in (None, *ROLES):
+            raise OntologyError(f"{name} has the unknown role {role!r}.{suggestion(role, ROLES)}")
+        # Other units and bounds go with the usual unit: those stated above it are in another.
+        unit = self.unit_of(iri)
+        alike = [one for one in above if self.unit_of(one) in (unit, None)]
+        traits = [one for one in above if one in (KGFE + "Extensive", KGFE + "Intensive")]
+        return {
+            "iri": iri,
+            "name": name,
+            "label": labels[0] if labels else _words(local_name(iri)),
+            "labels": labels,
+            "abbreviations": triples.texts(iri, KGFE + "abbreviation"),
+            "meaning": " ".join(triples.text(iri, *MEANING).split()),
+            "parents": [self.names[p] for p in self.hierarchy.parents[iri] if p in self.names],
+            "ancestors": [self.names[one] for one in above],
+            "role": role,
+            "unit": unit,
+            "also_in": triples.texts(self.nearest(alike, "alsoIn"), KGFE + "alsoIn"),
+            "plausible": [self.number(alike, "plausibleMin"), self.number(alike, "plausibleMax")],
+            "extensive": traits[0] == KGFE + "Extensive" if traits else None,
+            "valence": self.number(above, "valence"),
+            "formulas": [self.formula(iri, text) for text in triples.texts(iri, KGFE + "formula")],
+            "assumes": dict(self.assumption(iri, t) for t in triples.texts(iri, KGFE + "assumes")),
+        }
+
+    def nearest(self, above: list[str], predicate: str) -> str:
+        return next((iri for iri in above if KGFE + predicate in self.triples.get(iri, ())), "")
+
+    def unit_of(self, iri: str) -> str | None:
+        owner = self.nearest(self.above(iri), "unit")
+        return self.triples.text(owner, KGFE + "unit") or None
+
+    def number(self, above: list[str], predicate: str) -> float | None:
+        owner = self.nearest(above, predicate)
+        text = self.triples.text(owner, KGFE + predicate)
+        try:
+            return float(text) if owner else None
+        except ValueError:
+            name = self.names[owner]
+            raise OntologyError(f"The {predicate} of {name} is {text!r}, not a number.") from None
+
+    def resolve(self, iri: str, name: str) -> str:
+        """An IRI, or a name. One in the concept's own namespace wins over any other."""
+        own = iri.removesuffix(local_name(iri)) + name
+        return self.names.get(own) or self.names.get(name, name)
+
+    def formula(self, iri: str, text: str) -> str:
+        try:
+            node = parse_infix(text)
+        except FormulaError as error:
+            raise OntologyError(f"The formula of {self.names[iri]}: {error}") from error
+        inputs = {name: Column(self.resolve(iri, name)) for name in columns_of(node)}
+        return to_infix(substitute(node, inputs))
+
+    def assumption(self, iri: str, text: str) -> tuple[str, str]:
+        name, found, unit = text.partition(" in ")
+        if not found:
+            raise OntologyError(f"{self.names[iri]} assumes {text!r}; write 'Concept in unit'.")
+        return self.resolve(iri, name.strip()), unit.strip()
+
+
+def _words(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower()
