@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from kgfe.errors import InputError, suggestion
 from kgfe.tables import dates, numbers
-from kgfe.tables.kinds import blank_out, judge, one_spelling
+from kgfe.tables.kinds import blank_out, judge, one_spelling, tidy
 from kgfe.tables.numbers import MISSING, NO_VALUE, first, matches
 from kgfe.tables.reading import Reading, Spelling, match_names
 
@@ -21,8 +21,8 @@ _FLAGS = {"true": "1", "false": "0"}
 class Interpreter:
     """Reads the chunks of one file, each column as it was at fit where `fitted` knows it."""
 
-    def __init__(self, reading: Reading, fitted: Reading) -> None:
-        self.reading, self.fitted = reading, fitted
+    def __init__(self, reading: Reading, fitted: Reading, streaming: bool = False) -> None:
+        self.reading, self.fitted, self.streaming = reading, fitted, streaming
         self.missing = {*reading.missing, *fitted.missing}
         known = match_names(fitted.columns, reading.names)
         self.expected = {name: fitted.columns[old] for old, name in known.items()}
@@ -51,21 +51,24 @@ class Interpreter:
         if name in self.as_text.values() and not (expected and expected.kind == "text"):
             expected = Spelling("text", labels=("NA",))
         stored = _stored_kind(column.type)
-        if stored != "text" and (expected is None or stored in (expected.kind, None)):
+        # The set finds a code such as "007" again from its number.
+        padded = expected and stored == "number" and any(x[:1] == "0" != x for x in expected.labels)
+        if stored != "text" and (expected is None or stored in (expected.kind, None) or padded):
             if stored:
                 self.columns[name] = Spelling(stored)
             return _stored_values(column, self.reading.sheet is not None)
-        texts = blank_out(_texts(column, name), MISSING | self.missing)
+        categories = map(tidy, expected.labels if expected else ())
+        texts = blank_out(_texts(column, name), MISSING.difference(categories) | self.missing)
         if name not in self.columns:
             fresh = expected and replace(expected, decimal=None, dayfirst=None)
             self.columns[name] = fresh or self._judge(chunk, name, texts)
         spelling = self.columns[name]
         if spelling.kind == "text":
             texts = texts if "NA" in spelling.labels else blank_out(texts, ["NA"])
-            return one_spelling(texts, expected and expected.labels).to_pandas()
+            return one_spelling(texts, spelling.labels, vote=not self.streaming).to_pandas()
         texts = blank_out(texts, NO_VALUE)
         if spelling.kind == "date":
-            return self._dates(chunk, name, texts)
+            return _zoned(self._dates(chunk, name, texts), texts)
         values = self._numbers(chunk, name, texts)
         if spelling.kind == "flag" and np.isin(values.dropna(), (0, 1)).all():
             return values.astype("boolean" if values.hasnans else bool)
@@ -88,8 +91,8 @@ class Interpreter:
             if not mark and (doubt := numbers.ambiguous(plain)):
                 mark = self._likely_mark(chunk, name, doubt)
             spelling = self.columns[name] = replace(spelling, decimal=mark)
-        if numbers.holds(texts, "uUsS"):
-            for word, digit in _FLAGS.items() if spelling.kind == "flag" else ():
+        if (spelling.kind == "flag" or name in self.expected) and numbers.holds(texts, "uUsS"):
+            for word, digit in _FLAGS.items():
                 texts = pc.if_else(pc.equal(pc.utf8_lower(texts), word), digit, texts)
         floats = numbers.to_floats(texts, spelling.decimal or ".", spelling.symbol)
         if floats.null_count > texts.null_count:
@@ -172,6 +175,19 @@ def _stored_values(column: pa.ChunkedArray, from_sheet: bool) -> pd.Series:
     mapper = nullable.get if column.null_count else None
     values = column.to_pandas(types_mapper=mapper)
     return _whole(values) if from_sheet and values.dtype == float else values
+
+
+def _zoned(moments: pd.Series, texts: pa.Array) -> pd.Series:
+    """Times that were written with an offset are in UTC, and say so."""
+    has_offset = matches(texts, dates.ENDS_IN_ZONE)
+    if not has_offset.true_count:
+        return moments
+    if has_offset.false_count:
+        raise InputError(
+            f"Column {moments.name!r} mixes times with an offset ({first(texts, has_offset)!r}) "
+            f"and without ({first(texts, pc.invert(has_offset))!r}). Write them one way."
+        )
+    return moments.dt.tz_localize("UTC")
 
 
 def _whole(values: pd.Series) -> pd.Series:

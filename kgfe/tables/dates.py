@@ -10,13 +10,13 @@ import pandas as pd
 from kgfe.errors import InputError
 
 ISO = "ISO8601"
+ENDS_IN_ZONE = r":\d\d(?:\.\d+)? ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)\s*$"
 SAMPLE = 200
 SHARE_OF_DATES = 0.8  # below it the column is text that happens to hold some dates
 
 _WORD = "[A-Za-z]{3,9}"
 _UNORDERED = r"(?:\d\d?[/-]\d\d?[/-]\d\d(?:\d\d)?|\d\d?\.\d\d?\.\d{4}|\d\d\.\d\d\.\d\d)"
-_ISO = r"\d{4}-\d\d(?:-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?)?"
-_ZONE = r"(:\d\d(?:\.\d+)?) ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)$"
+_ISO = r"\d{4}-\d\d(?:-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)? ?(?:Z|[+-]\d\d(?::?\d\d)?)?)?)?"
 _SHAPE = re.compile(
     rf"(?P<day>{_UNORDERED}|\d{{4}}[/.-]\d\d?[/.-]\d\d?|(?:{_WORD}, )?(?:"
     rf"\d\d?\.?[ /-]?{_WORD}[.,]?[ /-]?\d\d(?:\d\d)?|{_WORD}\.?[ /-](?:\d\d?,?[ /-])?\d{{4}}))"
@@ -25,7 +25,10 @@ _SHAPE = re.compile(
 _CLOCKS = [
     f"{hour}:%M{seconds}{end}"
     for seconds in ("", ":%S", ":%S.%f")
-    for hour, end in [("%H", ""), ("%I", " %p"), ("%I", "%p")]
+    for hour, end in [
+        *(("%H", zone) for zone in ("", "%z", " %z", " UTC", " GMT")),
+        *(("%I", half) for half in (" %p", "%p")),
+    ]
 ]
 
 
@@ -38,7 +41,7 @@ def settle_format(series: pd.Series, dayfirst: bool | None = None) -> str | None
     sample = present.iloc[:: max(1, len(present) // SAMPLE)].tolist()
     if not all(isinstance(value, str) for value in sample):
         return None
-    sample = [re.sub(_ZONE, r"\1", value.strip()) for value in sample if value.strip()]
+    sample = [value.strip() for value in sample if value.strip()]
     if not _mostly([_SHAPE.fullmatch(value) or re.fullmatch(_ISO, value) for value in sample]):
         return None
     spelt = {value: _spelling(value, True) or _spelling(value, False) for value in set(sample)}
@@ -53,7 +56,7 @@ def settle_format(series: pd.Series, dayfirst: bool | None = None) -> str | None
 
 
 def parse_dates(series: pd.Series, format: str) -> pd.Series:
-    """The column as timestamps. Blanks are missing, and a time keeps its own wall clock.
+    """The column as timestamps. Blanks are missing, and times with an offset become UTC.
 
     Other spellings are read too, as long as they keep the order of day and month in `format`.
     """
@@ -62,8 +65,6 @@ def parse_dates(series: pd.Series, format: str) -> pd.Series:
     codes, texts = _distinct(series)
     moments = np.full(len(texts) + 1, np.datetime64("NaT"), "datetime64[us]")  # code -1: missing
     unread, order = texts[texts != ""], is_dayfirst(format)
-    if order is None and format != ISO:
-        order = _order(unread, series.name, None)
     while len(unread := _read(unread, format, moments)):
         if order is None:
             order = _order(unread, series.name, None)
@@ -93,15 +94,15 @@ def _mostly(found: list) -> bool:
 
 def _distinct(series: pd.Series) -> tuple[np.ndarray, pd.Series]:
     codes, values = pd.factorize(series)
-    return codes, pd.Series(values).astype(str).str.strip().str.replace(_ZONE, r"\1", regex=True)
+    return codes, pd.Series(values).astype(str).str.strip()
 
 
 def _read(texts: pd.Series, format: str, moments: np.ndarray) -> pd.Series:
     """Fill in the moments that `format` reads, and give back the other texts."""
     # pandas would take "now", "today" and a bare number for dates.
     fit = texts[texts.str.fullmatch(f"(?:{_ISO})" if format == ISO else r".*\d.*")]
-    read = pd.to_datetime(fit, format=format, errors="coerce").dropna()
-    moments[read.index] = read.to_numpy("datetime64[us]")
+    read = pd.to_datetime(fit, format=format, errors="coerce", utc=True).dropna()
+    moments[read.index] = read.dt.tz_localize(None).to_numpy("datetime64[us]")
     return texts[np.isnat(moments[texts.index])]
 
 

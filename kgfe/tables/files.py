@@ -23,7 +23,7 @@ def read_table(
         table = pa.concat_tables(source.chunks)
         if not len(table):
             raise InputError("The table has a header but no rows.")
-        known = match_names(fitted.columns or fitted.names, table.column_names)
+        known = match_names([*fitted.columns, *fitted.names], table.column_names)
         renamed = {name: old for old, name in known.items()}
         names = {
             renamed.get(name, name): name

@@ -1,7 +1,7 @@
 """What a column of text holds, judged from its values."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -55,22 +55,23 @@ def blank_out(texts: pa.Array, words: Iterable[str]) -> pa.Array:
     return pc.if_else(missing, None, texts) if missing.true_count else texts
 
 
-def one_spelling(texts: pa.Array, labels: Iterable[str] | None) -> pa.Array:
+def one_spelling(texts: pa.Array, labels: Sequence[str], vote: bool) -> pa.Array:
     """Categories that differ only in case, kind of space or Unicode form, spelt alike.
 
-    They take the spelling in `labels`, or without labels the commonest in the column.
+    They take the spelling in `labels`, or else with `vote` the commonest in the column.
     """
     coded = texts.dictionary_encode()
-    if labels is None and len(coded.dictionary) > SAMPLE:
-        return texts  # identifiers or free text
+    vote = vote and len(coded.dictionary) <= SAMPLE  # more are identifiers or free text
+    if not labels and not vote:
+        return texts
     values = [tidy(value) for value in coded.dictionary.to_pylist()]
-    if labels is None:
+    ranked = []
+    if vote:
         counts = pc.value_counts(texts.drop_null()).field("counts").to_pylist()
         ranked = sorted(zip(counts, values, strict=True), key=lambda at: (-at[0], at[1].isupper()))
-        labels, exact = [value for _, value in ranked], {}
-    else:
-        exact = {tidy(label): label for label in labels}
-    usual = {_folded(tidy(label)): label for label in reversed(list(labels))}
+    exact = {tidy(label): label for label in labels} | {label: label for label in labels}
+    preferred = [*labels, *(value for _, value in ranked)]
+    usual = {_folded(tidy(label)): label for label in reversed(preferred)}
     spelt = [exact.get(value) or usual.get(_folded(value), value) for value in values]
     return pa.array(spelt, pa.string()).take(coded.indices)
 

@@ -20,6 +20,7 @@ class Layout:
     header: bool
     headings: Row  # as written
     names: Row
+    replaced: tuple[str, ...] = ()  # the header, if the columns were given other names
 
 
 def is_blank(row: Row) -> bool:
@@ -34,18 +35,19 @@ def find_layout(rows: list[Row], options: Reading, fitted: Reading) -> Layout:
     if width > MAX_COLUMNS:
         raise InputError(f"The table has {width:,} columns. The limit is {MAX_COLUMNS:,}.")
     figures = _figure_columns([row for row in rows[len(rows) // 2 :] if len(row) == width])
-    known = {name_key(name) for name in options.names or fitted.names}
+    known = {name_key(name) for name in options.names or (*fitted.names, *fitted.headings)}
     top = _top(rows, figures, known) if options.skip is None else 0
     first, header = rows[top], options.header
     if header is None:
         have_names = bool(options.names) or fitted.header is False
         header = _is_header(first, figures, known, have_names)
     used = min(len(first), max(map(_used_width, rows[top:])))
-    if options.names or not header:
-        headings = _given_names(first, used, options, fitted)
-    else:
-        headings = first[:used]
-    return Layout(top, header, headings, unique_names(headings))
+    written = first[:used] if header else []
+    as_at_fit = list(map(name_key, written)) == list(map(name_key, fitted.headings))
+    if header and not options.names and not as_at_fit:
+        return Layout(top, header, written, unique_names(written))
+    given = _given_names(first, used, options, fitted)
+    return Layout(top, header, written + given[len(written) :], unique_names(given), tuple(written))
 
 
 def unique_names(headings: Row) -> Row:

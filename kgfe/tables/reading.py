@@ -18,7 +18,7 @@ class Spelling:
     decimal: str | None = None
     symbol: str = ""  # a currency or percent sign beside the numbers
     dayfirst: bool | None = None
-    labels: tuple[str, ...] = ()  # categories to match spellings to; "NA" is missing unless here
+    labels: tuple[str, ...] = ()  # known categories; "NA" and "?" are missing unless here
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Reading:
     encoding: str | None = None
     header: bool | None = None
     names: tuple[str, ...] = ()
+    headings: tuple[str, ...] = ()  # the header that `names` replaced
     skip: int | None = None  # lines above the table
     sheet: str | None = None
     dayfirst: bool | None = None
@@ -39,7 +40,7 @@ class Reading:
     columns: dict[str, Spelling] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for option in ("names", "missing", "text"):
+        for option in ("names", "headings", "missing", "text"):
             words = getattr(self, option) or ()
             object.__setattr__(self, option, (words,) if isinstance(words, str) else tuple(words))
         if self.separator in ("tab", r"\t", "space"):
@@ -81,7 +82,7 @@ def name_key(name: str) -> str:
 
 def match_names(wanted: Iterable[str], names: Iterable[str]) -> dict[str, str]:
     """For each wanted column that is there, its name in `names`, whatever its case and spaces."""
-    wanted, names = list(wanted), list(names)
+    wanted, names = list(dict.fromkeys(wanted)), list(names)
     found = {name: name for name in set(wanted).intersection(names)}
     free: dict[str, list[str]] = {}
     for name in names:

@@ -49,11 +49,13 @@ def open_source(path: str | Path, options: Reading, fitted: Reading) -> Iterator
             ending = path.suffix.lower()
             opener = _parquet if ending in PARQUET else _workbook if ending in WORKBOOKS else _text
             reading, layout, chunks = opener(path, options, fitted)
-        reading = replace(reading, header=layout.header, names=tuple(layout.names))
+        names = tuple(layout.names)
+        reading = replace(reading, header=layout.header, names=names, headings=layout.replaced)
+        distinct = len(set(layout.headings)) == len(names)
         totals = fitted.totals if options.totals is None else options.totals
         body = _body(chunks, layout.names, options.totals, totals)
         try:
-            yield Source(reading, layout.headings, body)
+            yield Source(reading, layout.headings if distinct else layout.names, body)
         finally:
             body.close()
     except InputError as error:
@@ -114,11 +116,13 @@ def _parquet(path: Path, options: Reading, fitted: Reading) -> Opened:
 
     with path.open("rb") as stream:
         schema = pyarrow.parquet.read_schema(stream)
-    headings = list(options.names or schema.names)
+    renamed = options.names or (fitted.names if tuple(schema.names) == fitted.headings else ())
+    headings = list(renamed or schema.names)
     if not schema.names or len(headings) != len(schema.names):
         raise InputError(f"The table has {len(schema.names)} columns, and {len(headings)} names.")
     names = unique_names(headings)
-    return replace(options, separator=None), Layout(0, True, headings, names), chunks()
+    layout = Layout(0, True, schema.names, names, tuple(schema.names if renamed else ()))
+    return replace(options, separator=None), layout, chunks()
 
 
 def _workbook(path: Path, options: Reading, fitted: Reading) -> Opened:
@@ -149,14 +153,18 @@ def _sheet(path: Path, options: Reading, fitted: Reading) -> tuple[str, list[lis
             if len(chosen) > 1:
                 raise InputError(f"Several sheets hold data: {chosen}. Choose one with --sheet.")
             name = chosen[0]
-            return name, book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            return name, _load(book, name).to_python(skip_empty_area=False)
     except CalamineError as error:
         raise InputError(f"Cannot read the workbook: {error}.") from error
 
 
+def _load(book: Any, name: str) -> Any:
+    return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
 def _sheets_with_tables(book: Any) -> list[str]:
     """Empty sheets and notes in one row or column give way to a table."""
-    sheets = map(book.get_sheet_by_name, book.sheet_names)
+    sheets = (_load(book, name) for name in book.sheet_names)
     extent = {sheet.name: min(sheet.width, sheet.height, 2) for sheet in sheets}
     most = max(extent.values())
     return [name for name in extent if extent[name] == most][: None if most else 1]
