@@ -1,6 +1,7 @@
 """Cells to values. What the first chunks settle holds for the rest, or the file is refused."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -14,6 +15,7 @@ from kgfe.tables import dates, numbers
 from kgfe.tables.kinds import blank_out, judge, one_spelling, tidy
 from kgfe.tables.numbers import MISSING, NO_VALUE, first, matches
 from kgfe.tables.reading import Reading, Spelling, match_names
+from kgfe.tables.stored import NULLABLE, as_texts, stored_kind, stored_values, text_columns, whole
 
 _FLAGS = {"true": "1", "false": "0"}
 
@@ -50,15 +52,13 @@ class Interpreter:
         column, expected = chunk[name], self.expected.get(name)
         if name in self.as_text.values() and not (expected and expected.kind == "text"):
             expected = Spelling("text", labels=("NA",))
-        stored = _stored_kind(column.type)
-        # The set finds a code such as "007" again from its number.
-        padded = expected and stored == "number" and any(x[:1] == "0" != x for x in expected.labels)
-        if stored != "text" and (expected is None or stored in (expected.kind, None) or padded):
+        stored = stored_kind(column.type)
+        if stored != "text" and (expected is None or stored in (expected.kind, None)):
             if stored:
                 self.columns[name] = Spelling(stored)
-            return _stored_values(column, self.reading.sheet is not None)
+            return stored_values(column, self.reading.sheet is not None)
         categories = map(tidy, expected.labels if expected else ())
-        texts = blank_out(_texts(column, name), MISSING.difference(categories) | self.missing)
+        texts = blank_out(as_texts(column, name), MISSING.difference(categories) | self.missing)
         if name not in self.columns:
             fresh = expected and replace(expected, decimal=None, dayfirst=None)
             self.columns[name] = fresh or self._judge(chunk, name, texts)
@@ -97,7 +97,11 @@ class Interpreter:
         floats = numbers.to_floats(texts, spelling.decimal or ".", spelling.symbol)
         if floats.null_count > texts.null_count:
             raise self._stray(name, texts, pc.and_(floats.is_null(), texts.is_valid()))
-        return _whole(floats.to_pandas())
+        values = floats.to_pandas()
+        if values.abs().max() >= 2**53:
+            with suppress(pa.ArrowInvalid):  # a key this long must stay exact
+                return texts.cast(pa.int64()).to_pandas(types_mapper=NULLABLE.get)
+        return whole(values)
 
     def _likely_mark(self, chunk: pa.Table, name: str, doubt: str) -> str:
         """What was settled at fit says nothing about a file with another separator."""
@@ -134,7 +138,7 @@ class Interpreter:
 
         if (stated := getattr(self.reading, option)) is not None:
             return stated
-        proofs = {other: prove(texts) for other, texts in _text_columns(chunk).items()}
+        proofs = {other: prove(texts) for other, texts in text_columns(chunk).items()}
         held = at_fit(name)
         news = {way for other, way in proofs.items() if held is None or way != at_fit(other)}
         news.discard(None)
@@ -148,33 +152,13 @@ class Interpreter:
         elif numbers.is_number(texts[at : at + 1])[0].as_py():
             remedy = "Use one decimal mark throughout, and state it with --decimal."
         else:
-            remedy = f"Correct it, or pass --missing {text[:40]!r}"
+            units = "If that row holds units, delete it. " if self.rows_before + at == 0 else ""
+            remedy = f"{units}Correct it, or pass --missing {text[:40]!r}"
             remedy += "." if name in self.expected else f" or --text {name!r}."
         return InputError(
             f"Column {name!r} holds numbers, but data row {self.rows_before + at + 1} has "
             f"{text[:40]!r}. {remedy}"
         )
-
-
-def _stored_kind(type: pa.DataType) -> str | None:
-    type = type.value_type if pa.types.is_dictionary(type) else type
-    if pa.types.is_integer(type) or pa.types.is_floating(type) or pa.types.is_decimal(type):
-        return "number"
-    if pa.types.is_timestamp(type) or pa.types.is_date(type):
-        return "date"
-    return "flag" if pa.types.is_boolean(type) else "text" if "string" in str(type)[:12] else None
-
-
-def _stored_values(column: pa.ChunkedArray, from_sheet: bool) -> pd.Series:
-    if pa.types.is_decimal(column.type):
-        column = column.cast(pa.string()).cast(pa.float64())
-    if pa.types.is_date(column.type):
-        column = column.cast(pa.timestamp("us"))
-    # Nullable types keep flags as flags, and long integers exact.
-    nullable = {pa.bool_(): pd.BooleanDtype(), pa.int64(): pd.Int64Dtype()}
-    mapper = nullable.get if column.null_count else None
-    values = column.to_pandas(types_mapper=mapper)
-    return _whole(values) if from_sheet and values.dtype == float else values
 
 
 def _zoned(moments: pd.Series, texts: pa.Array) -> pd.Series:
@@ -188,25 +172,6 @@ def _zoned(moments: pd.Series, texts: pa.Array) -> pd.Series:
             f"and without ({first(texts, pc.invert(has_offset))!r}). Write them one way."
         )
     return moments.dt.tz_localize("UTC")
-
-
-def _whole(values: pd.Series) -> pd.Series:
-    """12 and 12.0 give the same column."""
-    array = values.to_numpy()
-    whole = (np.abs(array) < 2**53).all() and (array == np.rint(array)).all()
-    return values.astype("int64") if whole else values
-
-
-def _texts(column: pa.ChunkedArray, name: str) -> pa.Array:
-    try:
-        return pc.utf8_trim_whitespace(column.cast(pa.string()).combine_chunks())
-    except pa.ArrowException as error:
-        raise InputError(f"Column {name!r} cannot be read as text: {error}.") from error
-
-
-def _text_columns(chunk: pa.Table, rows: int = 20_000) -> dict[str, pa.Array]:
-    names = [field.name for field in chunk.schema if _stored_kind(field.type) == "text"]
-    return {name: _texts(chunk[name][:rows], name).unique().drop_null() for name in names}
 
 
 def _proven_mark(texts: pa.Array) -> str | None:
@@ -225,5 +190,5 @@ def _is_category_na(chunk: pa.Table, texts: pa.Array) -> bool:
         return True
     if pc.index(texts, "NA").as_py() < 0:
         return False
-    with_na = (cells for cells in _text_columns(chunk).values() if "NA" in cells.to_pylist())
+    with_na = (cells for cells in text_columns(chunk).values() if "NA" in cells.to_pylist())
     return all(judge(blank_out(cells, NO_VALUE)).kind == "text" for cells in with_na)

@@ -108,7 +108,7 @@ def _any_block(records: Iterator[Record], end: int, names: Row) -> tuple[pa.Tabl
         if not is_blank(cells):
             if len(cells) < width or not is_blank(cells[width:]):
                 raise InputError(
-                    f"Line {first} ({preview(cells)}) has {len(cells)} cells, but the table has "
+                    f"Line {first} ({preview(cells)}) has {len(cells)} cell(s), but the table has "
                     f"{width} columns. Correct the line, or pass --separator or --skip."
                 )
             rows.append(cells)

@@ -56,7 +56,7 @@ def blank_out(texts: pa.Array, words: Iterable[str]) -> pa.Array:
 
 
 def one_spelling(texts: pa.Array, labels: Sequence[str], vote: bool) -> pa.Array:
-    """Categories that differ only in case, kind of space or Unicode form, spelt alike.
+    """Categories that differ only in case, a final period or Unicode form, spelt alike.
 
     They take the spelling in `labels`, or else with `vote` the commonest in the column.
     """
@@ -69,11 +69,19 @@ def one_spelling(texts: pa.Array, labels: Sequence[str], vote: bool) -> pa.Array
     if vote:
         counts = pc.value_counts(texts.drop_null()).field("counts").to_pylist()
         ranked = sorted(zip(counts, values, strict=True), key=lambda at: (-at[0], at[1].isupper()))
-    exact = {tidy(label): label for label in labels} | {label: label for label in labels}
+    exact = _unpadded(labels) | {tidy(label): label for label in labels}
+    exact |= {label: label for label in labels}
     preferred = [*labels, *(value for _, value in ranked)]
     usual = {_folded(tidy(label)): label for label in reversed(preferred)}
     spelt = [exact.get(value) or usual.get(_folded(value), value) for value in values]
     return pa.array(spelt, pa.string()).take(coded.indices)
+
+
+def _unpadded(labels: Sequence[str]) -> dict[str, str]:
+    """Codes of one length, by what is left of them once a spreadsheet has dropped their zeros."""
+    codes = list(filter(str.isdigit, labels))
+    one_length = len(set(map(len, codes))) == 1
+    return {code.lstrip("0") or "0": code for code in codes} if one_length else {}
 
 
 def tidy(text: str) -> str:
@@ -84,4 +92,6 @@ def _folded(text: str) -> str:
     """Case is kept where it may carry meaning: "Aa" and "AA", "x7Kq"."""
     is_word = len(text) > 2 or text.lower() == "no"
     regular = text in (text.lower(), text.upper(), text.title(), text.capitalize())
-    return text.lower() if is_word and regular and not any(map(str.isdigit, text)) else text
+    if not (is_word and regular) or any(map(str.isdigit, text)):
+        return text
+    return unicodedata.normalize("NFKC", text).lower().removesuffix(".")

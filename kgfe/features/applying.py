@@ -1,0 +1,94 @@
+"""A fitted set applied to a file, chunk by chunk, with the file read as the table at fit was."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+import pyarrow as pa
+
+from kgfe.errors import InputError, suggestion
+from kgfe.features.inputs import uses
+from kgfe.features.names import unique
+from kgfe.formula import Constant, walk
+from kgfe.tables.atomic import refuse_overwrite
+from kgfe.tables.cells import Interpreter
+from kgfe.tables.dates import is_dayfirst
+from kgfe.tables.files import read_table
+from kgfe.tables.reading import Reading, Spelling, match_names
+from kgfe.tables.sources import Source, open_source
+from kgfe.tables.writing import write_table
+
+if TYPE_CHECKING:
+    from kgfe.features.feature_set import FeatureSet
+
+
+@dataclass
+class Applied:
+    rows: int = 0
+    columns: dict[str, str] = field(default_factory=dict)
+    """Each feature's name in the output, which is numbered if the file already had that column."""
+
+
+def apply_file(
+    feature_set: "FeatureSet",
+    source: str | Path,
+    out: str | Path,
+    options: Reading | None = None,
+    force: bool = False,
+) -> Applied:
+    """Write the columns of `source` as they stand, then the new ones, to `out`."""
+    refuse_overwrite(out, [source], force)
+    fitted, summary = _as_fitted(feature_set), Applied()
+    with open_source(source, options or Reading(), fitted) as opened:
+        for feature in feature_set.state_.formulas:
+            taken = [*opened.headings, *opened.reading.names, *summary.columns.values()]
+            summary.columns[feature] = unique(feature, taken)
+        write_table(out, _extended(feature_set, opened, fitted, summary))
+    return summary
+
+
+def read_like(
+    feature_set: "FeatureSet", path: str | Path, options: Reading | None = None
+) -> pd.DataFrame:
+    """The whole file, with the columns that the set knows named and read as at fit."""
+    return read_table(path, options, fitted=_as_fitted(feature_set))[0]
+
+
+def _extended(
+    feature_set: "FeatureSet", source: Source, fitted: Reading, summary: Applied
+) -> Iterator[pa.Table]:
+    names = source.reading.names
+    known = match_names([*fitted.columns, *fitted.names], names)
+    for name in feature_set.state_.inputs:
+        if name not in known:
+            raise InputError(f"There is no column {name!r}.{suggestion(name, names)}")
+    inputs = {name: known[name] for name in feature_set.state_.inputs}
+    interpreter = Interpreter(source.reading, fitted, streaming=True)
+    for chunk in source.chunks:
+        frame = interpreter.frame(chunk, inputs)
+        new = feature_set.compute(frame)
+        summary.rows += len(frame)
+        added = [pa.array(column, from_pandas=True) for _, column in new.items()]
+        yield pa.table([*chunk.columns, *added], [*source.headings, *summary.columns.values()])
+
+
+def _as_fitted(feature_set: "FeatureSet") -> Reading:
+    """The reading of the file at fit, if there was one, and what the formulas need of a column."""
+    feature_set._check_fitted()
+    saved, state = Reading.from_dict(feature_set.reading_), feature_set.state_
+    as_key, as_number = uses(state.formulas.values())
+    nodes = (node for formula in state.formulas.values() for node in walk(formula))
+    quoted = [n.value for n in nodes if isinstance(n, Constant) and isinstance(n.value, str)]
+    columns = dict(saved.columns)
+    for name, read in state.inputs.items():
+        kind = "text" if read.kind == "duration" else read.kind
+        if read.kind == "text" and name in as_number - as_key:
+            kind = "number"
+        if name not in columns or columns[name].kind != kind:
+            columns[name] = Spelling(kind, dayfirst=is_dayfirst(read.format))
+        if kind == "text" and name in state.categories:
+            labels = (*state.categories[name].labels, *quoted, *columns[name].labels)
+            columns[name] = replace(columns[name], labels=labels)
+    return replace(saved, columns=columns, names=saved.names or tuple(feature_set.table_columns_))
