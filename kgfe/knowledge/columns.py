@@ -1,6 +1,6 @@
 """What is known of a table's columns once they are grounded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kgfe.knowledge.concepts import Concept, Role
 from kgfe.knowledge.graph import KnowledgeGraph
@@ -23,6 +23,10 @@ class GroundedColumn:
     missing_values: tuple[float, ...] = ()
     valid_range: tuple[float | None, float | None] | None = None
     exclude: bool = False
+    unit_like: str | None = field(default=None, compare=False)
+    """Where the scale is unknown, a unit of the same dimension, by which to write it down."""
+    warnings: tuple[str, ...] = field(default=(), compare=False)
+    """Doubts that the values raise about what was stated."""
 
     def is_a(self, concept: str) -> bool:
         return self.concept is not None and self.concept.is_a(concept)

@@ -1,0 +1,8 @@
+"""Grounding: what each column of a table means, and the evidence for it."""
+
+from kgfe.knowledge.grounding.annotation import Annotation, annotate
+from kgfe.knowledge.grounding.declarations import read_entries
+from kgfe.knowledge.grounding.table import ground
+from kgfe.knowledge.grounding.writing import entries, paste_lines
+
+__all__ = ["Annotation", "annotate", "entries", "ground", "paste_lines", "read_entries"]

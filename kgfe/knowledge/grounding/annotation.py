@@ -1,0 +1,111 @@
+"""A grounding for people to read and correct."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from kgfe.errors import InputError, suggestion
+from kgfe.knowledge.columns import GroundedColumn, Grounding
+from kgfe.knowledge.graph import load_graph
+from kgfe.knowledge.grounding.drafts import Draft, draft_masks
+from kgfe.knowledge.grounding.declarations import UNKNOWN, Columns, Entry, read_entries
+from kgfe.knowledge.grounding.statements import LIKE
+from kgfe.knowledge.grounding.table import ground
+from kgfe.knowledge.grounding.writing import entries, yaml_line, yaml_text
+
+_PREFACE = """\
+# What kgfe makes of each column. Correct it, and pass it back as the columns file.
+# `guessed` lists what you have not confirmed: delete that line once you have checked the column.
+# Passing this file back accepts each missing_values and valid_range. Delete those you do not want.
+"""
+
+
+@dataclass(frozen=True, repr=False)
+class Annotation:
+    grounding: Grounding
+    drafts: dict[str, Draft] = field(default_factory=dict)
+    """Proposed `missing_values` and `valid_range`, which hold only once they are passed back."""
+
+    def to_frame(self) -> pd.DataFrame:
+        columns = self.grounding.columns
+        index = pd.Index(list(columns), name="column")
+        return pd.DataFrame(list(map(_row, columns.values())), index=index, dtype=object)
+
+    def to_yaml(self) -> str:
+        """A draft to correct and pass back as `columns`."""
+        blocks = [self._block(name, entry) for name, entry in entries(self.grounding).items()]
+        return "\n".join([_PREFACE, *blocks])
+
+    def __repr__(self) -> str:
+        return self.to_frame().drop(columns=["evidence", "warnings"], errors="ignore").to_string()
+
+    def _block(self, name: str, entry: Entry) -> str:
+        column, draft = self.grounding.columns[name], self.drafts.get(name, Draft())
+        guessed = entry.pop("guessed", [])
+        entry.pop("evidence", None)
+        # What is unknown stays out, so that a description added later can settle it.
+        shown = {"description": column.description} | {
+            key: value for key, value in entry.items() if key not in guessed or _is_news(value)
+        }
+        if guessed := [key for key in guessed if key in shown]:
+            shown["guessed"] = guessed
+        notes = [*column.evidence, *(f"CHECK: {text}" for text in column.warnings), *draft.notes]
+        if column.unit_like and "unit" not in shown:
+            notes.append(f"to state its unit, add a line such as: unit: {column.unit_like}")
+        lines = [yaml_line(key, value) for key, value in (shown | draft.entry).items()]
+        lines += ["# " + "".join(c if c.isprintable() else " " for c in note) for note in notes]
+        return "".join([f"{yaml_text(name)}:\n", *(f"  {line}\n" for line in lines)])
+
+
+def annotate(
+    X: Any,
+    columns: Columns = None,
+    ontologies: Sequence[str | Path] = (),
+    description: str = "",
+    *,
+    target: object = None,
+    strict: bool = False,
+) -> Annotation:
+    """Show what kgfe makes of each column of a table. The `target` is left out."""
+    frame = _as_frame(X)
+    names = list(frame.columns)
+    if target is not None and str(target) not in names:
+        by_name = read_entries(columns, None if _is_by_name(columns) else names)
+        if str(target) not in by_name:
+            raise InputError(f"There is no column {target!r}.{suggestion(target, names)}")
+        columns, names = by_name, [*names, str(target)]
+    described = read_entries(columns, names)
+    if target is not None:
+        described.pop(str(target), None)
+        frame = frame.drop(columns=str(target), errors="ignore")
+    graph = load_graph(ontologies)
+    grounding = ground(frame, described, graph, description=description, strict=strict)
+    drafts = {name: draft_masks(c, frame[name], graph) for name, c in grounding.columns.items()}
+    return Annotation(grounding, {name: draft for name, draft in drafts.items() if draft.entry})
+
+
+def _as_frame(X: Any) -> pd.DataFrame:
+    return pd.DataFrame(X).rename(columns=str)
+
+
+def _is_by_name(columns: Columns) -> bool:
+    return not isinstance(columns, list | tuple)
+
+
+def _is_news(value: object) -> bool:
+    return value is not False and value != UNKNOWN and not str(value).startswith(LIKE)
+
+
+def _row(column: GroundedColumn) -> dict[str, str | None]:
+    return {
+        "role": column.role,
+        "unit": column.unit.text if column.unit else None,
+        "concept": column.concept.name if column.concept else None,
+        "protected": column.protected,
+        "evidence": "; ".join(column.evidence),
+        "declared": ", ".join(sorted(column.declared)),
+        "warnings": " ".join(column.warnings),
+    }

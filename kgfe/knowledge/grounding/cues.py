@@ -1,0 +1,167 @@
+"""Roles that the wording gives away: legends, scales, calendar parts and telling nouns."""
+
+import re
+
+from kgfe.knowledge.concepts import Role
+from kgfe.knowledge.grounding import words as w
+from kgfe.knowledge.grounding.guess import Context, Guess
+from kgfe.knowledge.grounding.phrases import Phrase
+from kgfe.knowledge.grounding.values import Values
+
+_FLAG = re.compile(
+    r"^(whether|if|indicates? (whether|if))\b|\b(1|y|yes|true)\s+(if|when)\b|\b(else|otherwise) 0"
+    r"|\b(yes|y|true|0) ?(/|or) ?(no|n|false|1)\b(?! ?[/\d])|\b1 ?(/|or) ?0\b|\bbinary\b|\bboolean\b",
+    re.I,
+)
+_CODE = re.compile(
+    r"(?:^|[:,;(]|\band|\bor)\s*(-?\d{1,2})\s*(?:[=:]\s*|\s(?:is |for )?)(?=\S)(\S+)"
+)
+_CHOICES = re.compile(r"(^|:\s*)[\w/ -]{1,25}(,[\w/ -]{1,25})*,? or [\w/ -]{1,25}\.?$")
+_SCALE = re.compile(
+    r"\b(on a|likert|point) scale\b|\bscale (of|from) \d|\bout of (5|10|100)\b", re.I
+)
+_FROM_ONE_TO = re.compile(r"[,:(]\s*(from )?[01]\s*(\(\w+\) )?(to|-|–)\s*(\d+)\b(?! ?[%a-z])", re.I)
+_MISSING = re.compile(r"\b(missing|unknown|not (recorded|measured|known|available)|never)\b", re.I)
+_DATE = re.compile(r"y{2,4}[-/.]mm|[dm]{2}[-/.]y{2,4}|^when\b|^(date|day) and time\b", re.I)
+
+_CALENDAR = {
+    "year": ("CalendarYear", 1500, 2200),
+    "month": ("MonthOfYear", 0, 12),
+    "weekday": ("DayOfWeek", 0, 7),
+    "hour": ("HourOfDay", 0, 24),
+    "day": ("DayOfMonth", 1, 31),
+    "week": ("WeekOfYear", 0, 53),
+    "quarter": ("QuarterOfYear", 1, 4),
+    "minute": ("MinuteOfHour", 0, 59),
+}
+
+
+def coded_role(phrase: Phrase, values: Values, has_unit: bool) -> Guess | None:
+    """A description that spells out codes, or that says that the numbers were transformed."""
+    text = phrase.text
+    if not phrase.is_header:
+        codes = {code for code, word in _CODE.findall(text) if word not in ("to", "or", "and", "-")}
+        few = values.form != "numbers" or values.distinct <= max(20, 2 * len(codes))
+        if _FLAG.search(text) and values.distinct <= 3:
+            return Guess("flag", evidence=("the description says yes or no",))
+        if len(codes) > 1 and few and not (has_unit and _MISSING.search(text)):
+            return _legend(phrase, codes)
+        if w.BANDED & set(w.split(text)) or (_CHOICES.search(text) and values.form == "absent"):
+            listed = ":" in text or len(text.split()) <= 3 or w.BANDED & set(w.split(text))
+            if listed and not has_unit:
+                return Guess("category", evidence=("the description lists categories",))
+    said = set(map(w.stem, w.split(text)))
+    if said & w.SCALED or w.TRANSFORMED.intersection(phrase.words[:1] + phrase.words[-1:]):
+        return Guess("score", evidence=(f"the {phrase.source} says that it is rescaled",))
+    return None
+
+
+def _legend(phrase: Phrase, codes: set[str]) -> Guess:
+    if codes == {"0", "1"} or re.search(r"\byes\b.*\bno\b|\bno\b.*\byes\b", phrase.text, re.I):
+        role: Role = "flag" if len(codes) == 2 else "category"
+    else:
+        graded = re.search(r"\d (to|-) ?\d+ \w+ of", phrase.text) or _SCALE.search(phrase.text)
+        role = "score" if graded or w.ROLE_NOUNS.get(phrase.head) == "score" else "category"
+    return Guess(role, evidence=("the description lists codes",))
+
+
+def on_a_scale(phrase: Phrase) -> bool:
+    return bool(_SCALE.search(phrase.text) or _FROM_ONE_TO.search(phrase.text))
+
+
+def runs_to(phrase: Phrase) -> int | None:
+    """The 100 of "0 to 100"."""
+    found = _FROM_ONE_TO.search(phrase.text) or re.search(r"between 0 and (\d+)\b", phrase.text)
+    return int(found.groups()[-1]) if found else None
+
+
+def calendar_part(phrase: Phrase, values: Values, context: Context) -> Guess | None:
+    """`YrSold` and "Month of the sale", but not `sales_month` if it holds sales."""
+    for position, word in enumerate(phrase.spelt):
+        if word not in _CALENDAR or phrase.words[position - 1 : position] == ("per",):
+            continue
+        name, low, high = _CALENDAR[word]
+        if word == "day" and "week" in phrase.words:
+            name, low, high = _CALENDAR["weekday"]
+        elif word == "day" and "year" in phrase.words:
+            name, low, high = "DayOfYear", 0, 366
+        about_it = word == phrase.head and not any(map(context.lexicon.is_noun, _others(phrase)))
+        if values.form == "numbers":
+            fits = values.whole and low <= values.quantile(0) and values.quantile(1) <= high
+            if fits and (word == "year" or about_it) and not _too_few(name, values):
+                return _part(name, word, phrase, context)
+            if word == "year" and about_it and values.whole and _is_a_year(phrase):
+                return Guess("calendar", evidence=(f"the {phrase.source} names a year",))
+        elif word == phrase.head and (about_it or not phrase.is_header):
+            return _part(name, word, phrase, context)
+    return None
+
+
+def _others(phrase: Phrase) -> list[str]:
+    """The other nouns of a header, which may be what it holds, as in `age_month`."""
+    return [
+        word
+        for word in phrase.content
+        if phrase.is_header and word not in _CALENDAR and word not in w.EVENTS | w.TRADE
+    ]
+
+
+def _is_a_year(phrase: Phrase) -> bool:
+    return not phrase.is_header or set(phrase.words) <= {"year", "model", "birth", "built"}
+
+
+def _too_few(name: str, values: Values) -> bool:
+    """A day that stops at 7 may be a weekday, and a month that stops at 1 is a flag."""
+    return values.high <= (7 if name == "DayOfMonth" else 1)
+
+
+def _part(name: str, word: str, phrase: Phrase, context: Context) -> Guess:
+    evidence = (f"the {phrase.source} names a {word} of the calendar",)
+    return Guess("calendar", context.graph.concepts.get(name), evidence=evidence)
+
+
+def noun_role(phrase: Phrase, values: Values, context: Context) -> tuple[Role, str] | None:
+    """The role that the main noun implies, and that noun."""
+    words, head = phrase.words, phrase.head
+    if not phrase.is_header and _DATE.search(phrase.text):
+        return "time", "date"
+    if phrase.is_header and len(words) > 1 and words[-1] in ("at", "on", "dt"):
+        return ("time", words[-1]) if values.form == "absent" else None
+    if "unique" in words[:2] and head in ("number", "code", "reference") and "of" not in words[:1]:
+        return "identifier", "unique"
+    if len(words) > 1 and w.OPENERS.get(words[0]) == "flag":
+        return "flag", words[0]
+    if head in w.OPENERS and len(phrase.heads) > 1 and phrase.content[0] == head:
+        return w.OPENERS[head], head
+    if head in ("number", "no"):
+        counts = "of" in words[words.index(head) :][:2] and phrase.content[0] == head
+        return ("count" if counts else "identifier"), head
+    if "ratio" in words or _divides(phrase, context):
+        return "ratio", "ratio"
+    if head in ("amount", "value") and _is_money(phrase, context):
+        return "money", head
+    return (w.ROLE_NOUNS[head], head) if head in w.ROLE_NOUNS else None
+
+
+def _divides(phrase: Phrase, context: Context) -> bool:
+    """`payment_to_income`, "Pupils per teacher" and "Width divided by height"."""
+    words = phrase.words
+    if "divided" in words:
+        return True
+    for link in ("to", "per"):
+        if link in words[1:-1]:
+            before, after = words[words.index(link) - 1], words[words.index(link) + 1]
+            if link == "to":
+                nouns = all(w.ROLE_NOUNS.get(noun) == "money" for noun in (before, after))
+                return nouns and (phrase.is_header or len(words) == 3)
+            counted = w.is_plural(phrase.spelt[words.index(link) - 1])
+            return counted and after not in w.TIME_UNITS and before not in w.ROLE_NOUNS
+    return False
+
+
+def _is_money(phrase: Phrase, context: Context) -> bool:
+    money = frozenset(word for word, role in w.ROLE_NOUNS.items() if role == "money")
+    if phrase.has(money | w.TRADE):
+        return True
+    alone = phrase.content == (phrase.head,)
+    return alone and (phrase.head == "amount" or len(context.words & money) > 1)

@@ -1,0 +1,157 @@
+"""What a user says of each column, checked and put in one form."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from typing import Any
+
+from kgfe.errors import InputError, suggestion
+from kgfe.knowledge.concepts import ROLES
+from kgfe.knowledge.grounding.dictionary import read_dictionary
+
+Entry = dict[str, Any]
+Columns = Mapping[Any, Any] | Sequence[Any] | str | PathLike | None
+
+UNKNOWN = "unknown"
+"""As a unit or concept: there is none, and none is to be guessed."""
+FIELDS = ("description", "unit", "concept", "role", "protected", "missing_values", "valid_range",
+          "exclude", "family", "order")  # fmt: skip
+
+
+def read_entries(columns: Columns, names: Iterable[object] | None = None) -> dict[str, Entry]:
+    """Entries by column name, from a mapping, a list by position or a dictionary file.
+
+    Given the table's column `names`, an entry for any other column is an error.
+    """
+    known = None if names is None else [str(name) for name in names]
+    entries: dict[str, Entry] = {}
+    for key, entry in _pairs(columns, known):
+        name = _name_in(known, str(key))
+        if name in entries:
+            raise InputError(f"Column {name!r} is described twice.")
+        entries[name] = _checked(name, entry)
+    return entries
+
+
+def declared(entry: Entry) -> frozenset[str]:
+    """The fields that the user vouches for."""
+    return frozenset(entry).intersection(FIELDS).difference(entry.get("guessed", ()))
+
+
+def _pairs(columns: Any, names: list[str] | None) -> Iterable[tuple[Any, Any]]:
+    if isinstance(columns, str | PathLike):
+        columns = read_dictionary(columns)
+    if columns is None:
+        return ()
+    if hasattr(columns, "items"):
+        return columns.items()
+    if not isinstance(columns, Sequence):
+        raise InputError("`columns` must be a mapping, a list by position or the path of a file.")
+    if names is None:
+        raise InputError("A list of column descriptions needs a table. Give a mapping by name.")
+    if len(columns) != len(names):
+        raise InputError(f"`columns` has {len(columns)} entries for {len(names)} columns.")
+    return zip(names, columns, strict=True)
+
+
+def _name_in(names: list[str] | None, name: str) -> str:
+    if names is None or name in names:
+        return name
+    padded = [other for other in names if other.strip() == name.strip()]
+    if len(padded) == 1:
+        return padded[0]
+    raise InputError(f"Column {name!r} is described but not in the table.{suggestion(name, names)}")
+
+
+def _checked(name: str, entry: Any) -> Entry:
+    if entry is None or isinstance(entry, str):
+        entry = {"description": entry}
+    if not isinstance(entry, Mapping):
+        raise InputError(f"Column {name!r}: give words or a mapping of keys, not {entry!r}.")
+    checked = {}
+    for key, value in entry.items():
+        if key not in _READERS:
+            hint = suggestion(key, _READERS) or f" The keys are {', '.join(_READERS)}."
+            raise InputError(f"Column {name!r} has the unknown key {key!r}.{hint}")
+        if value is None or (isinstance(value, str) and not value.strip()):
+            continue
+        try:
+            checked[key] = _READERS[key](value)
+        except InputError as error:
+            raise InputError(f"Column {name!r}, {key}: {error}") from None
+    return checked
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise InputError(f"expected text, not {value!r}.")
+    return str(value).strip()
+
+
+def _one_of(value: Any, known: Sequence[str]) -> str:
+    if (word := _text(value).lower()) not in known:
+        hint = suggestion(word, known) or f" Choose from {', '.join(known)}."
+        raise InputError(f"{value!r} is not known.{hint}")
+    return word
+
+
+def _switch(value: Any) -> bool:
+    if not isinstance(value := _switch_or_name(value), bool):
+        raise InputError(f"expected true or false, not {value!r}.")
+    return value
+
+
+def _switch_or_name(value: Any) -> bool | str:
+    text = str(value) if isinstance(value, bool) else _text(value)
+    return {"true": True, "yes": True, "false": False, "no": False}.get(text.lower(), text)
+
+
+def _family(value: Any) -> bool | str:
+    if (name := _switch_or_name(value)) is True:
+        raise InputError("expected the family's name, or false.")
+    return name
+
+
+def _number(value: Any) -> float:
+    try:
+        number = math.nan if isinstance(value, bool) else float(value)
+    except (TypeError, ValueError):
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"expected a finite number, not {value!r}.")
+    return number
+
+
+def _several(value: Any) -> list:
+    return list(value) if isinstance(value, list | tuple | set | frozenset) else [value]
+
+
+def _range(value: Any) -> list[float | None]:
+    if len(ends := _several(value)) != 2:
+        raise InputError(f"expected [lowest, highest], with null for an open end, not {value!r}.")
+    low, high = (None if end in (None, math.inf, -math.inf) else _number(end) for end in ends)
+    if low is not None and high is not None and low > high:
+        raise InputError(f"the lowest value, {low:g}, is above the highest, {high:g}.")
+    return [low, high]
+
+
+def _guessed(value: Any) -> list[str]:
+    if isinstance(value, bool):
+        return list(FIELDS) if value else []
+    return [_one_of(field, FIELDS) for field in _several(value)]
+
+
+_READERS: dict[str, Any] = {
+    "description": _text,
+    "unit": _text,
+    "concept": _text,
+    "role": lambda value: _one_of(value, ROLES),
+    "protected": _switch_or_name,
+    "missing_values": lambda value: sorted({_number(number) for number in _several(value)}),
+    "valid_range": _range,
+    "exclude": _switch,
+    "family": _family,
+    "order": _number,
+    "guessed": _guessed,
+    "evidence": lambda value: [_text(line) for line in _several(value)],
+}

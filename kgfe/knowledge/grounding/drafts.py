@@ -1,0 +1,81 @@
+"""Propose which values to mask: codes for "unknown", and readings that cannot be."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from kgfe.knowledge.columns import GroundedColumn
+from kgfe.knowledge.graph import KnowledgeGraph
+from kgfe.knowledge.grounding.declarations import Entry
+from kgfe.knowledge.grounding.guess import QUANTITIES
+from kgfe.knowledge.grounding.plausibility import bounds, usual_units
+from kgfe.knowledge.grounding.values import SENTINELS, finite_numbers, holds_numbers
+
+OPEN = (-math.inf, math.inf)
+MOST_MASKED = 0.1
+"""If more readings than this share lie outside a range, the unit is at fault and not they."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    entry: Entry = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+
+def draft_masks(column: GroundedColumn, values: pd.Series, graph: KnowledgeGraph) -> Draft:
+    usable = (*QUANTITIES, "score", "coordinate", "calendar", "unknown")
+    if column.role not in usable or not holds_numbers(values):
+        return Draft()
+    numbers = finite_numbers(values)
+    numbers = numbers[~np.isin(numbers, column.missing_values)]
+    readings = numbers[~np.isin(numbers, (0, *SENTINELS))]
+    if not len(readings):
+        return Draft()
+    low, high = _limits(column, readings, graph)
+    entry: Entry = {}
+    notes = []
+    codes = [c for c in (0, *SENTINELS) if c in numbers and _is_code(c, readings, low, high)]
+    if codes and "missing_values" not in column.declared:
+        entry["missing_values"] = codes
+        notes.append(f"proposed missing_values: {np.isin(numbers, codes).sum():,} rows hold them")
+    rest = numbers[~np.isin(numbers, codes)]
+    outside = int(((rest < low) | (rest > high)).sum())
+    if outside and column.valid_range is None:
+        entry["valid_range"] = [_rounded(low), _rounded(high)]
+        notes.append(f"proposed valid_range: {outside:,} rows lie outside it")
+    return Draft(entry, tuple(notes))
+
+
+def _limits(
+    column: GroundedColumn, readings: np.ndarray, graph: KnowledgeGraph
+) -> tuple[float, float]:
+    """Where the scale is unknown, wide enough for every usual unit that the readings fit."""
+    if column.concept is None:
+        return OPEN
+    units = usual_units(column.concept, graph) if column.unit_like else [column.unit]
+    ranges = [bounds(column.concept, unit, graph) or OPEN for unit in units]
+    fitting = [
+        (low, high)
+        for low, high in ranges
+        if ((readings < low) | (readings > high)).mean() <= MOST_MASKED
+    ]
+    return (min(r[0] for r in fitting), max(r[1] for r in fitting)) if fitting else OPEN
+
+
+def _is_code(code: float, readings: np.ndarray, low: float, high: float) -> bool:
+    if not low <= code <= high:
+        return True
+    least, most = readings.min(), readings.max()
+    if code == -1:
+        return least >= 0 and most > 12
+    far = max(most - least, 1)
+    return code != 0 and (code < 0 <= least or code < least - far or code > most + far)
+
+
+def _rounded(limit: float) -> float | None:
+    if not math.isfinite(limit):
+        return None
+    rounded = float(f"{limit:.5g}")
+    return int(rounded) if rounded.is_integer() else rounded

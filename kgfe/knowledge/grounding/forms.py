@@ -1,0 +1,131 @@
+"""What the form of the values says, and where it overrules the words."""
+
+import numpy as np
+
+from kgfe.knowledge.concepts import Role
+from kgfe.knowledge.grounding import words as w
+from kgfe.knowledge.grounding.guess import LABELS, Context, Guess
+from kgfe.knowledge.grounding.phrases import Phrase
+from kgfe.knowledge.grounding.values import Values
+
+_YES_OR_NO = {"yes", "no", "y", "n", "true", "false", "t", "f", "0", "1", "0.0", "1.0"}
+_WEEKDAYS = {"mon", "tue", "wed", "thu", "fri", "sat", "sun"}
+FEW_KEYS = 20
+
+
+def reconcile(guess: Guess, header: Phrase, values: Values, described: bool) -> Guess:
+    """`described` tells that the guess rests on a description, which counts for more."""
+    if values.form == "times":
+        return _as("time", guess, "the values are dates or times")
+    if values.form == "spans":
+        return Guess(evidence=("the values are time spans; give them as numbers with a unit",))
+    if guess.role == "identifier" and values.form != "absent":
+        return _key(guess, header, values)
+    if values.form == "labels":
+        return _from_labels(guess, header, values)
+    if values.form == "absent":
+        return guess
+    if guess.role == "time" or (guess.role == "flag" and values.distinct > 3):
+        return Guess()
+    if not described and header.has(w.ROW_NUMBERS) and values.row_numbers:
+        return Guess("identifier", evidence=("the values number the rows",))
+    if values.binary and values.rows > 1 and not described and guess.role != "count":
+        return _as("flag", guess, "the values are 0 and 1")
+    return guess if described else _header_against_numbers(guess, values)
+
+
+def from_numbers(header: Phrase, values: Values, context: Context) -> Guess:
+    """For a column whose words say nothing."""
+    if values.form != "numbers" or values.distinct < 2:
+        return Guess()
+    if values.row_numbers and values.low <= 0.1 * values.high and not header.has(w.SPANS):
+        return Guess("identifier", evidence=("the values number the rows",))
+    if values.binary or (values.coded and values.distinct == 2):
+        return Guess("flag", evidence=("there are two values",))
+    if values.whole and values.low >= 0 and _counts_things(header, values, context):
+        return Guess("count", evidence=("a plural header holds whole numbers",))
+    if _thins_out(values):
+        return Guess("count", evidence=("the values are whole numbers that thin out from zero",))
+    if values.coded:
+        role: Role = "score" if _is_graded(values) else "category"
+        return Guess(role, evidence=("the values are a few small whole numbers",))
+    if values.within(0, 1) and values.high > 0.75 and values.distinct >= 20:
+        return Guess("ratio", evidence=("the values span 0 to 1, as shares do",))
+    return Guess()
+
+
+def _as(role: Role, guess: Guess, reason: str) -> Guess:
+    return guess.because(reason) if guess.role == role else Guess(role, evidence=(reason,))
+
+
+def _header_against_numbers(guess: Guess, values: Values) -> Guess:
+    """A header alone does not outweigh values that look coded or rescaled."""
+    if guess.unit is not None:
+        return guess
+    if guess.role in ("measure", "money") and values.coded and values.distinct <= 5:
+        return Guess("category", evidence=("the values are a few small whole numbers",))
+    squeezed = values.within(0, 1) and values.high > 0.5 and values.distinct >= 50
+    weather = guess.concept and any(map(guess.concept.is_a, ("Temperature", "Speed", "Age")))
+    if guess.role in ("measure", "money") and (values.rescaled or (squeezed and weather)):
+        return Guess("score", evidence=("the values look rescaled",))
+    if guess.role == "category" and not values.whole:
+        return Guess()
+    return guess
+
+
+def _key(guess: Guess, header: Phrase, values: Values) -> Guess:
+    """A key that many rows share, such as a store's, groups them. A person's never does."""
+    assert values.column is not None
+    numbered = header.head in ("number", "no")
+    if values.form == "numbers" and not values.whole:
+        return Guess()
+    if values.unique:
+        return guess
+    if numbered and values.coded:
+        return Guess("score", evidence=("the values are a few small whole numbers",))
+    repeats = values.rows / max(values.distinct, 1)
+    if len(values.column) > values.rows and values.form == "numbers":
+        repeats = values.column.count() / values.column.nunique()
+    few = values.distinct <= FEW_KEYS and repeats >= 2
+    if (few or repeats >= FEW_KEYS) and not header.has(w.PEOPLE):
+        return Guess("category", evidence=("it is a key that many rows share",))
+    return Guess() if numbered and not header.has(w.PEOPLE | w.TRADE) else guess
+
+
+def _from_labels(guess: Guess, header: Phrase, values: Values) -> Guess:
+    labels = {label.strip().lower() for label in values.labels[:50]}
+    categorical = values.column is not None and values.column.dtype == "category"
+    if (held := values.unparsed) and guess.role not in LABELS and not categorical:
+        if values.distinct > FEW_KEYS or held == "dates":
+            return Guess(evidence=(f"the values are {held} stored as text",))
+    if values.unique and not (guess.concept and guess.role == "category"):
+        return Guess("identifier", evidence=("nearly every row has its own text",))
+    if labels and labels <= _YES_OR_NO and len(labels) <= 2:
+        return _as("flag", guess, "the values are yes and no")
+    if guess.role in ("category", "calendar") or (guess.role == "flag" and len(labels) <= 2):
+        return guess
+    return Guess("category", evidence=("the values are labels",))
+
+
+def _counts_things(header: Phrase, values: Values, context: Context) -> bool:
+    if not header.head or not w.is_plural(word := header.spelt[header.words.index(header.head)]):
+        return False
+    reaches_down = values.low <= 10 and (values.distinct > 4 or values.low == 0 or not values.coded)
+    return len(word) > 3 and reaches_down and not context.lexicon.is_noun(header.head)
+
+
+def _thins_out(values: Values) -> bool:
+    if not (values.whole and values.low == 0 and values.high <= 100 and values.distinct >= 6):
+        return False
+    counts = values.counts
+    dense = np.array_equal(np.unique(values.numbers)[:5], range(5))
+    falling = bool((np.diff(counts[1:5]) < 0).all()) and counts[:2].max() == counts.max()
+    return dense and falling and counts[-1] <= 0.01 * values.rows
+
+
+def _is_graded(values: Values) -> bool:
+    """Five or more levels that rise to one peak and fall again, as ratings do."""
+    counts = values.counts
+    peak = int(counts.argmax())
+    one_peak = (np.diff(counts[: peak + 1]) > 0).all() and (np.diff(counts[peak:]) < 0).all()
+    return values.distinct >= 5 and bool(one_peak or values.low < -1)

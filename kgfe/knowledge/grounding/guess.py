@@ -1,0 +1,46 @@
+"""One reading of a column, and what the rest of its table lends to it."""
+
+from dataclasses import dataclass, replace
+
+from kgfe.knowledge.concepts import Concept, Role
+from kgfe.knowledge.graph import KnowledgeGraph
+from kgfe.knowledge.grounding.lexicon import Lexicon
+from kgfe.knowledge.units import Unit
+
+QUANTITIES: tuple[Role, ...] = ("measure", "money", "count", "ratio")
+"""The roles that have a unit."""
+LABELS: tuple[Role, ...] = ("category", "flag", "identifier")
+
+
+@dataclass(frozen=True)
+class Guess:
+    role: Role = "unknown"
+    concept: Concept | None = None
+    unit: Unit | None = None
+    scale_known: bool = True
+    """If not, `unit` only stands for its dimension."""
+    evidence: tuple[str, ...] = ()
+
+    def because(self, reason: str, **changes: object) -> "Guess":
+        return replace(self, evidence=(*self.evidence, reason), **changes)  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Context:
+    graph: KnowledgeGraph
+    lexicon: Lexicon
+    words: frozenset[str]
+    """Of every header and description, the table's too."""
+    headers: frozenset[str]
+    """In lower case."""
+
+    def mentions(self, words: frozenset[str]) -> bool:
+        return not words.isdisjoint(self.words)
+
+
+def role_of(unit: Unit) -> Role:
+    if unit.currency:
+        return "money"
+    if unit.dimension or unit.kind not in (None, "fraction", "count"):
+        return "measure"
+    return "count" if unit.kind == "count" else "ratio"

@@ -1,0 +1,117 @@
+"""An index of the graph's labels, and the concepts that a phrase may name."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+from kgfe.knowledge.concepts import Concept
+from kgfe.knowledge.graph import KnowledgeGraph
+from kgfe.knowledge.grounding import words as w
+from kgfe.knowledge.grounding.phrases import Phrase, sentence
+
+_ORDERING = frozenset({"to", "per", "over"})
+_SAME = {"number": "count", "n": "count", "no": "count", "percentage": "percent"}
+
+
+@dataclass(frozen=True)
+class Match:
+    concept: Concept
+    label: str
+    words: frozenset[str]
+    strength: float
+    abbreviated: bool = False
+
+
+@dataclass(frozen=True)
+class _Label:
+    concept: Concept
+    text: str
+    words: tuple[str, ...]
+    ordered: bool
+    """Debt to income is not income to debt."""
+
+
+class Lexicon:
+    def __init__(self, concepts: tuple[Concept, ...]) -> None:
+        self._by_word: dict[str, list[_Label]] = defaultdict(list)
+        self._by_spelling: dict[str, list[_Label]] = defaultdict(list)
+        self._by_abbreviation: dict[str, list[Concept]] = defaultdict(list)
+        for concept in concepts:
+            for text in dict.fromkeys((concept.label, *concept.labels)):
+                self._add(concept, text)
+            for short in concept.abbreviations:
+                self._by_abbreviation["".join(w.split(short))].append(concept)
+        self._vocabulary = {word for label in self._labels() for word in label.words}
+        self.known = w.EVERYDAY | self._vocabulary | frozenset(self._by_abbreviation)
+
+    def _labels(self) -> list[_Label]:
+        return [label for labels in self._by_spelling.values() for label in labels]
+
+    def _add(self, concept: Concept, text: str) -> None:
+        phrase = sentence(text.replace(",", " "))
+        words = _significant(phrase.words)
+        if not words or not (concept.role or concept.is_a("ProtectedAttribute")):
+            return
+        label = _Label(concept, text, words, phrase.has(_ORDERING))
+        self._by_spelling["".join(phrase.words)].append(label)
+        for head in {_SAME.get(head, head) for head in phrase.heads or words[-1:]}:
+            self._by_word[head].append(label)
+
+    def matches(self, phrase: Phrase) -> list[Match]:
+        """Labels that name the phrase's main noun, and whose other words all occur in it."""
+        words = _significant(phrase.words)
+        found = [
+            Match(label.concept, label.text, frozenset(words), len(words) + 1)
+            for label in self._by_spelling.get("".join(phrase.words), ())
+        ]
+        for head in phrase.heads or words[-1:]:
+            # "Amount" says less than the noun that it points on to.
+            bonus = 0 if head in w.CARRIERS else 0.5
+            found += self._about(_SAME.get(head, head), words, bonus)
+        return found + self._abbreviations(phrase)
+
+    def leading(self, phrase: Phrase) -> list[Match]:
+        """For headers that put the noun first, such as `temp_inlet`."""
+        content = phrase.content
+        return [m for word in content[:-1] for m in self._about(word, phrase.words, 0.5)]
+
+    def is_noun(self, word: str) -> bool:
+        return word in self._by_word or word in w.ROLE_NOUNS
+
+    def _about(self, head: str, words: tuple[str, ...], bonus: float) -> list[Match]:
+        present = set(words)
+        return [
+            Match(label.concept, label.text, frozenset(label.words), len(label.words) + bonus)
+            for label in self._by_word.get(head, ())
+            if present.issuperset(label.words) and (not label.ordered or _in_order(label, words))
+        ]
+
+    def _abbreviations(self, phrase: Phrase) -> list[Match]:
+        bare = [word for word in phrase.written if w.SHORT_FORMS.get(word, word) in phrase.content]
+        whole = {"".join(phrase.written), "".join(bare)}
+        found = []
+        for short in dict.fromkeys((*sorted(whole), *phrase.heads)):
+            words = frozenset(phrase.words if short in whole else (short,))
+            strength = len(words) + 0.25
+            concepts = self._by_abbreviation.get(short, ())
+            found += [Match(concept, short, words, strength, True) for concept in concepts]
+        return found
+
+
+def lexicon_of(graph: KnowledgeGraph) -> Lexicon:
+    return _lexicon(tuple(graph.concepts.values()))
+
+
+@lru_cache(maxsize=4)
+def _lexicon(concepts: tuple[Concept, ...]) -> Lexicon:
+    return Lexicon(concepts)
+
+
+def _significant(words: tuple[str, ...]) -> tuple[str, ...]:
+    kept = ("per", "to", "since", "over", "above", "below", "before", "after")
+    return tuple(_SAME.get(word, word) for word in words if word not in w.LINKS or word in kept)
+
+
+def _in_order(label: _Label, words: tuple[str, ...]) -> bool:
+    remaining = iter(words)
+    return all(word in remaining for word in label.words if word not in w.CARRIERS)

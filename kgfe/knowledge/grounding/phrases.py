@@ -1,0 +1,97 @@
+"""Find the noun that a header, a description or a label is about."""
+
+import re
+from dataclasses import dataclass
+
+from kgfe.knowledge.grounding import words as w
+
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_END_OF_CLAUSE = re.compile(r"[,;:=]|\.\s|\s[-–—]\s")
+
+
+@dataclass(frozen=True)
+class Phrase:
+    source: str
+    """"header" or "description"."""
+    text: str
+    written: tuple[str, ...]
+    """The words of the first clause, before short forms are spelt out."""
+    spelt: tuple[str, ...]
+    words: tuple[str, ...]
+    """Those of `spelt`, in the singular."""
+    heads: tuple[str, ...]
+    """The main noun, then what it points on to: level and glucose in "level of glucose"."""
+
+    @property
+    def is_header(self) -> bool:
+        return self.source == "header"
+
+    @property
+    def head(self) -> str:
+        return self.heads[0] if self.heads else ""
+
+    @property
+    def content(self) -> tuple[str, ...]:
+        """The words that say what it is, without those that say which."""
+        return tuple(word for word in self.words if word not in w.LINKS and not is_aside(word))
+
+    def has(self, words: frozenset[str]) -> bool:
+        return not words.isdisjoint(self.words)
+
+
+def header(text: str, known: frozenset[str], without: str = "") -> Phrase:
+    """`without` is the part of the text that names a unit."""
+    rest = "".join(text.rsplit(without, 1)) if without else text
+    parts = w.split(_BRACKETS.sub(" ", rest))
+    return _phrase("header", text, [word for part in parts for word in w.unglue(part, known)])
+
+
+def sentence(text: str, without: str = "") -> Phrase:
+    rest = "".join(text.rsplit(without, 1)) if without else text
+    clause = _END_OF_CLAUSE.split(_BRACKETS.sub(" ", rest), maxsplit=1)[0]
+    return _phrase("description", text, w.split(clause))
+
+
+def is_aside(word: str) -> bool:
+    participle = word in w.PARTICIPLES or (word.endswith("ed") and word not in w.NOUNS_IN_ED)
+    return participle or word in w.QUALIFIERS or word in w.MONTH_NUMBERS or word.isdigit()
+
+
+def _phrase(source: str, text: str, written: list[str]) -> Phrase:
+    spelt = w.spelt_out(written)
+    words = [w.stem(word) for word in spelt]
+    return Phrase(source, text, tuple(written), tuple(spelt), tuple(words), _heads(words))
+
+
+def _heads(words: list[str]) -> tuple[str, ...]:
+    nouns, rest = _first_group(words)
+    if len(nouns) > 1 and nouns[0] in w.OPENERS:
+        return (nouns[0], nouns[-1])
+    heads = []
+    while nouns:
+        heads.append(nouns.pop())
+        if heads[-1] not in w.CARRIERS:
+            break
+        if not nouns and rest[:1] == ["of"]:
+            nouns, rest = _first_group(rest)
+    return tuple(heads)
+
+
+def _first_group(words: list[str]) -> tuple[list[str], list[str]]:
+    """The nouns before the first link word that follows one, and the words from there on."""
+    nouns: list[str] = []
+    for position, word in enumerate(words):
+        if word in w.LINKS:
+            if nouns:
+                return nouns, words[position:]
+        elif not is_aside(word) and not _is_window(words, position):
+            nouns.append(word)
+    return nouns, []
+
+
+def _is_window(words: list[str], position: int) -> bool:
+    """The days of `sales_30_days`, `sales_last_month` and `sales_day_3` only say when."""
+    if position == 0 or words[position] not in (*w.TIME_UNITS, "d", "m", "h", "w", "t", "q"):
+        return False
+    before, after = words[position - 1], "".join(words[position + 1 : position + 2])
+    return before.isdigit() or after.isdigit() or before in ("last", "previous", "next", "past")

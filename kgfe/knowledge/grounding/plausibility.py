@@ -1,0 +1,78 @@
+"""Hold values against the range that a concept finds believable."""
+
+import math
+
+from kgfe.knowledge.concepts import Concept
+from kgfe.knowledge.graph import KnowledgeGraph
+from kgfe.knowledge.grounding.values import Values
+from kgfe.knowledge.units import Unit
+
+MOSTLY = 0.9
+RULED_OUT = 0.7
+WIDEST_TELLING_RANGE = 1000
+
+
+def usual_units(concept: Concept, graph: KnowledgeGraph) -> list[Unit]:
+    units = (graph.find_unit(text) for text in (concept.unit, *concept.also_in) if text)
+    return list(dict.fromkeys(filter(None, units)))
+
+
+def bounds(
+    concept: Concept, unit: Unit | None, graph: KnowledgeGraph
+) -> tuple[float, float] | None:
+    """The plausible range in this unit. None if there is none, or if it does not convert."""
+    low, high = concept.plausible
+    if low is None and high is None:
+        return None
+    conversion: tuple[float, float] | None = (1.0, 0.0)
+    if concept.unit is not None:
+        conversion = unit and graph.unit(concept.unit).conversion_to(unit)
+    if conversion is None:
+        return None
+    factor, offset = conversion
+    return (
+        -math.inf if low is None else factor * low + offset,
+        math.inf if high is None else factor * high + offset,
+    )
+
+
+def share_within(
+    concept: Concept, unit: Unit | None, values: Values, graph: KnowledgeGraph
+) -> float | None:
+    limits = bounds(concept, unit, graph)
+    if limits is None or values.form != "numbers" or not values.numbers.any():
+        return None
+    return float(((limits[0] <= values.readings) & (values.readings <= limits[1])).mean())
+
+
+def believable(concept: Concept, values: Values, graph: KnowledgeGraph) -> bool:
+    """Whether the values could be this concept in any of its usual units."""
+    units: list[Unit | None] = [*usual_units(concept, graph)] or [None]
+    shares = [share_within(concept, unit, values, graph) for unit in units]
+    return any(share is None or share >= MOSTLY for share in shares)
+
+
+def only_fitting_unit(concept: Concept, values: Values, graph: KnowledgeGraph) -> Unit | None:
+    """The one usual unit that the values fit. A range that starts at zero proves nothing."""
+    units = usual_units(concept, graph)
+    low, high = concept.plausible
+    if not units or low is None or high is None or values.distinct < 5:
+        return None
+    if not (units[0].is_reading or 0 < high <= WIDEST_TELLING_RANGE * low):
+        return None
+    shares = {unit: share_within(concept, unit, values, graph) for unit in units}
+    left = [unit for unit, share in shares.items() if share is None or share > RULED_OUT]
+    return left[0] if len(left) == 1 and (shares[left[0]] or 0) >= MOSTLY else None
+
+
+def doubt(concept: Concept, unit: Unit, values: Values, graph: KnowledgeGraph) -> str | None:
+    share = share_within(concept, unit, values, graph)
+    if share is None or share >= 0.5:
+        return None
+    fitting = [
+        str(other)
+        for other in usual_units(concept, graph)
+        if (share_within(concept, other, values, graph) or 0) >= MOSTLY
+    ]
+    hint = f" Is it in {' or '.join(fitting)}?" if fitting else ""
+    return f"A typical value, {values.quantile(0.5):g} {unit}, is no {concept.label}.{hint}"

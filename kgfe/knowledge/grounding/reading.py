@@ -1,0 +1,127 @@
+"""Read one description or header, beside the column's values."""
+
+from dataclasses import replace
+
+from kgfe.knowledge.concepts import Role
+from kgfe.knowledge.grounding import cues, phrases, stated_units
+from kgfe.knowledge.grounding import words as w
+from kgfe.knowledge.grounding.guess import QUANTITIES, Context, Guess, role_of
+from kgfe.knowledge.grounding.lexicon import Match
+from kgfe.knowledge.grounding.naming import choose, suits
+from kgfe.knowledge.grounding.phrases import Phrase
+from kgfe.knowledge.grounding.stated_units import Stated
+from kgfe.knowledge.grounding.values import Values
+from kgfe.knowledge.units import Unit
+
+_ALSO: dict[Role, tuple[Role, ...]] = {
+    "ratio": ("ratio",),
+    "count": ("count", "measure"),
+    "flag": ("flag",),
+    "identifier": ("identifier", "category"),
+}
+"""Beside a noun of this role, only concepts of these roles count, unless their label has it."""
+
+
+def read(text: str, is_header: bool, values: Values, context: Context, unit: Unit | None) -> Guess:
+    """`unit` is one that is known from elsewhere."""
+    find = stated_units.in_header if is_header else stated_units.in_description
+    stated = find(text, context)
+    whole = phrase_of(text, is_header, context)
+    if coded := cues.coded_role(whole, values, bool(stated and stated.sure)):
+        return coded
+    if stated and (guess := _with_unit(whole, stated, values, context, unit)):
+        return guess
+    if unit is None and (part := cues.calendar_part(whole, values, context)):
+        return _more_exactly(part, whole, context)
+    counted = None if unit else stated_units.counted_time(whole, context)
+    if counted and not values.binary:
+        guess = _named(whole, counted.unit, values, context)
+        return _stating(guess, counted, whole)
+    return _named(whole, unit, values, context)
+
+
+def phrase_of(text: str, is_header: bool, context: Context, without: str = "") -> Phrase:
+    if is_header:
+        return phrases.header(text, context.lexicon.known, without)
+    return phrases.sentence(text, without)
+
+
+def _with_unit(
+    whole: Phrase, stated: Stated, values: Values, context: Context, known: Unit | None
+) -> Guess | None:
+    phrase = phrase_of(whole.text, whole.is_header, context, stated.text)
+    unit = known or stated.unit
+    if not stated.unit.terms and stated.unit.scale != 1 and known is None:
+        return _in_multiples(_named(phrase, None, values, context), stated, phrase, context)
+    guess = _named(phrase, unit, values, context)
+    if not guess.concept and stated.sure and phrase.is_header:
+        guess = _named(whole, unit, values, context)
+    if not stated.sure and not (guess.concept and suits(guess.concept, stated.unit, context)):
+        timed = stated.unit.like(context.graph.unit("s")) and phrase.has(w.SPANS)
+        bracketed = stated.text[:1] in "([" and stated.text[1:-1] in ("s", "m", "K", "V", "W", "h")
+        if not (timed or bracketed):
+            return None
+    return guess if known else _stating(guess, stated, phrase)
+
+
+def _stating(guess: Guess, stated: Stated, phrase: Phrase) -> Guess:
+    role = guess.concept.role if guess.concept and guess.concept.role else role_of(stated.unit)
+    reason = f"the {phrase.source} states the unit {stated.text.strip('()[] _')!r}"
+    return guess.because(reason, role=role, unit=stated.unit)
+
+
+def _in_multiples(guess: Guess, stated: Stated, phrase: Phrase, context: Context) -> Guess:
+    """ "In thousands" scales money and counts. Of anything else it leaves the unit open."""
+    if guess.role not in ("money", "count"):
+        return guess
+    return _stating(
+        guess, replace(stated, unit=context.graph.unit(guess.role) * stated.unit), phrase
+    )
+
+
+def _more_exactly(part: Guess, phrase: Phrase, context: Context) -> Guess:
+    general = part.concept
+    matches = [
+        m for m in context.lexicon.matches(phrase) if general and m.concept.is_a(general.name)
+    ]
+    match = choose(matches, phrase, None, Values(), context)
+    return replace(part, concept=match.concept) if match else part
+
+
+def _named(phrase: Phrase, unit: Unit | None, values: Values, context: Context) -> Guess:
+    """By a concept's label, or else by a noun that gives a role."""
+    role, noun = cues.noun_role(phrase, values, context) or (None, "")
+    matches = [m for m in context.lexicon.matches(phrase) if _accounts_for(m, phrase, role, noun)]
+    match = choose(matches, phrase, unit, values, context)
+    if match is None and role is None and phrase.is_header and not matches:
+        match = _leading(phrase, unit, values, context)
+    if match and match.concept.role:
+        reason = f"the {phrase.source} says {match.label!r}"
+        return Guess(match.concept.role, match.concept, evidence=(reason,))
+    if unit is not None:
+        return Guess(role_of(unit))
+    if role:
+        return Guess(role, evidence=(f"the {phrase.source} says {noun!r}",))
+    if not phrase.is_header and cues.on_a_scale(phrase):
+        return Guess("score", evidence=("the description gives a scale",))
+    return Guess()
+
+
+def _accounts_for(match: Match, phrase: Phrase, role: Role | None, noun: str) -> bool:
+    """Whether the label leaves out no word that would change the meaning."""
+    if "per" in phrase.words and "per" not in match.words and match.concept.role != "money":
+        return stated_units.period(phrase) is not None and match.concept.role == role
+    if role is None or match.concept.role == role:
+        return True
+    return noun in match.words or (role == "count" and match.concept.role in _ALSO[role])
+
+
+def _leading(phrase: Phrase, unit: Unit | None, values: Values, context: Context) -> Match | None:
+    """A known noun before words that mean nothing to us, which then only say which one."""
+    last = phrase.content[-1:]
+    if not last or "per" in phrase.words or last[0] in w.MODIFYING:
+        return None
+    if values.coded or (w.is_plural(phrase.spelt[-1]) and unit is None):
+        return None
+    roles: tuple[Role, ...] = (*QUANTITIES, "coordinate")
+    return choose(context.lexicon.leading(phrase), phrase, unit, values, context, roles)

@@ -1,0 +1,160 @@
+"""Find the unit that a description or a header states."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kgfe.knowledge.grounding import words as w
+from kgfe.knowledge.grounding.guess import Context
+from kgfe.knowledge.grounding.phrases import Phrase
+from kgfe.knowledge.units import Unit
+
+_BRACKETED = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\]")
+_INTRODUCED = re.compile(r"(?:,\s+in|\bunits?\s*[:=]|\b(?:expressed|measured|given) as)\s+", re.I)
+_IN = re.compile(r"\bin\s+", re.I)
+_END_OF_UNIT = re.compile(r"[,;:]\s|\.\s+(?=[A-Z])|\s\((?!\d)|\.?\s*$")
+_AFTER_A_UNIT = w.LINKS - {"per", "a", "an", "each", "over", "and", "or"}
+_NOT_A_UNIT = re.compile(r"(an?|the|one|\d{1,3})\s+(second|minute|hour|day|week|month|year)", re.I)
+_TOKEN = re.compile(r"[^\s_.]+")
+_SYMBOLS = ("%", "$", "€", "£")
+
+
+@dataclass(frozen=True)
+class Stated:
+    unit: Unit
+    text: str
+    """As it stands in the header or description."""
+    sure: bool = True
+    """If not, it may be an ordinary word, and counts only beside a concept that it suits."""
+
+
+def in_description(text: str, context: Context) -> Stated | None:
+    found = (
+        *(_after(text[mark.end() :], context) for mark in _INTRODUCED.finditer(text)),
+        *_in_brackets(text, context),
+        *(_after(text[mark.end() :], context, loose=True) for mark in _IN.finditer(text)),
+        *(_whole(clause, context) for clause in re.split(r"[,;:]\s+", text)[1:]),
+    )
+    return next(filter(None, found), None) or _ending(text.rstrip(". "), context)
+
+
+def in_header(text: str, context: Context) -> Stated | None:
+    if bracketed := next(filter(None, _in_brackets(text, context)), None):
+        return bracketed
+    return None if _BRACKETED.search(text) else _ending(text, context, header=True)
+
+
+def counted_time(phrase: Phrase, context: Context) -> Stated | None:
+    """`days_overdue`, "Years at the address" and "Number of months since" count time."""
+    for position, word in enumerate(phrase.spelt):
+        before = phrase.words[:position]
+        if any(other in w.LINKS - {"of"} or other.isdigit() for other in before):
+            break
+        if w.is_plural(word) and w.stem(word) in w.TIME_UNITS:
+            if not phrase.is_header and w.stem(word) not in phrase.heads and position:
+                break
+            rate = period(phrase) if {"per", "a"} & set(phrase.words) else None
+            return Stated(context.graph.unit(f"{word}/{rate}" if rate else word), word)
+    return None
+
+
+def period(phrase: Phrase) -> str | None:
+    """The month of "monthly" and of "per month"."""
+    words = [w.stem(word) for word in w.spelt_out(w.split(phrase.text))]
+    for before, word in zip(["", *words], words, strict=False):
+        if before in ("per", "a", "an", "each", "every") and word in w.TIME_UNITS:
+            return word
+        if (before, word) == ("per", "annum"):
+            return "year"
+    return next((w.PERIODS[word] for word in phrase.words if word in w.PERIODS), None)
+
+
+def _in_brackets(text: str, context: Context) -> Iterator[Stated | None]:
+    for match in reversed(list(_BRACKETED.finditer(text))):
+        inner = (match[1] or match[2] or "").strip()
+        stated = _after(re.sub(r"^in\s+|(?<=\s)in an?(?=\s)", _per, inner), context)
+        yield stated and Stated(stated.unit, match[0], len(inner) > 1 or inner in _SYMBOLS)
+
+
+def _per(match: re.Match) -> str:
+    """ "kg in a m3" is kg per m3."""
+    return "per" if match.start() else ""
+
+
+def _after(text: str, context: Context, loose: bool = False) -> Stated | None:
+    """The longest unit that the text starts with, if what follows leaves it as it is."""
+    words = _END_OF_UNIT.split(text, maxsplit=1)[0].split()[:12]
+    if _NOT_A_UNIT.match(text) or (loose and words[:1] in (["a"], ["an"], ["the"])):
+        return None
+    for length in range(len(words), 0, -1):
+        spelling = " ".join(words[:length])
+        if (unit := context.graph.find_unit(spelling)) is None:
+            continue
+        rest = [word.lower() for word in words[length:]]
+        if loose and spelling in w.TIME_UNITS:
+            return Stated(unit, spelling, sure=False) if not rest else None
+        compound = len(unit.terms) > 1 and rest[:1] != ["per"]
+        per_thing = rest[:1] == ["per"] and len(rest) == 2 and rest[1].isalpha()
+        per_thing = per_thing and (w.stem(rest[1]) in w.THINGS or w.stem(rest[1]) in w.PEOPLE)
+        if not rest or rest[0] in _AFTER_A_UNIT or compound or per_thing:
+            return Stated(unit, spelling)
+        return None
+    return None
+
+
+def _whole(clause: str, context: Context) -> Stated | None:
+    spelling = clause.strip(". ")
+    unit = None if spelling[:1].isdigit() else context.graph.find_unit(spelling)
+    return unit and Stated(unit, spelling, _is_plain([spelling]) or len(unit.terms) > 1)
+
+
+def _ending(text: str, context: Context, header: bool = False) -> Stated | None:
+    """The unit in the last few words, as in `glucose_mg_dl`, `AreaSqFt` and `wtkg`."""
+    tokens = _TOKEN.findall(w.uncamel(text).replace("-", " ") if header else text)
+    if header and tokens and tokens[-1].isalpha() and not context.graph.find_unit(tokens[-1]):
+        tokens[-1:] = w.unglue(tokens[-1].lower(), context.lexicon.known)
+    for start in range(max(len(tokens) - 4, 0), len(tokens)):
+        tail, before = tokens[start:], "".join(tokens[start - 1 : start]).lower()
+        if tail[0][0].isdigit() or tail[0].lower() in w.LINKS - {"in"}:
+            continue
+        if unit := _read_ending(tail, context):
+            if (
+                before in ("per", "last", "past", "a")
+                or before.isdigit()
+                or _is_least(text, context)
+            ):
+                return None
+            sure = _is_plain(tail) and (header or start > 0)
+            return Stated(unit, _as_written(text, tail), sure)
+    return None
+
+
+def _read_ending(tail: list[str], context: Context) -> Unit | None:
+    if len(tail) == 1:
+        word = tail[0]
+        spellings = [word, word.upper(), word.lower(), w.SHORT_FORMS.get(word.lower(), "")]
+    elif len(tail) == 2 and tail[1].lower() in w.DIVISORS and tail[0].lower() in w.DIVIDENDS:
+        spellings = ["/".join(tail)]
+    elif (
+        tail[0].lower() in ("sq", "square", "cubic", "cu", "deg", "degrees", "mm") or "per" in tail
+    ):
+        spellings = [" ".join(tail)]
+    else:
+        return None
+    return next(filter(None, map(context.graph.find_unit, filter(None, spellings))), None)
+
+
+def _is_plain(tail: list[str]) -> bool:
+    word = w.SHORT_FORMS.get(tail[0].lower(), tail[0].lower())
+    symbolic = any(sign in word for sign in (*_SYMBOLS, "/", "°"))
+    return len(tail) > 1 or word in w.SUFFIXES or symbolic
+
+
+def _is_least(header: str, context: Context) -> bool:
+    """Beside `duration_max`, the end of `duration_min` is no minute."""
+    return header.lower().endswith("min") and header.lower()[:-3] + "max" in context.headers
+
+
+def _as_written(text: str, tail: list[str]) -> str:
+    found = re.search(r"[\s_.-]*".join(map(re.escape, tail)) + r"[\s_.-]*$", text, re.I)
+    return found[0] if found else ""

@@ -1,0 +1,53 @@
+"""Ground a whole table."""
+
+import pandas as pd
+
+from kgfe.errors import InputError
+from kgfe.knowledge.columns import Grounding
+from kgfe.knowledge.graph import KnowledgeGraph, load_graph
+from kgfe.knowledge.grounding import words as w
+from kgfe.knowledge.grounding.column import ground_column
+from kgfe.knowledge.grounding.declarations import Columns, Entry, read_entries
+from kgfe.knowledge.grounding.families import find_families
+from kgfe.knowledge.grounding.guess import Context
+from kgfe.knowledge.grounding.lexicon import lexicon_of
+from kgfe.knowledge.grounding.places import find_places
+from kgfe.knowledge.grounding.values import Values, look_at, sample_rows
+
+
+def ground(
+    frame: pd.DataFrame | None,
+    columns: Columns = None,
+    graph: KnowledgeGraph | None = None,
+    *,
+    description: str = "",
+    strict: bool = False,
+) -> Grounding:
+    """Give each column a role, a unit and a concept, with the evidence for them.
+
+    Without a frame, the columns are those described. If `strict`, nothing is guessed but which
+    columns are protected.
+    """
+    graph = graph or load_graph()
+    entries = read_entries(columns, None if frame is None else frame.columns)
+    values = dict.fromkeys(entries, Values()) if frame is None else _values(frame, entries)
+    texts = [description or "", *values, *(e.get("description", "") for e in entries.values())]
+    words = frozenset(w.stem(word) for text in texts for word in w.spelt_out(w.split(text)))
+    context = Context(graph, lexicon_of(graph), words, frozenset(map(str.lower, values)))
+    grounded = {
+        name: ground_column(name, entries.get(name, {}), seen, context, strict)
+        for name, seen in values.items()
+    }
+    families = find_families(grounded, entries, strict)
+    return Grounding(graph, grounded, families, find_places(grounded))
+
+
+def _values(frame: pd.DataFrame, entries: dict[str, Entry]) -> dict[str, Values]:
+    rows = sample_rows(len(frame))
+    values = {}
+    for label, column in frame.items():
+        if (name := str(label)) in values:
+            raise InputError(f"The table has two columns named {name!r}.")
+        missing = tuple(entries.get(name, {}).get("missing_values", ()))
+        values[name] = look_at(column, rows, missing)
+    return values

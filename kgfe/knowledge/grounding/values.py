@@ -1,0 +1,139 @@
+"""What a column's values say, from a bounded sample that is the same on every run."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+SAMPLE_ROWS = 2000
+SENTINELS = (-1, -9, -99, -999, -9999, -99999, 999, 9999, 99999, 999999, 9999999)
+_NUMBER = re.compile(r"\s*[-+]?[$€£]?\s*\d[\d,]*(\.\d+)?\s*%?\s*")
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}([ T].*)?")
+
+Form = Literal["absent", "numbers", "labels", "times", "spans"]
+
+
+@dataclass(frozen=True)
+class Values:
+    form: Form = "absent"
+    numbers: np.ndarray = field(default_factory=lambda: np.empty(0))
+    """Finite and sorted."""
+    labels: tuple[str, ...] = ()
+    """Distinct."""
+    rows: int = 0
+    """How many sampled rows hold a value."""
+    column: pd.Series | None = None
+
+    @property
+    def low(self) -> float:
+        return float(self.numbers[0])
+
+    @property
+    def high(self) -> float:
+        return float(self.numbers[-1])
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """How often each distinct number occurs, from the least number up."""
+        return np.unique(self.numbers, return_counts=True)[1]
+
+    @property
+    def distinct(self) -> int:
+        return len(self.labels) or len(self.counts)
+
+    @cached_property
+    def whole(self) -> bool:
+        return self.form == "numbers" and bool((self.numbers % 1 == 0).all())
+
+    @cached_property
+    def readings(self) -> np.ndarray:
+        """The numbers, without those that often stand for "unknown"."""
+        kept = self.numbers[~np.isin(self.numbers, (0, *SENTINELS))]
+        return kept if len(kept) else self.numbers
+
+    def quantile(self, share: float) -> float:
+        return float(self.readings[round(share * (len(self.readings) - 1))])
+
+    def within(self, low: float, high: float) -> bool:
+        return self.form == "numbers" and low <= self.low and self.high <= high
+
+    @property
+    def binary(self) -> bool:
+        return self.whole and self.within(0, 1)
+
+    @property
+    def coded(self) -> bool:
+        """A few small whole numbers that repeat, as codes do."""
+        return self.whole and self.within(-3, 12) and self.rows >= max(20, 4 * self.distinct)
+
+    @property
+    def rescaled(self) -> bool:
+        """Centred on zero, or stretched to run from exactly 0 to 1."""
+        if self.form != "numbers" or self.whole or self.rows < 50:
+            return False
+        spread = float(self.numbers.std())
+        centred = abs(float(self.numbers.mean())) < 0.1 * spread and 0.9 < spread < 1.1
+        return centred or (self.low, self.high) == (0, 1)
+
+    @property
+    def unique(self) -> bool:
+        return self.rows >= 20 and self.distinct >= 0.95 * self.rows
+
+    @property
+    def row_numbers(self) -> bool:
+        """Whole numbers this dense would repeat by chance if they measured anything."""
+        if not (self.whole and self.rows >= 30 and self.distinct == self.rows):
+            return False
+        assert self.column is not None
+        return self.low >= 0 and self.high <= 1.5 * len(self.column) and self.column.is_unique
+
+    @property
+    def unparsed(self) -> str | None:
+        """ "numbers" or "dates", if that is what the text holds."""
+        for name, pattern in (("numbers", _NUMBER), ("dates", _DATE)):
+            some = self.labels[:50]
+            if some and sum(bool(pattern.fullmatch(label)) for label in some) >= 0.9 * len(some):
+                return name
+        return None
+
+
+def sample_rows(length: int) -> np.ndarray:
+    if length <= SAMPLE_ROWS:
+        return np.arange(length)
+    # A stride would see one hour of an hourly series.
+    return np.sort(np.random.default_rng(0).choice(length, SAMPLE_ROWS, replace=False))
+
+
+def look_at(column: pd.Series, rows: np.ndarray, missing: tuple[float, ...] = ()) -> Values:
+    sample = column.iloc[rows] if len(rows) < len(column) else column
+    if sample.dtype.kind in "Mm":
+        return Values("times" if sample.dtype.kind == "M" else "spans")
+    if not holds_numbers(sample):
+        present = sample.dropna()
+        labels = tuple(dict.fromkeys(map(str, present.tolist())))
+        categorical = isinstance(sample.dtype, pd.CategoricalDtype)
+        form: Form = "labels" if labels or categorical else "absent"
+        return Values(form, labels=labels, rows=len(present), column=column)
+    numbers = finite_numbers(sample)
+    numbers = np.sort(numbers[~np.isin(numbers, missing)] if missing else numbers)
+    return Values("numbers" if len(numbers) else "absent", numbers, (), len(numbers), column)
+
+
+def holds_numbers(column: pd.Series) -> bool:
+    if column.dtype == object:
+        kinds = ("integer", "floating", "mixed-integer-float", "decimal", "boolean")
+        return pd.api.types.infer_dtype(column) in kinds
+    return (
+        pd.api.types.is_numeric_dtype(column)
+        and column.dtype.kind != "c"
+        or (column.dtype.kind == "b")
+    )
+
+
+def finite_numbers(column: pd.Series) -> np.ndarray:
+    present = column if column.dtype in (np.float64, np.int64) else column.dropna()
+    numbers = present.to_numpy(dtype=float)
+    return numbers[np.isfinite(numbers)]
