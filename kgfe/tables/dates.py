@@ -12,7 +12,7 @@ from kgfe.errors import InputError
 ISO = "ISO8601"
 ENDS_IN_ZONE = r":\d\d(?:\.\d+)? ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)\s*$"
 SAMPLE = 200
-SHARE_OF_DATES = 0.8  # below it the column is text that happens to hold some dates
+SHARE_OF_DATES = 0.75  # below it the column is text that happens to hold some dates
 
 _WORD = "[A-Za-z]{3,9}"
 _UNORDERED = r"(?:\d\d?[/-]\d\d?[/-]\d\d(?:\d\d)?|\d\d?\.\d\d?\.\d{4}|\d\d\.\d\d\.\d\d)"

@@ -72,7 +72,7 @@ def _rows(lines: Iterable[str], separator: str, above: int = 0) -> Iterator[Reco
             yield Record(row, line, above + reader.line_num)
             line = above + reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"Line {line} has a quote that is not closed ({error}).") from error
+        raise InputError(f"Line {line} has a stray or unclosed quote ({error}).") from error
 
 
 def _separator(lines: list[str], known: Iterable[str]) -> str:

@@ -25,7 +25,7 @@ def judge(texts: pa.Array) -> Spelling:
     if pc.all(matches(sample, "(?i)^(?:true|false)$")).as_py():
         return Spelling("flag")
     symbol = numbers.find_symbol(sample)
-    if _are_numbers(numbers.bare(sample, symbol)) and not _are_codes(present):
+    if _are_numbers(numbers.bare(sample, symbol and numbers.SYMBOLS)) and not _are_codes(present):
         return Spelling("number", symbol=symbol)
     return Spelling("date" if settle_format(sample.to_pandas(), True) else "text")
 

@@ -41,6 +41,8 @@ def find_layout(rows: list[Row], options: Reading, fitted: Reading) -> Layout:
     if header is None:
         have_names = bool(options.names) or fitted.header is False
         header = _is_header(first, figures, known, have_names)
+    if not header:  # a sparse first row is then data, not a title
+        top = list(map(len, rows)).index(len(first))
     used = min(len(first), max(map(_used_width, rows[top:])))
     written = first[:used] if header else []
     as_at_fit = list(map(name_key, written)) == list(map(name_key, fitted.headings))
@@ -89,8 +91,7 @@ def _figure_columns(rows: list[Row]) -> list[int]:
 
 def _is_data(row: Row, figures: list[int]) -> bool:
     cells = [row[at].strip() for at in figures if at < len(row)]
-    found = [bool(_FIGURE.fullmatch(cell)) for cell in cells if cell not in NO_VALUE]
-    return bool(found) and all(found)
+    return any(cells) and all(cell in NO_VALUE or _FIGURE.fullmatch(cell) for cell in cells)
 
 
 def _named(row: Row, known: set[str]) -> bool:

@@ -13,8 +13,8 @@ NO_VALUE = MISSING | {
     *("#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#NV"),
 }
 
+SYMBOLS = "$€£¥₹%"
 _SPACES = " \xa0\u202f\u2009'’"
-_SYMBOLS = "[$€£¥₹%]"
 _GROUPED = {
     ".": rf"[1-9]\d{{0,2}}(?:[,{_SPACES}]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}",  # lakhs too
     ",": rf"[1-9]\d{{0,2}}(?:[.{_SPACES}]\d{{3}})+",
@@ -44,7 +44,7 @@ def holds(texts: pa.Array, characters: str) -> bool:
 
 def find_symbol(texts: pa.Array) -> str:
     """The currency or percent sign of the first value that has one."""
-    found = re.search(_SYMBOLS, first(texts, matches(texts, _SYMBOLS)) or "")
+    found = re.search(f"[{SYMBOLS}]", first(texts, matches(texts, f"[{SYMBOLS}]")) or "")
     return found[0] if found else ""
 
 

@@ -66,7 +66,7 @@ def open_source(path: str | Path, options: Reading, fitted: Reading) -> Iterator
 def _named_damage() -> Iterator[None]:
     try:
         yield
-    except (OSError, *_DAMAGE) as error:
+    except (OSError, UnicodeError, *_DAMAGE) as error:
         cause = getattr(error, "strerror", None) or str(error).strip().partition("\n")[0]
         raise InputError(f"Cannot read the file: {cause.rstrip('.')}.") from error
 

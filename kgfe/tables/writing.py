@@ -71,7 +71,7 @@ def _lines(columns: list[pa.Array], separator: str) -> pa.Buffer:
 
 def _csv_cells(column: pa.Array, separator: str) -> pa.Array:
     texts = _as_text(column).fill_null("")
-    if pa.types.is_primitive(column.type):
+    if pa.types.is_floating(column.type) or pa.types.is_integer(column.type):
         return texts
     if holds(texts, "=+-@") and (risky := matches(texts, _FORMULA)).true_count:
         risky = pc.and_not(risky, matches(texts, _HARMLESS))

@@ -147,6 +147,14 @@ def test_a_doubt_names_the_option_that_settles_it(read, content, message, option
     assert read(content, **options).iloc[0].tolist() == first_row
 
 
+@pytest.mark.parametrize(("key", "gaps"), [("1", ",,"), ("Ann", ",?,?")])
+def test_a_sparse_first_row_is_neither_title_nor_header(read, key, gaps):
+    content = f"{key}{gaps}\n{key},3,4\n{key},6,7\n"
+    with pytest.raises(InputError, match="looks like data"):
+        read(content)
+    assert len(read(content, header=False)) == 3
+
+
 def test_other_columns_settle_marks_and_dates(read):
     frame = read("a;b;c;d\n1.234;0,5;01/02/2024;13/02/2024\n")
     assert (frame["a"][0], frame["c"][0].month) == (1234, 2)
@@ -167,6 +175,7 @@ def test_a_stated_encoding(read):
         ("a,b\n1,2,3\n4,5,6\n7,8,9\n", "t.csv", "Line 2 .* 3 cell"),
         ("a,b\n" + "1,x\n" * 400 + '1,"x\n2,y\n', "t.csv", "Line 402 .* quote"),
         ("a,b\n1%,1\n2%,1\n3%,1\n0.04,1\n", "t.csv", "percent"),
+        ("a,b\n€1,1\n$2,1\n$3,1\n", "t.csv", r"row 2 has '\$2'"),
         (random.Random(0).randbytes(2000), "t.csv", "binary"),
         (gzip.compress(CLEAN.encode())[:-20], "t.csv.gz", "Cannot read"),
         *((CLEAN, name, "Cannot read") for name in ("t.parquet", "t.xlsx", "t.zip", "t.xz")),

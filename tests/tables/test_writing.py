@@ -47,9 +47,9 @@ def test_a_workbook_holds_text_as_text(tmp_path):
 @pytest.mark.parametrize("name", ["t.csv.gz", "t.tsv", "t.tsv.bz2", "t.CSV", "t.csv.xz"])
 def test_typed_columns_as_text(tmp_path, name):
     table = pa.table({"x": [1 / 3, None], "t": [datetime.datetime(2024, 1, 2)] * 2, "l": [[1]] * 2})
-    write_table(tmp_path / name, [table])
+    write_table(tmp_path / name, [table.append_column("d", [[datetime.timedelta(1)] * 2])])
     frame = pd.read_csv(tmp_path / name, sep="\t" if "tsv" in name else ",", dtype=str)
-    assert frame.iloc[0].tolist() == [repr(1 / 3), "2024-01-02 00:00:00", "[1]"]
+    assert frame.iloc[0].tolist() == [repr(1 / 3), "2024-01-02 00:00:00", "[1]", "1 day, 0:00:00"]
 
 
 @pytest.mark.parametrize(("name", "message"), [("t.json", "ending"), ("t.xlsx", "A sheet holds")])
