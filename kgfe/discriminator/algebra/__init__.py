@@ -1,0 +1,1 @@
+"""Unit inference: what each operator makes of its operands, and the facts that it states."""

@@ -1,0 +1,177 @@
+"""Unit rules of the operators that need a true zero."""
+
+import math
+from dataclasses import replace
+
+from kgfe.discriminator.algebra.quantity import (
+    FLAG,
+    FRACTION,
+    LOGARITHM,
+    POINTS,
+    UNKNOWN,
+    Quantity,
+    amount,
+    gauge,
+)
+from kgfe.discriminator.algebra.step import Step
+from kgfe.discriminator.algebra.sums import transformed
+from kgfe.knowledge.units import DIMENSIONLESS, Unit
+from kgfe.knowledge.units.unit import MONEY, TIME
+
+MAX_RESCALINGS = 8
+
+
+def product(step: Step) -> Quantity:
+    left, right = step.operands
+    if "constant" in (left.scale, right.scale):
+        return _scaled(step, int(left.scale == "constant"), left.value + right.value)
+    if not step.only():
+        return UNKNOWN
+    if "flag" in (left.role, right.role):
+        other = right if left.role == "flag" else left
+        return FLAG if other.role == "flag" else other.bare()._replace(weight=0.0)
+    return _multiplied(step, left.measure * right.measure, 1, left.extensive or right.extensive)
+
+
+def quotient(step: Step) -> Quantity:
+    left, right = step.operands
+    if right.scale == "constant":
+        return _scaled(step, 0, 1 / right.value if right.value else math.nan)
+    if not _are_amounts(step, 1):
+        return UNKNOWN
+    if left.scale == "constant":
+        inverse = _raised(right, -1)
+        return _times(step, inverse, left.value)
+    measure = left.measure / right.measure
+    if left.measure.dimension and not measure.dimension and not measure.kind:
+        measure = replace(measure, kind="fraction")
+    return _multiplied(step, measure, -1, left.extensive and not right.extensive)
+
+
+def power(step: Step) -> Quantity:
+    base, exponent = step.operands
+    if base.scale == "constant" and exponent.scale == "level":  # Back from decibels or pH.
+        return amount(gauge(exponent.origin))
+    if not _are_amounts(step, 0):
+        return UNKNOWN
+    if exponent.scale == "constant":
+        return _raised(base, exponent.value)
+    if base.measure.dimension:
+        return step.state("DimensionsDiffer", 0)
+    if exponent.measure.dimension not in ((), ((TIME, 1),)):  # Growth compounds over periods.
+        return step.state("DimensionsDiffer", 1)
+    return amount(DIMENSIONLESS)
+
+
+def root(step: Step) -> Quantity:
+    return _raised(step.operands[0], 0.5) if _are_amounts(step, 0) else UNKNOWN
+
+
+def reciprocal(step: Step) -> Quantity:
+    return _raised(step.operands[0], -1) if _are_amounts(step, 0) else UNKNOWN
+
+
+def logarithm(step: Step) -> Quantity:
+    return LOGARITHM if _are_amounts(step, 0) else UNKNOWN
+
+
+def exponential(step: Step) -> Quantity:
+    if not _are_amounts(step, 0):
+        return UNKNOWN
+    if step.operands[0].measure.dimension:
+        return step.state("DimensionsDiffer", 0)
+    return amount(gauge("exp", "score"))
+
+
+def trigonometric(step: Step) -> Quantity:
+    [angle] = step.operands
+    if angle.scale == "time" and angle.weight != 1:  # A phase, as in sin(6.283 * hour / 24).
+        return FRACTION
+    if not _are_amounts(step, 0):
+        return UNKNOWN
+    if angle.measure.dimension:
+        return step.state("DimensionsDiffer", 0)
+    if angle.measure.kind == "angle":
+        if not (angle.unit and angle.unit.factor):
+            return step.state("ScalesUnknown", 0)
+        if not any(
+            math.isclose(k, angle.unit.factor, rel_tol=0.01) for k in (1, *angle.rescalings)
+        ):
+            step.state("ScalesDiffer", 0)
+            step.conversions = [(0, angle.unit.factor, 0.0)]
+    return FRACTION
+
+
+def rescale(step: Step) -> Quantity:
+    return FRACTION if step.only(*POINTS) else UNKNOWN
+
+
+def _are_amounts(step: Step, position: int) -> bool:
+    """A flag may switch an amount on and off, but is no divisor and has no root or logarithm."""
+    if step.operands[position].role == "flag":
+        step.state("CodeAsAmount", position)
+        return False
+    return step.only()
+
+
+def _multiplied(step: Step, measure: Unit, sign: int, extensive: bool) -> Quantity:
+    left, right = step.operands
+    if _currencies(measure) > max(1, _currencies(left.measure), _currencies(right.measure)):
+        return step.state("CurrenciesDiffer", 0, 1)
+    rescalings = [a * b**sign for a in (1, *left.rescalings) for b in (1, *right.rescalings)]
+    return amount(measure, extensive, _few(rescalings[1:]))
+
+
+def _currencies(measure: Unit) -> int:
+    return sum(not base.startswith("[") and base != MONEY for base, _ in measure.dimension)
+
+
+def _raised(base: Quantity, exponent: float) -> Quantity:
+    if not abs(exponent) < 20:  # Its factor would leave the range of floating point.
+        return amount(gauge(f"{base.measure}**{exponent}", "score"))
+    rescalings = _few([k**exponent for k in base.rescalings])
+    return amount(base.measure**exponent, base.extensive and exponent >= 1, rescalings)
+
+
+def _scaled(step: Step, position: int, factor: float) -> Quantity:
+    operand = step.operands[position]
+    if not step.only(*POINTS):
+        return UNKNOWN
+    if not operand.weight and not operand.affine:
+        return _times(step, operand, factor)
+    result = transformed(step, position, factor, 0.0)
+    if operand.weight or result.weight:
+        return result
+    return _times(step, operand, factor)._replace(affine=result.affine)
+
+
+def _times(step: Step, operand: Quantity, factor: float) -> Quantity:
+    """The constant may be a weight or a conversion. Both readings are kept, the likelier first."""
+    size = abs(factor)
+    result = operand.bare()._replace(role="count" if operand.role == "flag" else operand.role)
+    if size == 1 or not 1e-15 < size < 1e15:
+        return result
+    with_size = [k * size for k in (1.0, *operand.rescalings)]
+    rescalings = [*with_size, *operand.rescalings]
+    if not _is_weight(size, operand):
+        found = (step.table.restated(operand.measure, k) for k in with_size if k != 1)
+        restated = next(filter(None, found), None)
+        if restated is None and math.log10(size) % 3 == 0:
+            restated = operand.measure.times(1 / size), size
+        if restated:
+            measure, exact = restated
+            rescalings = [k / exact for k in (1.0, *rescalings)]
+            result = result._replace(measure=replace(measure, kind=operand.measure.kind))
+    return result._replace(rescalings=_few(rescalings))
+
+
+def _is_weight(size: float, operand: Quantity) -> bool:
+    """Doubling, a third, and a sum over the number of its terms are not meant as conversions."""
+    whole = max(size, 1 / size)
+    is_small = abs(whole - round(whole)) < 1e-9 and whole <= 6 and not operand.rescalings
+    return is_small or (len(operand.columns) > 2 and math.isclose(1 / size, len(operand.columns)))
+
+
+def _few(rescalings: list[float]) -> tuple[float, ...]:
+    sane = [k for k in dict.fromkeys(rescalings) if 1e-15 < k < 1e15 and k != 1]
+    return tuple(sane[:MAX_RESCALINGS])

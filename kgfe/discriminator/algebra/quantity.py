@@ -1,0 +1,184 @@
+"""What is inferred of a formula's value."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from kgfe.formula import Node, to_infix
+from kgfe.knowledge.concepts import Role
+from kgfe.knowledge.units import DIMENSIONLESS, Unit
+from kgfe.knowledge.units.unit import Atom
+
+Scale = Literal[
+    "amount", "temperature", "level", "time", "coordinate", "code", "constant", "unknown"
+]
+POINTS = ("temperature", "level", "time")
+"""Scales whose zero is a convention. Their values subtract and average, and do not multiply."""
+
+Fact = Literal[
+    "DimensionsDiffer",
+    "DifferByPeriod",
+    "CurrenciesDiffer",
+    "KindsDiffer",
+    "ScalesDiffer",
+    "ScalesUnknown",
+    "TemperatureAsAmount",
+    "LevelAsAmount",
+    "TimePointAsAmount",
+    "CoordinateAsAmount",
+    "CodeAsAmount",
+    "AmountAsKey",
+    "TotalsIntensive",
+    "OrderUnknown",
+    "OperandMisfits",
+]
+"""Each is a class in reasoner/facts.ttl."""
+
+AS_AMOUNT: dict[Scale, Fact] = {
+    "temperature": "TemperatureAsAmount",
+    "level": "LevelAsAmount",
+    "time": "TimePointAsAmount",
+    "coordinate": "CoordinateAsAmount",
+    "code": "CodeAsAmount",
+}
+
+
+class Fault(NamedTuple):
+    fact: Fact
+    node: Node
+    operands: tuple[tuple[Node, "Quantity"], ...]
+    """Those at fault."""
+
+    def __str__(self) -> str:
+        return " and ".join(f"{to_infix(node)} is {what.words()}" for node, what in self.operands)
+
+
+class Quantity(NamedTuple):
+    role: Role = "unknown"
+    scale: Scale = "unknown"
+    measure: Unit = DIMENSIONLESS
+    """The unit, with a gauge standing for each unknown scale."""
+    rescalings: tuple[float, ...] = ()
+    """Constants in the formula that may be conversions: the unit might be `measure / constant`."""
+    weight: float = 0.0
+    """How often it counts its scale's zero: once in a reading or a mean, never in a difference."""
+    origin: str = ""
+    """Names that zero: which clock, which level, which axis of the globe."""
+    affine: "tuple[Quantity, float, float] | None" = None
+    """The reading, factor and offset from which constants alone have made it."""
+    value: float = 0.0
+    """Of a constant."""
+    extensive: bool = False
+    columns: frozenset[str] = frozenset()
+    faults: tuple[Fault, ...] = ()
+    pending: Fault | None = None
+    """A fault that more sums and constants may yet undo, as halving does to a sum of readings."""
+    conversions: tuple[tuple[int, float, float], ...] = ()
+    """The position, factor and offset of each operand that is in the wrong unit."""
+
+    @property
+    def all_faults(self) -> tuple[Fault, ...]:
+        return (*self.faults, self.pending) if self.pending else self.faults
+
+    @property
+    def facts(self) -> frozenset[str]:
+        """The faults stated at or below this node."""
+        return frozenset([fault.fact for fault in self.all_faults])
+
+    @property
+    def unit(self) -> Unit | None:
+        if self.scale in ("code", "time", "constant", "unknown") or self.role == "flag":
+            return None
+        return _without_gauges(self.measure)
+
+    @property
+    def is_scored(self) -> bool:
+        """Whether a score or a logarithm, which has no unit to name, is one of its factors."""
+        return any(atom.kind == "score" for atom, _ in gauges(self.measure))
+
+    def bare(self) -> "Quantity":
+        """The same kind of value, without the history of its formula."""
+        return Quantity(*self[:6], extensive=self.extensive)
+
+    def difference(self) -> "Quantity":
+        """The gap between two such values."""
+        if self.scale in ("unknown", "constant"):
+            return self.bare()
+        measure = self.measure.difference()
+        role = self.role if self.scale == "amount" and self.role != "flag" else role_of(measure)
+        return Quantity(role, "amount", measure, self.rescalings, extensive=self.extensive)
+
+    def words(self) -> str:
+        if self.scale in ("code", "constant", "unknown", "time") or self.role == "flag":
+            return _NOUNS.get(self.role, "a constant" if self.scale == "constant" else "unknown")
+        if self.scale == "coordinate":
+            return f"a {self.origin.lower() or 'coordinate'}"
+        if self.measure.kind in _KINDS and not self.measure.dimension and not self.is_percent:
+            return _KINDS[self.measure.kind]
+        unit = _without_gauges(self.measure)
+        if self.scale == "level":
+            return f"a level in {unit}" if unit.text else "a level"
+        if self.scale == "temperature":
+            return f"a reading in {unit}" if unit.text else "a temperature of unknown scale"
+        if unit.text == "dimensionless":
+            return "a plain number"
+        return f"in {unit}" + (f" ({unit.kind})" if unit.kind in ("torque", "energy") else "")
+
+    @property
+    def is_percent(self) -> bool:
+        return self.measure.kind == "fraction" and self.measure.text == "percent"
+
+
+_NOUNS = {
+    "category": "a category",
+    "identifier": "an identifier",
+    "flag": "a flag",
+    "time": "a timestamp",
+    "calendar": "a part of the calendar",
+}
+_KINDS = {"count": "a count", "score": "a score", "logarithm": "a logarithm"}
+
+
+def gauge(name: str, kind: str = "gauge") -> Unit:
+    """Stands for a scale that nobody has stated. It cancels against itself alone."""
+    return Unit(((Atom(f"?{name}", kind=kind), 1.0),))
+
+
+def gauged(unit: Unit, name: str) -> Unit:
+    """The unit itself if its scale is known."""
+    return unit if unit.factor else replace(Unit(unit.terms) * gauge(name), kind=unit.kind)
+
+
+@lru_cache(maxsize=1 << 14)
+def gauges(measure: Unit) -> frozenset[tuple[Atom, float]]:
+    return frozenset(term for term in measure.terms if term[0].name.startswith("?"))
+
+
+@lru_cache(maxsize=1 << 14)
+def _without_gauges(measure: Unit) -> Unit:
+    return measure.unscaled() if gauges(measure) else measure
+
+
+@lru_cache(maxsize=1 << 14)
+def role_of(measure: Unit) -> Role:
+    if measure.currency:
+        return "money" if dict(measure.dimension)[measure.currency] == 1 else "measure"
+    if measure.dimension or measure.kind in ("angle", "level", "logarithm"):
+        return "measure"
+    return "count" if measure.kind == "count" else "score" if measure.kind == "score" else "ratio"
+
+
+def amount(measure: Unit, extensive: bool = False, rescalings: tuple[float, ...] = ()) -> Quantity:
+    return Quantity(role_of(measure), "amount", measure, rescalings, extensive=extensive)
+
+
+def constant(value: float) -> Quantity:
+    return Quantity(scale="constant", value=value)
+
+
+UNKNOWN = Quantity()
+CATEGORY = Quantity("category", "code")
+COUNT = amount(Unit(((Atom("count", kind="count"), 1.0),), kind="count"), extensive=True)
+FLAG = COUNT._replace(role="flag")
+FRACTION = amount(Unit(kind="fraction"))
+LOGARITHM = amount(replace(gauge("log", "score"), kind="logarithm"))

@@ -1,0 +1,142 @@
+"""One operator applied to its operands: the checks that unit rules share."""
+
+import math
+from functools import lru_cache
+
+from kgfe.discriminator.algebra.quantity import (
+    AS_AMOUNT,
+    POINTS,
+    UNKNOWN,
+    Fact,
+    Fault,
+    Quantity,
+    gauges,
+)
+from kgfe.discriminator.algebra.table import ROUNDING, Table
+from kgfe.formula import Call
+from kgfe.knowledge.units import Unit
+from kgfe.knowledge.units.unit import TIME, any_currency
+
+STRICT_KINDS = {"angle", "level", "score", "logarithm"}
+"""These do not even mix with a plain number."""
+
+
+class Step:
+    def __init__(self, table: Table, node: Call, operands: list[Quantity]) -> None:
+        self.table = table
+        self.node = node
+        self.operands = operands
+        self.faults: list[Fault] = []
+        self.conversions: list[tuple[int, float, float]] = []
+
+    def fault(self, fact: Fact, *positions: int) -> Fault:
+        culprits = [(self.node.args[i], self.operands[i]) for i in positions]
+        return Fault(fact, self.node, tuple(culprits))
+
+    def state(self, fact: Fact, *positions: int) -> Quantity:
+        """Record a fault. Nothing is known of a value that has one."""
+        self.faults.append(self.fault(fact, *positions))
+        return UNKNOWN
+
+    def only(self, *scales: str, at: tuple[int, ...] | None = None) -> bool:
+        """Whether the operands are amounts, constants or on these scales, stating any that is not.
+
+        An operand of unknown meaning states nothing, and the answer is no.
+        """
+        fine = True
+        for i in range(len(self.operands)) if at is None else at:
+            scale = self.operands[i].scale
+            if scale in AS_AMOUNT and scale not in scales:
+                self.state(AS_AMOUNT[scale], i)
+                return False
+            fine = fine and scale != "unknown"
+        return fine
+
+    def keys(self, *positions: int) -> None:
+        for i in positions:
+            if self.operands[i].role in ("measure", "money", "ratio", "coordinate"):
+                self.state("AmountAsKey", i)
+
+    def align(self) -> Quantity:
+        """The unit in which the operands meet: the first one's, or the first reading's.
+
+        A constant takes that unit. If the operands cannot meet, the fault is stated.
+        """
+        operands = self.operands
+        known = [i for i, q in enumerate(operands) if q.scale not in ("constant", "unknown")]
+        if not known:
+            return UNKNOWN
+        first = next((i for i in known if operands[i].weight), known[0])
+        target, conversions = operands[first], {}
+        for i in known:
+            found = _conversion(operands[i], target) if i != first else (1.0, 0.0)
+            if isinstance(found, str):
+                return self.state(found, *sorted([first, i]))
+            conversions[i] = found
+            if target.measure.currency == "money" != operands[i].measure.currency:
+                measure = self.table.in_currency_of(operands[i].measure, target.measure)
+                target = target._replace(measure=measure)
+        return self._meet(first, target.bare(), conversions)
+
+    def _meet(
+        self, first: int, target: Quantity, conversions: dict[int, tuple[float, float]]
+    ) -> Quantity:
+        def astray(rescaling: float) -> list[int]:
+            return [
+                i
+                for i, (factor, offset) in conversions.items()
+                if offset or not _is_converted(self.operands[i], factor, rescaling)
+            ]
+
+        shared = [k for k in (1.0, *target.rescalings) if not astray(k)]
+        if not shared:
+            self.conversions = [(i, *conversions[i]) for i in astray(1.0)]
+            self.faults.append(self.fault("ScalesDiffer", *sorted([first, astray(1.0)[0]])))
+            return target._replace(rescalings=())
+        if shared[0] != 1:
+            restated = self.table.restated(target.measure, shared[0])
+            measure = restated[0] if restated else target.measure.times(1 / shared[0])
+            target = target._replace(measure=measure)
+        return target._replace(rescalings=tuple([k / shared[0] for k in shared[1:]]))
+
+
+def _is_converted(operand: Quantity, factor: float, rescaling: float) -> bool:
+    """Whether it is in the target's unit, or holds a constant that puts it there."""
+    wanted = factor * rescaling
+    gap = abs(math.log(factor))
+    # A bar is within rounding of an atmosphere, and is still another unit.
+    tolerance = min(ROUNDING, gap / 2) if gap > 1e-6 else 1e-6
+    return any(abs(math.log(k / wanted)) <= tolerance for k in (1.0, *operand.rescalings))
+
+
+def _conversion(source: Quantity, target: Quantity) -> tuple[float, float] | Fact:
+    both_points = bool(source.weight and target.weight) or source.scale == "coordinate"
+    if both_points and source.origin != target.origin and source.measure.like(target.measure):
+        return AS_AMOUNT[source.scale] if source.scale in ("time", "coordinate") else "KindsDiffer"
+    if source.weight and target.weight and source.scale not in POINTS[1:]:
+        return unit_conversion(source.measure, target.measure)
+    return unit_conversion(source.measure.difference(), target.measure.difference())
+
+
+@lru_cache(maxsize=1 << 14)
+def unit_conversion(source: Unit, target: Unit) -> tuple[float, float] | Fact:
+    """The factor and offset between two units, or the reason why there are none."""
+    if not source.like(target):
+        return _unlike(source, target)
+    kinds = {source.kind, target.kind}
+    if len(kinds) == 2 and (None not in kinds or (kinds & STRICT_KINDS and not source.dimension)):
+        return "KindsDiffer"
+    if apart := gauges(source) ^ gauges(target):
+        return "KindsDiffer" if any(a.kind == "score" for a, _ in apart) else "ScalesUnknown"
+    return source.conversion_to(target) or "KindsDiffer"
+
+
+def _unlike(source: Unit, target: Unit) -> Fact:
+    one, other = (dict(any_currency(unit.dimension)) for unit in (source, target))
+    if one == other:
+        return "CurrenciesDiffer"
+    periods = {one.pop(TIME, 0), other.pop(TIME, 0)}
+    is_held = source.currency or "count" in (source.kind, target.kind)
+    return (
+        "DifferByPeriod" if is_held and one == other and periods == {0, -1} else "DimensionsDiffer"
+    )

@@ -1,0 +1,157 @@
+"""Unit rules of the operators over groups, families, time and place."""
+
+from itertools import pairwise
+
+from kgfe.discriminator.algebra import sums
+from kgfe.discriminator.algebra.quantity import (
+    CATEGORY,
+    COUNT,
+    FLAG,
+    FRACTION,
+    POINTS,
+    UNKNOWN,
+    Quantity,
+    amount,
+)
+from kgfe.discriminator.algebra.step import Step
+
+CALENDAR_PARTS = {
+    "year": "CalendarYear",
+    "month": "MonthOfYear",
+    "day": "DayOfMonth",
+    "weekday": "DayOfWeek",
+    "hour": "HourOfDay",
+    "day_of_year": "DayOfYear",
+}
+
+
+def presence(step: Step) -> Quantity:
+    return FLAG
+
+
+def key(step: Step) -> Quantity:
+    step.keys(*range(len(step.operands)))
+    names_rows = any(operand.role == "identifier" for operand in step.operands)
+    return CATEGORY._replace(role="identifier") if names_rows else CATEGORY
+
+
+def frequency(step: Step) -> Quantity:
+    step.keys(0)
+    return FRACTION
+
+
+def group_typical(step: Step) -> Quantity:
+    step.keys(1)
+    if not step.only(*POINTS, "coordinate", at=(0,)):
+        return UNKNOWN
+    typical = step.operands[0].bare()._replace(extensive=False)
+    return typical._replace(role="ratio") if typical.role == "flag" else typical
+
+
+def group_spread(step: Step) -> Quantity:
+    step.keys(1)
+    if not step.only(*POINTS, at=(0,)):
+        return UNKNOWN
+    return step.operands[0].difference()._replace(extensive=False)
+
+
+def group_total(step: Step) -> Quantity:
+    step.keys(1)
+    operand = step.operands[0]
+    if not step.only("temperature", at=(0,)):
+        return UNKNOWN
+    if operand.scale == "constant":
+        return COUNT
+    return operand.difference() if operand.extensive else step.state("TotalsIntensive", 0)
+
+
+def tally(step: Step) -> Quantity:
+    step.only("temperature", "level")
+    return COUNT
+
+
+def trend(step: Step) -> Quantity:
+    change = sums.spread(step)
+    if not step.faults and not _follow_in_order(step):
+        return step.state("OrderUnknown")
+    return change
+
+
+def _follow_in_order(step: Step) -> bool:
+    """Whether the operands step evenly through one family, from older to newer."""
+    for family in step.table.grounding.families:
+        own = [operand.columns.intersection(family.members) for operand in step.operands]
+        if family.ordered and all(len(names) == 1 for names in own):
+            positions = [family.members.index(name) for [name] in own]
+            strides = {later - earlier for earlier, later in pairwise(positions)}
+            if len(strides) == 1 and strides.pop() > 0:
+                return True
+    return False
+
+
+def calendar_part(step: Step) -> Quantity:
+    return (
+        step.table.calendar(CALENDAR_PARTS[step.node.operator]) if _is_timestamp(step) else UNKNOWN
+    )
+
+
+def elapsed(step: Step) -> Quantity:
+    return step.operands[0].difference() if _is_timestamp(step) else UNKNOWN
+
+
+def _is_timestamp(step: Step) -> bool:
+    if step.operands[0].role not in ("time", "unknown"):
+        step.state("OperandMisfits", 0)
+    return step.operands[0].role == "time"
+
+
+def cycle(step: Step) -> Quantity:
+    phase, period = step.operands
+    is_duration = phase.measure.like(step.table.graph.unit("s"))
+    if not step.only("time") and (step.faults or period.scale == "constant"):
+        return UNKNOWN
+    if not (is_duration or phase.measure.kind == "angle" or phase.scale == "unknown"):
+        return step.state("OperandMisfits", 0)
+    if period.scale not in ("constant", "unknown"):
+        step.align()
+    return FRACTION
+
+
+def distance(step: Step) -> Quantity:
+    _are_places(step, len(step.operands))
+    return amount(step.table.graph.unit("km"), extensive=True)
+
+
+def bearing(step: Step) -> Quantity:
+    _are_places(step, 4)
+    return amount(step.table.graph.unit("degree"))
+
+
+def cell(step: Step) -> Quantity:
+    _are_places(step, 2)
+    if step.operands[2].scale not in ("constant", "unknown"):
+        step.state("OperandMisfits", 2)
+    return CATEGORY
+
+
+def _are_places(step: Step, count: int) -> None:
+    for i in range(0, count, 2):
+        latitude, longitude = step.operands[i : i + 2]
+        if not (_is_axis(latitude, "Latitude", 90) and _is_axis(longitude, "Longitude", 360)):
+            step.state("OperandMisfits", i, i + 1)
+        elif _are_crossed(step, latitude, longitude):
+            step.state("CoordinateAsAmount", i, i + 1)
+
+
+def _is_axis(operand: Quantity, axis: str, limit: float) -> bool:
+    if operand.scale == "coordinate":
+        return operand.origin in (axis, "") and operand.measure.text == "degree"
+    return operand.scale in ("constant", "unknown") and abs(operand.value) <= limit
+
+
+def _are_crossed(step: Step, latitude: Quantity, longitude: Quantity) -> bool:
+    """Whether the two belong to different places."""
+    places = step.table.grounding.places
+    of_latitude = {place for place in places if place.latitude in latitude.columns}
+    of_longitude = {place for place in places if place.longitude in longitude.columns}
+    return bool(of_latitude and of_longitude and not of_latitude & of_longitude)

@@ -1,0 +1,197 @@
+"""Unit rules of the operators that need their operands in one unit."""
+
+from collections.abc import Sequence
+
+from kgfe.discriminator.algebra.quantity import (
+    AS_AMOUNT,
+    FLAG,
+    POINTS,
+    UNKNOWN,
+    Quantity,
+    role_of,
+)
+from kgfe.discriminator.algebra.step import Step
+
+TEMPERATURE_UNITS = ("degC", "degF", "K", "degR")
+
+
+def add(step: Step) -> Quantity:
+    return _combined(step, [1.0] * len(step.operands))
+
+
+def subtract(step: Step) -> Quantity:
+    if step.node.operator == "hinge":
+        return _hinge(step)
+    return _combined(step, [1.0, -1.0])
+
+
+def average(step: Step) -> Quantity:
+    mean = _combined(step, [1 / len(step.operands)] * len(step.operands))
+    flags = all(operand.role == "flag" for operand in step.operands)
+    return mean._replace(role="ratio", extensive=False) if flags else mean
+
+
+def magnitude(step: Step) -> Quantity:
+    [operand] = step.operands
+    if operand.role == "time":
+        return step.state("TimePointAsAmount", 0)
+    if not step.only(*POINTS):
+        return UNKNOWN
+    if step.node.operator == "neg" and operand.weight:
+        return transformed(step, 0, -1.0, 0.0)
+    return operand.difference()  # The size of a reading is its distance from the scale's zero.
+
+
+def choice(step: Step) -> Quantity:
+    first, *others = step.operands
+    bounded = all(other.scale == "constant" for other in others)
+    if bounded and step.node.operator in ("unless", "within"):  # These only mark values as missing.
+        return first.bare()
+    common = _comparable(step)
+    varying = {operand.role for operand in step.operands if operand.scale != "constant"}
+    if "unknown" in varying:
+        return UNKNOWN
+    return common._replace(role="count") if common.role == "flag" and len(varying) > 1 else common
+
+
+def comparison(step: Step) -> Quantity:
+    _comparable(step)
+    return FLAG
+
+
+def equality(step: Step) -> Quantity:
+    left, right = step.operands
+    is_label = [q.scale == "code" or q.role == "flag" for q in (left, right)]
+    if (
+        left.columns
+        and right.columns
+        and not all(is_label)
+        and "unknown" not in (left.role, right.role)
+    ):
+        _comparable(step)
+    return FLAG
+
+
+def spread(step: Step) -> Quantity:
+    if not step.only(*POINTS):
+        return UNKNOWN
+    return _comparable(step).difference()._replace(extensive=False)
+
+
+def remainder(step: Step) -> Quantity:
+    dividend, divisor = step.operands
+    if dividend.scale == "time" and divisor.scale == "constant":
+        return dividend.bare()._replace(
+            role="calendar", origin=f"{dividend.origin} % {divisor.value}"
+        )
+    return step.align()._replace(extensive=False) if step.only() else UNKNOWN
+
+
+def transformed(step: Step, position: int, factor: float, offset: float) -> Quantity:
+    """A reading, or something made of readings, times a constant plus a constant."""
+    operand = step.operands[position]
+    reading, earlier_factor, earlier_offset = operand.affine or (operand.bare(), 1.0, 0.0)
+    affine = reading, earlier_factor * factor, earlier_offset * factor + offset
+    if converted := _other_temperature_scale(step, *affine):
+        return converted
+    weight = operand.weight * factor
+    # What is taken from a reading, or what a reading is taken from, is a reading too.
+    is_reference = step.node.operator == "-" or (weight == -1 and step.node.operator == "+")
+    if is_reference and abs(weight) == 1:
+        weight = 0.0
+    return _weighted(step, operand.bare(), weight)._replace(affine=affine)
+
+
+def _other_temperature_scale(
+    step: Step, reading: Quantity, factor: float, offset: float
+) -> Quantity | None:
+    if reading.origin != "Temperature" or reading.weight != 1 or factor <= 0:
+        return None
+    for unit in map(step.table.graph.unit, TEMPERATURE_UNITS):
+        exact_factor, exact_offset = reading.measure.conversion_to(unit) or (1.0, 0.0)
+        if (
+            (exact_factor, exact_offset) != (1, 0)
+            and abs(factor / exact_factor - 1) < 0.01
+            and abs(offset / factor - exact_offset / exact_factor) < 0.5
+            and reading.unit == reading.measure
+        ):
+            return reading._replace(measure=unit, scale="temperature" if unit.offset else "amount")
+    return None
+
+
+def _combined(step: Step, coefficients: Sequence[float]) -> Quantity:
+    operands = step.operands
+    if not step.only(*POINTS):
+        if not step.faults:
+            step.align()
+        return UNKNOWN
+    varying = [i for i, operand in enumerate(operands) if operand.scale != "constant"]
+    if len(varying) == 1 and (operands[varying[0]].weight or operands[varying[0]].affine):
+        offset = sum(c * operand.value for c, operand in zip(coefficients, operands, strict=True))
+        return transformed(step, varying[0], coefficients[varying[0]], offset)
+    if coefficients[-1] < 0:
+        if operands[0].value == 1 and operands[1].role == "flag":
+            return FLAG
+        _read_shifts_as_readings(step)
+    common = step.align()
+    if common.scale == "unknown":
+        return common
+    common = common._replace(
+        role=role_of(common.measure) if common.role == "flag" else common.role,
+        extensive=all(operands[i].extensive for i in varying),
+    )
+    weight = sum(c * operand.weight for c, operand in zip(coefficients, operands, strict=True))
+    return _weighted(step, common, weight) if common.weight else common
+
+
+def _weighted(step: Step, common: Quantity, weight: float) -> Quantity:
+    if abs(weight) < 1e-9:
+        return common.difference()
+    rounding = 0.011 if len(frozenset().union(*[q.columns for q in step.operands])) > 1 else 1e-9
+    if abs(weight - 1) < rounding:
+        return common._replace(weight=1.0)
+    if common.scale == "amount":
+        return common._replace(weight=weight)
+    earlier = next((operand.pending for operand in step.operands if operand.pending), None)
+    readings = [i for i, operand in enumerate(step.operands) if operand.weight]
+    pending = earlier or step.fault(AS_AMOUNT[common.scale], *readings)
+    return common._replace(weight=weight, pending=pending)
+
+
+def _read_shifts_as_readings(step: Step) -> None:
+    """`t - 5` is a difference, unless it is set against another reading in the same unit."""
+    units = {operand.measure for operand in step.operands if operand.weight}
+    for i, operand in enumerate(step.operands):
+        if operand.affine and operand.affine[1] == 1 and operand.affine[0].measure in units:
+            step.operands[i] = operand.affine[0]._replace(columns=operand.columns)
+
+
+def _comparable(step: Step) -> Quantity:
+    """Readings compare with readings, and differences with differences."""
+    step.only(*POINTS, "coordinate")
+    if step.faults:
+        return UNKNOWN
+    _read_shifts_as_readings(step)
+    common = step.align()
+    known = [i for i, q in enumerate(step.operands) if q.scale not in ("constant", "unknown")]
+    points = [i for i in known if step.operands[i].scale != "amount"]
+    if common.scale != "unknown" and points:
+        for i in known:
+            if step.operands[i].scale == "amount" and not step.operands[i].weight:
+                return step.state(AS_AMOUNT[step.operands[points[0]].scale], points[0], i)
+    return common
+
+
+def _hinge(step: Step) -> Quantity:
+    scales = {operand.scale for operand in step.operands}
+    if scales == {"coordinate", "constant"}:
+        return step.align().difference()
+    if scales & set(POINTS) and len(scales - {"constant", "unknown"}) == 1:
+        step.only(*POINTS)
+        common = step.align()
+        return UNKNOWN if "unknown" in scales else common.difference()
+    result = _combined(step, [1.0, -1.0])
+    if result.scale in POINTS:
+        readings = [i for i, operand in enumerate(step.operands) if operand.weight]
+        return step.state(AS_AMOUNT[result.scale], *readings)
+    return result.bare()

@@ -1,0 +1,82 @@
+"""Which columns stand for the inputs of a formula."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice
+from typing import NamedTuple
+
+from kgfe.discriminator.algebra.table import Table
+from kgfe.formula import Node
+
+MAX_CHOICES = 24
+MAX_BINDINGS = 1500
+
+
+class Choice(NamedTuple):
+    """A column, or a formula derived from columns, that can stand for an input."""
+
+    node: Node
+    columns: frozenset[str]
+    distance: int
+    """How far its concept is from the one asked for."""
+
+
+Binding = tuple[Choice, ...]
+
+
+def bindings(choices: Sequence[Sequence[Choice]]) -> list[Binding]:
+    """The ways to give each input another choice."""
+
+    def extended(bound: Binding) -> Iterator[Binding]:
+        if len(bound) == len(choices):
+            yield bound
+        elif next(budget, None) is not None:
+            for choice in choices[len(bound)][:MAX_CHOICES]:
+                if all(choice.node != other.node for other in bound):
+                    yield from extended((*bound, choice))
+
+    budget = iter(range(MAX_BINDINGS))
+    return list(islice(extended(()), MAX_BINDINGS))
+
+
+class Affinity:
+    """Ranks bindings by how well their columns belong together."""
+
+    def __init__(self, table: Table) -> None:
+        self.families = table.families
+        self.positions = {name: i for i, name in enumerate(table.grounding.columns)}
+        self._marks: dict[str, set[str]] = {}
+
+    def best(self, found: list[Binding], count: int, every_pair: bool) -> list[Binding]:
+        """The likeliest. Unless every pair is wanted, each must bring a column not yet used."""
+        kept: list[Binding] = []
+        used: set[str] = set()
+        for binding in sorted(found, key=self._rank):
+            columns = {name for choice in binding for name in choice.columns}
+            if len(kept) < count and (every_pair or not columns <= used):
+                kept.append(binding)
+                used |= columns
+        return kept
+
+    def is_later(self, one: Choice, other: Choice) -> bool:
+        """By the order of their family where that is known, and else by the table's."""
+        first, second = min(one.columns), min(other.columns)
+        family = self.families.get(first)
+        if family and family.ordered and second in family.members:
+            return family.members.index(first) > family.members.index(second)
+        return self.positions[first] > self.positions[second]
+
+    def _rank(self, binding: Binding) -> tuple[int, int]:
+        marks = [set().union(*map(self._marks_of, choice.columns)) for choice in binding]
+        shared = sum(len(one & other) for one, other in combinations(marks, 2))
+        return -shared, sum(choice.distance for choice in binding)
+
+    def _marks_of(self, name: str) -> set[str]:
+        """The words of its header, and its place in its family."""
+        if name not in self._marks:
+            words = re.findall(r"\d+|[A-Z]+(?![a-z])|[^\W\d_][^\W\dA-Z_]*", name)
+            marks = {word.lower() for word in words}
+            if family := self.families.get(name):
+                marks.add(f"{family.members.index(name)} of {len(family.members)} {family.ordered}")
+            self._marks[name] = marks
+        return self._marks[name]

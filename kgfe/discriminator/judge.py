@@ -1,0 +1,171 @@
+"""Verdicts: describe each formula to HermiT, and put its answer into words."""
+
+import math
+import threading
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from kgfe.discriminator import reasoner
+from kgfe.discriminator.describing import Describer
+from kgfe.discriminator.inference import Inference
+from kgfe.discriminator.protection import Protection
+from kgfe.discriminator.verdict import GRADES, Grade, Verdict
+from kgfe.errors import InputError, ReasonerError, suggestion
+from kgfe.formula import OPERATORS, Call, Column, Node, to_infix, walk
+from kgfe.knowledge.columns import Grounding
+from kgfe.knowledge.concepts import KGFE
+from kgfe.knowledge.graph import Rule
+
+NON_INTERPRETABLE = KGFE + "NonInterpretable"
+USES_AGE = KGFE + "UsesAge"
+GRADE_CLASSES = {grade: KGFE + grade.title() for grade in GRADES}
+FLOOR_RULES = (KGFE + "UsesUnknownColumn", KGFE + "UnnamedUnit")
+MILD_RULES = (KGFE + "UnconvertedUnits", KGFE + "BadSubexpression", *FLOOR_RULES)
+"""Named last, in this order, when a formula breaks several rules."""
+
+UNNAMED_RULE = Rule(
+    NON_INTERPRETABLE, "non-interpretable", "An axiom without a name rules it out.", ""
+)
+
+
+class Discriminator:
+    def __init__(
+        self, grounding: Grounding, min_grade: str = "sound", allow: Iterable[str] = ()
+    ) -> None:
+        if min_grade not in GRADES:
+            hint = suggestion(min_grade, GRADES) or f" Choose among {', '.join(GRADES)}."
+            raise InputError(f"There is no grade {min_grade!r}.{hint}")
+        self.grounding = grounding
+        self.min_grade = min_grade
+        self.protection = Protection(grounding, allow)
+        self.inference = Inference(grounding)
+        self._rules = grounding.graph.rules
+        self._verdicts: dict[Node, Verdict] = {}
+        self._lock = threading.Lock()
+        reasoner.start()
+
+    @property
+    def allowed(self) -> list[str]:
+        """The protected attributes that were allowed, in their standard spelling."""
+        return sorted(self.protection.allowed)
+
+    def judge(self, formulas: Sequence[Node]) -> list[Verdict]:
+        with self._lock:
+            new = [formula for formula in formulas if formula not in self._verdicts]
+            repairs = {formula: self.inference.repair(formula) for formula in new}
+            self._describer.ask([*repairs, *repairs.values()])
+            for formula, repair in repairs.items():
+                verdict = self._verdict(formula)
+                if repair is not formula and not verdict.accepted and self._passes(repair):
+                    verdict = replace(verdict, repair=repair)
+                self._verdicts[formula] = verdict
+            return [self._verdicts[formula] for formula in formulas]
+
+    @cached_property
+    def _describer(self) -> Describer:
+        wanted = [NON_INTERPRETABLE, USES_AGE, *GRADE_CLASSES.values(), *self._rules]
+        return Describer(self.inference, self.protection, self.min_grade, wanted)
+
+    def _passes(self, formula: Node) -> bool:
+        return NON_INTERPRETABLE not in self._describer.classes_of_feature(formula)
+
+    def _verdict(self, formula: Node) -> Verdict:
+        classes = self._describer.classes_of_feature(formula)
+        rule, offender = (None, None) if self._passes(formula) else self._broken(formula)
+        if rule and rule.iri not in FLOOR_RULES:
+            verdict = Verdict(formula, False, None, 0.0)
+            if not self.inference.quantity(formula).all_faults:
+                verdict = replace(verdict, unit=self._unit(formula))
+        else:
+            grade = _grade(classes)
+            concepts = self._describer.concepts(formula) if grade == "named" else []
+            verdict = Verdict(
+                formula,
+                accepted=rule is None,
+                grade=grade,
+                score=_score(formula, is_named=grade == "named"),
+                unit=self._unit(formula),
+                concept=concepts[0] if concepts else None,
+                notes=self._notes(formula, classes),
+            )
+        if rule is None or offender is None:
+            return verdict
+        reason = f"{rule.reason} {self._particulars(rule, formula, offender)}".strip()
+        return replace(
+            verdict, rule=rule.name, reason=reason, remedy=rule.remedy or None, offender=offender
+        )
+
+    def _broken(self, formula: Node) -> tuple[Rule, Node]:
+        """The gravest rule that HermiT found broken, and the smallest part that breaks it."""
+        found = [(self._describer.classes_of(part, formula), part) for part in walk(formula)]
+        found.append((self._describer.classes_of_feature(formula), formula))
+        broken = []
+        for classes, part in found:
+            iris = [iri for iri in self._rules if iri in classes]
+            broken += [(self._rules[iri], part) for iri in self._describer.most_specific(iris)]
+            if NON_INTERPRETABLE in classes and not iris:
+                broken.append((UNNAMED_RULE, part))
+        return min(
+            broken, key=lambda b: MILD_RULES.index(b[0].iri) if b[0].iri in MILD_RULES else -1
+        )
+
+    def _particulars(self, rule: Rule, formula: Node, offender: Node) -> str:
+        quantity = self.inference.quantity(formula)
+        if rule.iri == FLOOR_RULES[0]:
+            return f"Unknown: {', '.join(self._unknown_columns(formula))}."
+        if rule.iri == FLOOR_RULES[1]:
+            wanted = "concept" if self.min_grade == "named" else "unit"
+            return f"The graph names no {wanted} for this formula, which is {quantity.words()}."
+        if rule.iri == KGFE + "UsesProtectedAttribute":
+            attributes = self._describer.attributes(offender) - self.protection.allowed
+            return f"{to_infix(offender)} reveals {_listed(attributes) or 'one'}."
+        faults = [fault for fault in quantity.all_faults if fault.node == offender]
+        if faults and faults[0].operands and rule.iri.startswith(KGFE):
+            return f"In {to_infix(offender)}, {faults[0]}."
+        return f"The formula uses {to_infix(offender)}." if offender != formula else ""
+
+    def _unknown_columns(self, formula: Node) -> list[str]:
+        columns = dict.fromkeys(part for part in walk(formula) if isinstance(part, Column))
+        return [to_infix(c) for c in columns if self.inference.quantity(c).scale == "unknown"]
+
+    def _notes(self, formula: Node, classes: frozenset[str]) -> tuple[str, ...]:
+        notes = ["Uses a person's age."] if USES_AGE in classes else []
+        if self.protection.allowed:
+            used = {name for part in walk(formula) for name in self._describer.attributes(part)}
+            if used:
+                notes.append(f"Uses {_listed(used)}, which is protected and was allowed.")
+        return tuple(notes)
+
+    def _unit(self, formula: Node) -> str | None:
+        """A named formula's factor is a conversion, where in another it might be a weight."""
+        quantity = self.inference.quantity(formula)
+        unit = quantity.unit
+        for match in self._describer.matches(formula)[:1]:
+            own = match.quantity.unit
+            if own and own.text and match.quantity.scale == "amount":
+                restated = self.inference.table.restated(own, match.factor)
+                unit = own if math.isclose(match.factor, 1) else own.times(1 / match.factor)
+                unit = restated[0] if restated else unit
+        return unit.text if unit else None
+
+
+def _grade(classes: frozenset[str]) -> Grade:
+    """The highest that HermiT proved. Silence is no acceptance."""
+    for grade in reversed(GRADES):
+        if GRADE_CLASSES[grade] in classes:
+            return grade
+    raise ReasonerError("HermiT proved no grade: the axioms in reasoner/ are missing or damaged.")
+
+
+def _score(formula: Node, is_named: bool) -> float:
+    """An expert reads a named formula as one step, however it is computed."""
+    if is_named:
+        return 1.0
+    calls = [part for part in walk(formula) if isinstance(part, Call)]
+    obscurity = sum(OPERATORS[part.operator].obscurity for part in calls)
+    return round(0.9**formula.depth * 0.93**obscurity, 3)
+
+
+def _listed(attributes: set[str]) -> str:
+    return " and ".join(sorted(attribute.replace("_", " ") for attribute in attributes))

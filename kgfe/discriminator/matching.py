@@ -1,0 +1,184 @@
+"""The graph's formulas on a table: which can be computed, and which a given formula is."""
+
+import math
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from kgfe.discriminator import forms
+from kgfe.discriminator.algebra.quantity import Quantity
+from kgfe.discriminator.algebra.rules import Algebra
+from kgfe.discriminator.algebra.summaries import CALENDAR_PARTS
+from kgfe.discriminator.algebra.table import ROUNDING
+from kgfe.discriminator.binding import Affinity, Choice, bindings
+from kgfe.discriminator.recipes import Recipe
+from kgfe.formula import Call, Column, Node, call, columns_of
+from kgfe.knowledge.columns import GroundedColumn, Grounding
+from kgfe.knowledge.concepts import KGFE, Concept
+
+MAX_NESTING = 2
+"""An input may be derived, from inputs that are derived in turn."""
+MAX_PER_FORMULA = 12
+MAX_TRIED = 120
+EMPIRICAL_ROUNDING = 0.005
+
+OPERATOR_CONCEPTS = CALENDAR_PARTS | {
+    "haversine": "Distance",
+    "distance_to_centre": "Distance",
+}
+
+
+class Match(NamedTuple):
+    concept: Concept
+    quantity: Quantity
+    """Of the graph's own formula."""
+    factor: float
+    """What the graph's formula is multiplied by to give the one that matched."""
+
+
+def instances(grounding: Grounding) -> list[tuple[Concept, Node]]:
+    """The graph's formulas that this table can compute, with conversions written out."""
+    return Matcher(grounding).instances()
+
+
+class Matcher:
+    def __init__(self, grounding: Grounding) -> None:
+        self.grounding = grounding
+        self.concepts = grounding.graph.concepts
+        self.algebra = Algebra(grounding)
+        self.affinity = Affinity(self.algebra.table)
+        self._fitting: dict[str, dict[str, int]] = {}
+        for name, column in grounding.columns.items():
+            for distance, kind in enumerate(_kinds_of(column)):
+                self._fitting.setdefault(kind, {}).setdefault(name, distance)
+        self._written: dict[tuple[Recipe, frozenset[str], int, bool], list[Node]] = {}
+
+    def instances(self) -> list[tuple[Concept, Node]]:
+        """The user's own formulas first. A formula that has two names gets the more exact."""
+        usable = frozenset(name for name, c in self.grounding.columns.items() if not c.exclude)
+        found = [
+            (recipe.concept, recipe.tidied(self.algebra, node))
+            for recipe in self.recipes
+            for node in self._write(recipe, usable, MAX_NESTING, every_way=False)
+        ]
+        distinct: dict[forms.Form, tuple[Concept, Node]] = {}
+        for concept, node in found + self._of_time_and_place(usable):
+            distinct.setdefault(forms.normal(node)[1], (concept, node))
+        return list(distinct.values())
+
+    def recognise(self, node: Node, columns: frozenset[str]) -> list[Match]:
+        """The concepts that this formula is, up to algebra, a positive factor and bounds."""
+        found = []
+        for recipe in self._recipes_over(columns):
+            for variant in dict.fromkeys(
+                [node, forms.unguarded(node, (*forms.GUARDS, "min", "max"))]
+            ):
+                found += self._matches(recipe, variant, columns)
+        inner = forms.unguarded(node, (*forms.GUARDS, "min", "max"))
+        if isinstance(inner, Call) and inner.operator in OPERATOR_CONCEPTS:
+            concept = self.concepts[OPERATOR_CONCEPTS[inner.operator]]
+            found.append(Match(concept, self.algebra.quantity(inner), 1.0))
+        return found
+
+    def empirical(self, node: Node, columns: frozenset[str]) -> Concept | None:
+        """The concept, if this is an empirical formula with its inputs in the right units."""
+        if columns <= self._empirical_reach:
+            for recipe in self._recipes_over(columns):
+                if recipe.is_empirical and self._matches(recipe, node, columns):
+                    return recipe.concept
+        return None
+
+    @cached_property
+    def recipes(self) -> dict[Recipe, frozenset[str]]:
+        """The formulas whose inputs the table has, each with the columns that it might read."""
+        every = [
+            Recipe.of(concept, formula)
+            for concept in self.concepts.values()
+            for formula in concept.formulas
+            if columns_of(formula)
+        ]
+        every.sort(key=lambda recipe: (recipe.concept.iri.startswith(KGFE), recipe.is_pair))
+        found: dict[Recipe, frozenset[str]] = {}
+        for _ in range(MAX_NESTING + 1):
+            reach = {kind: set(names) for kind, names in self._fitting.items()}
+            for recipe, columns in found.items():
+                for kind in recipe.concept.ancestors:
+                    reach.setdefault(kind, set()).update(columns)
+            found = {
+                recipe: frozenset().union(*[reach[name] for name in recipe.inputs])
+                for recipe in every
+                if all(name in reach for name in recipe.inputs)
+            }
+        return found
+
+    @cached_property
+    def _empirical_reach(self) -> frozenset[str]:
+        return frozenset().union(*[c for recipe, c in self.recipes.items() if recipe.is_empirical])
+
+    def _recipes_over(self, columns: frozenset[str]) -> list[Recipe]:
+        return [recipe for recipe, reach in self.recipes.items() if columns and columns <= reach]
+
+    def _matches(self, recipe: Recipe, node: Node, columns: frozenset[str]) -> list[Match]:
+        tolerance = EMPIRICAL_ROUNDING if recipe.is_empirical else ROUNDING
+        for written in self._write(recipe, columns, MAX_NESTING, every_way=True):
+            factor = forms.ratio(node, written, tolerance)
+            if factor and recipe.is_empirical and not math.isclose(factor, 1, rel_tol=tolerance):
+                continue  # Its inputs are in other units than its constants assume.
+            if factor and 0 < factor < math.inf:
+                return [Match(recipe.concept, self.algebra.quantity(written), factor)]
+        return []
+
+    def _write(
+        self, recipe: Recipe, columns: frozenset[str], nesting: int, every_way: bool
+    ) -> list[Node]:
+        """The recipe over some of these columns: in every way, or in the likeliest few."""
+        key = recipe, columns, nesting, every_way
+        if key not in self._written:
+            choices = [self._choices(recipe, i, columns, nesting, every_way) for i in recipe.inputs]
+            found = bindings(choices) if all(choices) else []
+            if recipe.is_pair and not every_way:
+                found = [pair for pair in found if self.affinity.is_later(*pair)]
+            if not every_way:
+                found = self.affinity.best(found, MAX_TRIED, recipe.is_pair)
+            elif nesting == MAX_NESTING:
+                found = [b for b in found if columns == frozenset().union(*[c.columns for c in b])]
+            nodes = (recipe.write(self.algebra, [c.node for c in b]) for b in found[:MAX_TRIED])
+            kept = [node for node in nodes if node]
+            self._written[key] = kept if every_way else kept[:MAX_PER_FORMULA]
+        return self._written[key]
+
+    def _choices(
+        self, outer: Recipe, kind: str, columns: frozenset[str], nesting: int, every_way: bool
+    ) -> list[Choice]:
+        """The columns of this concept. If there are none, the formulas that derive it."""
+        fitting = self._fitting.get(kind, {})
+        names = sorted(
+            columns.intersection(fitting), key=lambda n: (fitting[n], self.affinity.positions[n])
+        )
+        if not nesting or outer.is_pair or (names and not every_way):
+            nesting = 0
+        return [Choice(Column(name), frozenset([name]), fitting[name]) for name in names] + [
+            Choice(node, self.algebra.quantity(node).columns, 10)
+            for recipe in (self.recipes if nesting else ())
+            if recipe.concept.is_a(kind)
+            and recipe.concept != outer.concept
+            and outer.concept.name not in recipe.inputs
+            for node in self._write(recipe, columns, nesting - 1, every_way)
+        ]
+
+    def _of_time_and_place(self, usable: frozenset[str]) -> list[tuple[Concept, Node]]:
+        times = [name for name in self._fitting.get("Time", {}) if name in usable]
+        nodes = [call(part, Column(t)) for t in times[:MAX_PER_FORMULA] for part in CALENDAR_PARTS]
+        for one, other in pairwise(self.grounding.places[:MAX_PER_FORMULA]):
+            names = [one.latitude, one.longitude, other.latitude, other.longitude]
+            if usable.issuperset(names):
+                nodes.append(call("haversine", *map(Column, names)))
+        sound = [node for node in nodes if not self.algebra.quantity(node).all_faults]
+        return [(self.concepts[OPERATOR_CONCEPTS[node.operator]], node) for node in sound]
+
+
+def _kinds_of(column: GroundedColumn) -> tuple[str, ...]:
+    """Each role is a concept too."""
+    if column.role == "unknown":
+        return ()
+    return (*(column.concept.ancestors if column.concept else ()), column.role.title())
