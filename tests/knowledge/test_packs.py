@@ -5,8 +5,10 @@ from collections import defaultdict
 import pandas as pd
 import pytest
 
+from kgfe.discriminator.matching import instances
 from kgfe.formula import Column, Constant, Evaluator, Table, columns_of, substitute
 from kgfe.knowledge.graph import load_graph
+from kgfe.knowledge.grounding import ground
 from kgfe.knowledge.grounding.words import split, stem
 
 ROLE_CLASSES = {
@@ -134,6 +136,21 @@ def test_every_formula_has_the_dimension_of_its_unit(graph, derived):
         if not concept.assumes and not unit_of(formula, graph).like(graph.unit(concept.unit))
     ]
     assert wrong == []
+
+
+def test_every_formula_is_found_on_a_table_of_its_inputs(graph, derived):
+    def entry(name):
+        unit = graph.concepts[name].unit
+        return {"concept": name} | ({"unit": unit.replace("money", "USD")} if unit else {})
+
+    for concept in derived:
+        for formula in concept.formulas:
+            names = columns_of(formula)
+            columns = {name: entry(name) for name in names}
+            if len(names) == 1:
+                columns["Other"] = entry(names[0])
+            found = instances(ground(None, columns, graph))
+            assert concept.name in [match.name for match, _ in found]
 
 
 def expanded(graph, name, given):
