@@ -11,6 +11,7 @@ from kgfe.formula import columns_of, parse_infix
 from kgfe.knowledge.concepts import Concept
 from kgfe.knowledge.ontology.cache import cached
 from kgfe.knowledge.ontology.files import Source, hashes, read_sources
+from kgfe.knowledge.ontology.modules import Axiom, Modules, n_triples
 from kgfe.knowledge.units import Unit
 from kgfe.knowledge.units.catalogue import build_reader
 from kgfe.knowledge.units.identifiers import QUDT, Identifiers
@@ -41,9 +42,9 @@ class KnowledgeGraph:
         self._identifiers = Identifiers(self._reader, compiled["foreign_units"])
         self._read: dict[str, Unit | None] = {}
         users = set(compiled["users_concepts"])
-        self._users = [concept for concept in self.concepts.values() if concept.iri in users]
-        for concept in self._users:
-            self.check(concept)
+        self.users_concepts = [
+            concept for concept in self.concepts.values() if concept.iri in users
+        ]
 
     def check(self, concept: Concept) -> None:
         """Raise if the concept speaks of a unit or a concept that the graph lacks."""
@@ -87,22 +88,13 @@ class KnowledgeGraph:
 
     def module(self, iris: Iterable[str]) -> str:
         """N-Triples of the rules, and of every axiom that can bear on these classes."""
-        names = ["", *iris]
-        seen, chosen = set(names), set()
-        for name in names:
-            for number in self._called_for.get(name, ()):
-                chosen.add(number)
-                fresh = set(self._axioms[number][1]) - seen
-                seen |= fresh
-                names += fresh
-        text = "".join(self._axioms[number][2] for number in sorted(chosen))
-        return "".join(dict.fromkeys(line + "\n" for line in text.split("\n") if line))
+        return n_triples(self._modules.around(iris))
 
     @cached_property
     def _by_other_name(self) -> dict[str, Concept]:
         """Later entries win: names over labels, and the user's over ours."""
         found: dict[str, Concept] = {}
-        for group in list(self.concepts.values())[::-1], self._users[::-1]:
+        for group in list(self.concepts.values())[::-1], self.users_concepts[::-1]:
             found |= {label.lower(): c for c in group for label in c.labels}
             found |= {c.label.lower(): c for c in group}
             found |= {text.lower(): c for c in group for text in (c.name, c.iri)}
@@ -115,12 +107,8 @@ class KnowledgeGraph:
         return {any_currency(unit.dimension) for unit in units if unit}
 
     @cached_property
-    def _called_for(self) -> dict[str, list[int]]:
-        index: dict[str, list[int]] = {}
-        for number, (triggers, _, _) in enumerate(self._axioms):
-            for name in triggers:
-                index.setdefault(name, []).append(number)
-        return index
+    def _modules(self) -> Modules:
+        return Modules([Axiom(*fields) for fields in self._axioms])
 
 
 def _concept(fields: dict[str, Any]) -> Concept:
@@ -141,4 +129,7 @@ def _load(sources: tuple[Source, ...]) -> KnowledgeGraph:
         return Ontology(sources).compiled()
 
     digests = hashes(sources)
-    return KnowledgeGraph(cached(repr(digests), compile_afresh), digests)
+    graph = KnowledgeGraph(cached(repr(digests), compile_afresh), digests)
+    for concept in graph.users_concepts:
+        graph.check(concept)
+    return graph

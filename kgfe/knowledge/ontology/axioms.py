@@ -8,6 +8,7 @@ import json
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from kgfe.knowledge.ontology.modules import ALWAYS, Axiom
 from kgfe.knowledge.ontology.triples import (
     BUILT_IN,
     EQUIVALENT,
@@ -24,7 +25,6 @@ from kgfe.knowledge.ontology.triples import (
     is_own,
 )
 
-ALWAYS = ""
 PROPERTIES = (OWL + "ObjectProperty", OWL + "DatatypeProperty")
 SILENT_TYPES = {OWL + name for name in ("Ontology", "AnnotationProperty", "Axiom", "Annotation")}
 SILENT_TYPES |= {OWL + "DeprecatedClass", RDF + "Property", RDFS + "Class"}
@@ -38,36 +38,17 @@ STANDALONE = (SWRL + "Imp", OWL + "AllDisjointClasses", OWL + "AllDisjointProper
 STANDALONE += (OWL + "AllDifferent", OWL + "NegativePropertyAssertion")
 NOTES = {RDFS + name for name in ("label", "comment", "seeAlso", "isDefinedBy")}
 
-Axiom = tuple[list[str], list[str], str]
-"""The names that call for it, the names that it uses, and its text."""
-
 
 def logical_axioms(triples: Triples, always: set[str]) -> list[Axiom]:
     """Every axiom. Those about a subject in `always` are part of any module."""
     return [
-        (
+        Axiom(
             [ALWAYS] if statements[0][0] in always else sorted(set(triggers)),
             sorted({t for s in statements for t in s if isinstance(t, str) and is_own(t)}),
             "".join(" ".join(map(_written, statement)) + " .\n" for statement in statements),
         )
         for triggers, statements in _Splitter(triples).axioms()
     ]
-
-
-def connected(axioms: list[Axiom], names: list[str]) -> list[Axiom]:
-    """The axioms that some chain of shared names ties to these. No other can bear on them."""
-    using: dict[str, list[int]] = {}
-    for number, (_, signature, _) in enumerate(axioms):
-        for name in signature:
-            using.setdefault(name, []).append(number)
-    chosen = {number for number, (_, signature, _) in enumerate(axioms) if not signature}
-    ahead = list(names)
-    while ahead:
-        for number in using.pop(ahead.pop(), ()):
-            if number not in chosen:
-                chosen.add(number)
-                ahead += axioms[number][1]
-    return [axioms[number] for number in sorted(chosen)]
 
 
 Statement = tuple[str, str, Term]

@@ -6,10 +6,11 @@ from typing import Any
 
 from kgfe.errors import OntologyError, suggestion
 from kgfe.knowledge.concepts import KGFE
-from kgfe.knowledge.ontology.axioms import Axiom, connected, logical_axioms
+from kgfe.knowledge.ontology.axioms import logical_axioms
 from kgfe.knowledge.ontology.describing import MEANING, describe_concepts
 from kgfe.knowledge.ontology.files import Source
 from kgfe.knowledge.ontology.hierarchy import Hierarchy
+from kgfe.knowledge.ontology.modules import Axiom, Modules
 from kgfe.knowledge.ontology.parsing import base_of, parse
 from kgfe.knowledge.ontology.tidying import tidy
 from kgfe.knowledge.ontology.triples import OWL, RDFS, SKOS, Triples, local_name
@@ -114,7 +115,8 @@ class Ontology:
             "users_units": [e for iri in units if iri not in self.bundled for e in units[iri]],
             "not_units": self.triples.texts(KGFE + "Unit", KGFE + "neverSpelt"),
             "foreign_units": foreign_units(self.triples) if self.subjects["user"] else {},
-            "axioms": connected(self.axioms, [*ours, *self.concepts]),
+            # No axiom can bear on a feature unless some chain of shared names ties it to ours.
+            "axioms": Modules(self.axioms, by_any_name=True).around([*ours, *self.concepts]),
             "unresolved_imports": self.unresolved_imports,
         }
 

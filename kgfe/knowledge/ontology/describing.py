@@ -47,6 +47,7 @@ class _Describer:
         self.hierarchy = hierarchy
         self.names = names
         self.lineages: dict[str, list[str]] = {}
+        self.units: dict[str, str] = {}
 
     def above(self, iri: str) -> list[str]:
         if iri not in self.lineages:
@@ -86,11 +87,18 @@ class _Describer:
         }
 
     def nearest(self, above: list[str], predicate: str) -> str:
-        return next((iri for iri in above if KGFE + predicate in self.triples.get(iri, ())), "")
+        key = KGFE + predicate
+        for iri in above:
+            if key in self.triples.get(iri, ()):
+                return iri
+        return ""
 
     def unit_of(self, iri: str) -> str | None:
-        owner = self.nearest(self.above(iri), "unit")
-        return self.triples.text(owner, KGFE + "unit") or None
+        if iri not in self.units:
+            self.units[iri] = self.triples.text(
+                self.nearest(self.above(iri), "unit"), KGFE + "unit"
+            )
+        return self.units[iri] or None
 
     def number(self, above: list[str], predicate: str) -> float | None:
         owner = self.nearest(above, predicate)

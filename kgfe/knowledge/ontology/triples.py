@@ -68,6 +68,8 @@ class Triples(dict[str, dict[str, list[Term]]]):
     def texts(self, subject: str, *predicates: str) -> list[str]:
         """Literals, and IRIs as text. English and untagged ones come first."""
         values = self.objects(subject, *predicates)
+        if not values:
+            return []
         if len(values) > 1:
             values.sort(key=lambda v: not (getattr(v, "language", None) or "en").startswith("en"))
         return list(dict.fromkeys([v if isinstance(v, str) else v.text for v in values]))

@@ -57,7 +57,9 @@ class Identifiers:
         if iri.startswith(OM):
             words = OM_QUALIFIER.sub("", iri.removeprefix(OM))
             words = re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", words).lower()
-            return self.reader.read(words) if len(words) > 2 else None
+            # OM's gal and rad are not the gallon and the radian.
+            is_plain = len(words) > 2 and "-" not in words and words not in ("gal", "rad")
+            return self.reader.read(words) if is_plain else None
         if not iri.startswith(QUDT):
             return None
         unit, sign = DIMENSIONLESS, 1
@@ -80,7 +82,7 @@ class Identifiers:
                 return self.reader.named(unit.times(PREFIXES[prefix or "One"])) ** int(power or 1)
         return self.resolve(QUDT + name, within)
 
-    def defined(self, iri: str, within: tuple[str, ...]) -> Unit | None:
+    def defined(self, iri: str, within: tuple[str, ...]) -> Unit:
         factor, parts, offset, kind = Definition(*self.definitions[iri])
         name = re.sub(r"\W", "_", iri.rpartition("/")[2])
         if kind == "currency":
@@ -88,13 +90,14 @@ class Identifiers:
             return self.reader.symbols.get(code) or _own(Atom(code, ((code, 1.0),)))
         if kind == "level":
             return _own(Atom(name, kind=kind))
+        apart = _own(Atom(name, ((f"[{name}]", 1.0),)))  # It mixes with nothing else.
         if kind == "undefined":
-            return _own(Atom(name, ((f"[{name}]", 1.0),)))
+            return apart
         unit = DIMENSIONLESS
         for part, power in parts:
             found = self.resolve(part, within) if ":" in part else self.reader.symbols.get(part)
             if found is None:
-                return None
+                return apart
             unit *= found**power
         if offset and factor:
             return _own(Atom(name, unit.dimension, factor, offset))

@@ -10,7 +10,7 @@ MAX_LENGTH = 200
 MAX_POWER = 12
 
 PER = {"/", "per", "a", "an", "every"}
-POWER_BEFORE = {"square": 2, "sq": 2, "cubic": 3, "cu": 3, "reciprocal": -1, "inverse": -1}
+POWER_BEFORE = {"square": 2, "sq": 2, "cubic": 3, "cu": 3}
 POWER_AFTER = {"squared": 2, "cubed": 3}
 MAGNITUDES = {"ten": 10, "hundred": 1e2, "thousand": 1e3, "lakh": 1e5, "million": 1e6}
 MAGNITUDES |= {"crore": 1e7, "billion": 1e9, "trillion": 1e12, "tenth": 0.1, "hundredth": 0.01}
@@ -145,8 +145,10 @@ class _Parser:
 
     def match(self, at: int = 0) -> int:
         """How many tokens the longest spelling takes."""
-        lengths = range(min(7, len(self.ahead) - at), 0, -1)
-        return next((n for n in lengths if self.reader.spelt(self.ahead[at : at + n])), 0)
+        parts = self.ahead[at : at + 7]
+        if self.named and "/" in parts:  # K/uL is thousands of cells, but not in W/K/uL.
+            del parts[parts.index("/") :]
+        return next((n for n in range(len(parts), 0, -1) if self.reader.spelt(parts[:n])), 0)
 
     def divides(self) -> bool:
         word = self.peek()
@@ -201,7 +203,9 @@ class _Parser:
         word = self.peek()
         if word in BESIDE_MONEY and self.beside_money(previous):
             return Unit(scale=BESIDE_MONEY[self.ahead.pop(0)])
-        if (length := self.match()) and not (previous and length == 1 and word == "in"):
+        if (length := self.match()) and not (
+            previous and length == 1 and word.lower() in ("in", "us")
+        ):
             unit = self.reader.spelt(self.ahead[:length])
             del self.ahead[:length]
             self.named = True
