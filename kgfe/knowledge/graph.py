@@ -8,10 +8,11 @@ from typing import Any
 
 from kgfe.errors import InputError, OntologyError, suggestion
 from kgfe.formula import columns_of, parse_infix
-from kgfe.knowledge.concepts import Concept
+from kgfe.knowledge.concepts import KGFE, Concept
 from kgfe.knowledge.ontology.cache import cached
 from kgfe.knowledge.ontology.files import Source, hashes, read_sources
 from kgfe.knowledge.ontology.modules import Axiom, Modules, n_triples
+from kgfe.knowledge.ontology.triples import local_name
 from kgfe.knowledge.units import Unit
 from kgfe.knowledge.units.catalogue import build_reader
 from kgfe.knowledge.units.identifiers import QUDT, Identifiers
@@ -59,7 +60,8 @@ class KnowledgeGraph:
 
     def concept(self, text: str) -> Concept:
         """By name, IRI or label."""
-        found = self.concepts.get(text) or self._by_other_name.get(str(text).strip().lower())
+        found = self._namesakes.get(text) or self.concepts.get(text)
+        found = found or self._by_other_name.get(str(text).strip().lower())
         if found is None:
             raise InputError(f"There is no concept {text!r}.{suggestion(text, self.concepts)}")
         return found
@@ -89,6 +91,18 @@ class KnowledgeGraph:
     def module(self, iris: Iterable[str]) -> str:
         """N-Triples of the rules, and of every axiom that can bear on these classes."""
         return n_triples(self._modules.around(iris))
+
+    @cached_property
+    def _namesakes(self) -> dict[str, Concept]:
+        """Whoever defines a PostalCode of their own means that one, and may have banned it."""
+        return {
+            ours.name: theirs
+            for theirs in self.users_concepts
+            if (ours := self.concepts.get(local_name(theirs.iri)))
+            and ours.iri.startswith(KGFE)
+            and ours.role
+            and theirs.role in (ours.role, None)
+        }
 
     @cached_property
     def _by_other_name(self) -> dict[str, Concept]:

@@ -35,6 +35,7 @@ class Ontology:
         self.addressed: set[str] = set()
         """Every name in those of the user's files that speak of kgfe."""
         self.addresses = {base_of(source) for source in sources}
+        self.core: set[str] = set()
         for source in sources:
             self._add(source, parse(source))
         self.bundled = self.subjects["ontologies"] | self.subjects["reasoner"]
@@ -48,6 +49,8 @@ class Ontology:
             self._check_spelling(source, names, found)
             if any(name.startswith(KGFE) for name in names):
                 self.addressed |= names
+        elif source.name == "core.ttl":
+            self.core.update(found)
         self.subjects[source.origin].update(found)
         self.triples.merge(found)
 
@@ -106,9 +109,7 @@ class Ontology:
         units = unit_entries(self.triples)
         ours = [name for name in self.triples if name.startswith(KGFE)]
         return {
-            "concepts": describe_concepts(
-                self.triples, self.hierarchy, self.concepts, self.bundled
-            ),
+            "concepts": describe_concepts(self.triples, self.hierarchy, self.concepts, self.core),
             "users_concepts": [iri for iri in self.concepts if iri in self.subjects["user"]],
             "rules": [self._rule(iri) for iri in self.rules],
             "units": [e for iri, entries in units.items() if iri in self.bundled for e in entries],

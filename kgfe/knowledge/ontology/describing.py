@@ -15,18 +15,38 @@ MAX_ANCESTORS = 200
 
 
 def describe_concepts(
-    triples: Triples, hierarchy: Hierarchy, iris: list[str], bundled: set[str]
+    triples: Triples, hierarchy: Hierarchy, iris: list[str], reserved: set[str]
 ) -> list[dict[str, Any]]:
     """The fields of each Concept, as JSON."""
 
     def claim(iri: str) -> int:
-        """Roles and traits, which have no label, keep their names. Then the user's come first."""
-        if iri not in bundled:
-            return 1
-        return 2 if triples.objects(iri, SKOS + "prefLabel") else 0
+        """The user's class takes a name from ours, but not from one that the code relies on."""
+        return 0 if iri in reserved else 2 if iri.startswith(KGFE) else 1
 
     describer = _Describer(triples, hierarchy, _unique_names(sorted(iris, key=claim)))
-    return [describer.fields(iri) for iri in iris]
+    concepts = [describer.fields(iri) for iri in iris]
+    _cede_labels(concepts)
+    return concepts
+
+
+def _cede_labels(concepts: list[dict[str, Any]]) -> None:
+    """Grounding abstains on a label that two concepts share, so the user's concept gets it."""
+    claims: dict[str, list[dict[str, Any]]] = {}
+    for concept in concepts:
+        if concept["role"] and not concept["iri"].startswith(KGFE):
+            for label in concept["label"], *concept["labels"]:
+                claims.setdefault(label.lower(), []).append(concept)
+    for ours in concepts:
+        if ours["iri"].startswith(KGFE) and "ProtectedAttribute" not in ours["ancestors"]:
+            kept = [
+                label
+                for label in ours["labels"]
+                if all(
+                    rival["name"] in ours["ancestors"] for rival in claims.get(label.lower(), ())
+                )
+            ]
+            if kept != ours["labels"]:
+                ours["labels"], ours["label"] = kept, [*kept, f"kgfe {ours['label']}"][0]
 
 
 def _unique_names(iris: list[str]) -> dict[str, str]:

@@ -127,7 +127,7 @@ class _Parser:
     def __init__(self, reader: UnitReader, parts: list[str]) -> None:
         self.reader = reader
         self.ahead = parts
-        self.named = False
+        self.named = self.divided = False
         lead = [stem(part) for part in parts[:3]]
         if lead[:1] == ["in"] and lead[1:2] not in ([], ["/"], ["^"], ["*"]) and self.match() < 2:
             del parts[0], lead[0]
@@ -146,7 +146,7 @@ class _Parser:
     def match(self, at: int = 0) -> int:
         """How many tokens the longest spelling takes."""
         parts = self.ahead[at : at + 7]
-        if self.named and "/" in parts:  # K/uL is thousands of cells, but not in W/K/uL.
+        if self.divided and "/" in parts:  # K/uL is thousands of cells, but not in W/K/uL.
             del parts[parts.index("/") :]
         return next((n for n in range(len(parts), 0, -1) if self.reader.spelt(parts[:n])), 0)
 
@@ -162,6 +162,7 @@ class _Parser:
                 unit *= self.group()
             elif self.divides():
                 del self.ahead[0]
+                self.divided = True
                 unit /= self.group()
             else:
                 return unit

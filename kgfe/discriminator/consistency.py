@@ -1,0 +1,202 @@
+"""Checks an ontology before anyone relies on it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from kgfe.discriminator import reasoner
+from kgfe.discriminator.inference import Inference
+from kgfe.discriminator.recipes import Recipe
+from kgfe.errors import InputError, OntologyError
+from kgfe.formula import Column, columns_of, to_infix
+from kgfe.knowledge.columns import GroundedColumn, Grounding
+from kgfe.knowledge.concepts import Concept
+from kgfe.knowledge.graph import KnowledgeGraph
+from kgfe.knowledge.ontology.compiling import NON_INTERPRETABLE, Ontology
+from kgfe.knowledge.ontology.files import Source, read_sources
+from kgfe.knowledge.ontology.manchester import in_words
+from kgfe.knowledge.ontology.modules import Axiom, Modules, n_triples
+from kgfe.knowledge.ontology.parsing import parse
+from kgfe.knowledge.ontology.provable import provable_classes
+from kgfe.knowledge.ontology.triples import EQUIVALENT, OWL, TYPE, is_named, local_name
+from kgfe.knowledge.units import DIMENSIONLESS
+
+MAX_EXPLAINED = 10
+"""Each explanation takes a few dozen questions to HermiT."""
+
+Kind = Literal[
+    "syntax", "definition", "inconsistent", "unsatisfiable", "idle-ban", "units", "import"
+]
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Kind
+    message: str
+    axioms: tuple[str, ...] = ()
+    """Axioms that cause it together. Without any one of them, the rest do not."""
+
+    @property
+    def is_error(self) -> bool:
+        """An import that was not given may well be one that kgfe has no use for."""
+        return self.kind != "import"
+
+    def __str__(self) -> str:
+        return "\n    ".join([f"{self.kind}: {self.message}", *self.axioms])
+
+
+def check_ontology(paths: Sequence[str | Path] = ()) -> list[Finding]:
+    """What is wrong with these files, beside the bundled ones. With none, checks those."""
+    sources = read_sources(paths)
+    reasoner.start()
+    try:
+        ontology = Ontology(sources)
+    except OntologyError as error:
+        return list(_syntax(sources)) or [Finding("definition", str(error))]
+    subjects = ontology.subjects["user"] or ontology.bundled
+    return [
+        *_logic(ontology, subjects),
+        *_definitions(ontology, subjects),
+        *(
+            Finding("import", f"<{iri}> is not among the files given, and is not fetched.")
+            for iri in ontology.unresolved_imports
+        ),
+    ]
+
+
+def _syntax(sources: list[Source]) -> Iterator[Finding]:
+    for source in sources:
+        try:
+            parse(source)
+        except OntologyError as error:
+            yield Finding("syntax", str(error))
+
+
+def _logic(ontology: Ontology, subjects: set[str]) -> Iterator[Finding]:
+    modules = Modules(ontology.axioms)
+    axioms = modules.around([*subjects, *ontology.concepts])
+    result = reasoner.classify(n_triples(axioms))
+    if not result.consistent:
+        yield Finding("inconsistent", "These axioms cannot all hold.", _cause(ontology, axioms, ""))
+        return
+    # A class that is empty only because its parent is comes after that parent.
+    empty = sorted(
+        result.unsatisfiable, key=lambda iri: (len(ontology.hierarchy.above([iri])), iri)
+    )
+    for number, iri in enumerate(empty):
+        member = f"<urn:kgfe:check:member> <{TYPE}> <{iri}> .\n"
+        cause = _cause(ontology, modules.around([iri]), member) if number < MAX_EXPLAINED else ()
+        yield Finding("unsatisfiable", f"{local_name(iri)} can have no member.", cause)
+    yield from _idle_bans(ontology)
+
+
+def _cause(ontology: Ontology, axioms: list[Axiom], premise: str) -> tuple[str, ...]:
+    kinds = ("Class", "ObjectProperty", "DatatypeProperty", "NamedIndividual")
+    endings = tuple(f"<{TYPE}> <{OWL}{kind}> ." for kind in kinds)
+    declarations = [a for a in axioms if a.text.partition("\n")[0].endswith(endings)]
+    suspects = [a for a in axioms if not a.text.partition("\n")[0].endswith(endings)]
+
+    def clash(some: list[Axiom]) -> bool:
+        return reasoner.members(n_triples(declarations + some) + premise, []) is None
+
+    return tuple(in_words(ontology.triples, axiom) for axiom in _least(clash, [], suspects))
+
+
+def _least(
+    clash: Callable[[list[Axiom]], bool], kept: list[Axiom], rest: list[Axiom]
+) -> list[Axiom]:
+    """A minimal part of `rest` that clashes with `kept`, by halving (Junker's QuickXplain)."""
+    if len(rest) <= 1:
+        return rest
+    first, second = rest[: len(rest) // 2], rest[len(rest) // 2 :]
+    of_second = [] if clash(kept + first) else _least(clash, kept + first, second)
+    if of_second and clash(kept + of_second):
+        return of_second
+    return _least(clash, kept + of_second, first) + of_second
+
+
+def _idle_bans(ontology: Ontology) -> Iterator[Finding]:
+    stated = (ontology.bundled - {NON_INTERPRETABLE, *ontology.rules}) | {
+        iri for iri in ontology.concepts if _may_be_stated(ontology, iri)
+    }
+    provable = provable_classes(ontology.triples, stated)
+    for iri in ontology.rules:
+        if iri not in provable and iri not in ontology.bundled:
+            yield Finding(
+                "idle-ban",
+                f"The ban {local_name(iri)} can never fire. Define it with owl:equivalentClass, by "
+                "what a feature does derive from: 'not' and 'only' never follow from absence.",
+            )
+
+
+def _may_be_stated(ontology: Ontology, iri: str) -> bool:
+    """Whether it is a kind of column, as against a class that is there only for its definition."""
+    has_role = not ontology.subjects["ontologies"].isdisjoint(ontology.hierarchy.above([iri]))
+    return has_role or all(map(is_named, ontology.triples.nodes(iri, EQUIVALENT)))
+
+
+def _definitions(ontology: Ontology, subjects: set[str]) -> Iterator[Finding]:
+    try:
+        graph = KnowledgeGraph(ontology.compiled(), {})
+    except OntologyError as error:
+        yield Finding("definition", str(error))
+        return
+    for concept in graph.concepts.values():
+        if concept.iri in subjects:
+            try:
+                graph.check(concept)
+                yield from _units(graph, concept)
+            except InputError as error:
+                yield Finding("definition", str(error))
+
+
+def _units(graph: KnowledgeGraph, concept: Concept) -> Iterator[Finding]:
+    for formula in concept.formulas:
+        if not columns_of(formula):
+            problem: str | None = "it uses no concept"
+        elif (recipe := Recipe.of(concept, formula)).is_empirical:
+            problem = _misfit_assumption(graph, recipe)
+        else:
+            problem = _misfit_units(graph, recipe)
+        if problem:
+            yield Finding("units", f"{concept.name} = {to_infix(formula)}: {problem}.")
+
+
+def _misfit_assumption(graph: KnowledgeGraph, recipe: Recipe) -> str | None:
+    """An empirical formula's constants carry units, so only its assumptions can be checked."""
+    assumes = recipe.concept.assumes
+    for name in assumes.keys() - set(recipe.inputs):
+        if not any(name in columns_of(formula) for formula in recipe.concept.formulas):
+            return f"it assumes a unit for {name}, which it does not use"
+    for name in recipe.inputs:
+        source = graph.concepts[name]
+        units = [graph.unit(text) for text in (source.unit, *source.also_in) if text]
+        if name in assumes and units and not any(map(graph.unit(assumes[name]).like, units)):
+            return f"{name} is in {source.unit}, which is not like {assumes[name]}"
+        if name not in assumes and units and units[0].dimension and not units[0].currency:
+            return f"it does not say which unit it assumes for {name}"
+    return None
+
+
+def _misfit_units(graph: KnowledgeGraph, recipe: Recipe) -> str | None:
+    """Tries the formula on a table with one column for each input, in its usual unit."""
+    names = [recipe.inputs[0], f"another {recipe.inputs[0]}"] if recipe.is_pair else recipe.inputs
+    columns = {}
+    for name, kind in zip(names, recipe.inputs, strict=True):
+        source = graph.concepts[kind]
+        unit = graph.unit(source.unit) if source.unit else None
+        if unit is None and source.role == "ratio":
+            unit = DIMENSIONLESS
+        columns[name] = GroundedColumn(name, source.role or "unknown", unit, source)
+    inference = Inference(Grounding(graph, columns))
+    node = recipe.write(inference, [Column(name) for name in names])
+    quantity = inference.quantity(node or inference.repair(recipe.formula))
+    if quantity.all_faults:
+        return f"its units do not add up, since {quantity.all_faults[0]}"
+    if quantity.scale == "unknown":
+        return "an input has no role or no unit"
+    declared = recipe.concept.unit or ("dimensionless" if recipe.concept.role == "ratio" else None)
+    if declared and not quantity.measure.like(graph.unit(declared)):
+        return f"it is {quantity.words()}, and is declared in {declared}"
+    return None
