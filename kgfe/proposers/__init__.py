@@ -1,0 +1,1 @@
+"""Where candidates come from. Each module that a line-up may name has a `build`."""

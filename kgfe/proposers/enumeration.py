@@ -1,0 +1,188 @@
+"""Typed enumeration: single columns, then pairs, then a beam of the best so far."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice, zip_longest
+from typing import Any
+
+from kgfe.formula import Call, Column, Node, call
+from kgfe.proposers import moves
+from kgfe.proposers.moves import Nodes
+from kgfe.proposers.operands import Operand
+from kgfe.proposers.places import landmark_distances, map_squares
+from kgfe.proposers.protocol import Context, Outcome, Proposal, Proposer
+
+MAX_OPERATORS = 5
+MAX_BARRED_SHOWN = 20
+CYCLES = {"HourOfDay": 24, "DayOfWeek": 7, "MonthOfYear": 12, "DayOfYear": 365.25}
+CYCLES_OF_PARTS = {"hour": 24, "weekday": 7, "month": 12, "day_of_year": 365.25, "bearing": 360}
+
+
+class Enumerator(Proposer):
+    name = "enumeration"
+
+    def __init__(self, context: Context, budget: int = 800, beam: int = 8) -> None:
+        self.context, self.budget, self.width = context, budget, beam
+        self.operands, self.linear = context.operands, context.linear
+        self.columns = [self.operands[Column(name)] for name in context.relevance]
+        self.known: list[Operand] = []
+        """The graph's formulas, which serve as columns do."""
+        self.scores: dict[Node, float] = {}
+        self.extended: set[Node] = set()
+        self.seen: set[Node] = set()
+
+    def propose(self, round: int) -> list[Proposal]:
+        if round == 0:
+            streams = [self._singles(self.columns), self._landmarks()]
+        elif round == 1:
+            streams = [self._singles(self.known), self._pairs(), self._groups(), self._gates()]
+        else:
+            streams = [self._extensions(operand) for operand in self._beam()]
+        # A linear model's formulas leave room for a clip.
+        room = MAX_OPERATORS - self.linear
+        fresh = (node for node in _in_turn(streams) if node.size <= room and self._is_new(node))
+        proposals = [Proposal(node) for node in islice(fresh, self.budget)]
+        return proposals + (self._barred() if round == 0 else [])
+
+    def observe(self, outcomes: Sequence[Outcome]) -> None:
+        scored = [each for each in outcomes if each.score is not None]
+        scored.sort(key=lambda each: -(each.score or 0))
+        self.scores.update((each.formula, each.score) for each in scored if each.score)
+        concepts = [self.operands[each.formula] for each in scored if each.agent == "concepts"]
+        self.known += concepts[: 2 * self.width]
+
+    def _is_new(self, node: Node) -> bool:
+        new = node not in self.seen
+        self.seen.add(node)
+        return new
+
+    def _barred(self) -> list[Proposal]:
+        """One formula on each barred column, so that the record shows what the rules refuse."""
+        barred = [self.operands[Column(name)] for name in self.context.barred[:MAX_BARRED_SHOWN]]
+        nodes = [
+            call(">", a.node, a.knots[len(a.knots) // 2]) if a.knots else call("frequency", a.node)
+            for a in barred
+        ]
+        return [Proposal(node, direct=True) for node in nodes]
+
+    @property
+    def _atoms(self) -> list[Operand]:
+        return list(_in_turn([self.columns, self.known]))
+
+    def _beam(self) -> list[Operand]:
+        ranked = sorted(self.scores, key=lambda node: -self.scores[node])
+        unused = (node for node in ranked if node not in self.extended and node.size < 4)
+        beam = list(islice(unused, self.width))
+        self.extended.update(beam)
+        return [self.operands[node] for node in beam]
+
+    def _singles(self, operands: Sequence[Operand]) -> Nodes:
+        for a in operands:
+            yield from moves.frequency(a)
+            if self.linear:
+                yield from chain(moves.curves(a), moves.hinges(a), moves.thresholds(a))
+                yield from chain(moves.categories(a), self._cycles(a))
+                yield from a.indicators if a.kind == "calendar" else ()
+
+    def _cycles(self, a: Operand) -> Nodes:
+        if isinstance(a.node, Column):
+            column = self.context.grounding.columns[a.node.name]
+            period = next((length for name, length in CYCLES.items() if column.is_a(name)), None)
+        else:
+            period = CYCLES_OF_PARTS.get(getattr(a.node, "operator", ""))
+        if period:
+            yield from (call(wave, a.node, period) for wave in ("cycle_sin", "cycle_cos"))
+
+    def _places(self) -> list[Any]:
+        usable = set(self.context.columns)
+        return [p for p in self.context.grounding.places if {p.latitude, p.longitude} <= usable]
+
+    def _landmarks(self) -> Nodes:
+        for place in self._places():
+            yield from landmark_distances(place, self.operands.evaluate)
+            yield from map_squares(place, self.operands.evaluate) if self.linear else ()
+
+    def _pairs(self) -> Nodes:
+        numeric = [a for a in self._atoms if a.numeric]
+        for index, b in enumerate(numeric):
+            for a in numeric[:index]:
+                yield from self._joined(a, b)
+
+    def _joined(self, a: Operand, b: Operand) -> Nodes:
+        if self.linear or "flag" not in (a.kind, b.kind):
+            yield from moves.product(a, b)
+        yield from moves.ratio(a, b, always_defined=self.linear)
+        if self.linear or b.least <= 0:
+            yield from moves.ratio(b, a, always_defined=self.linear)
+        if "flag" not in (a.kind, b.kind) and self.operands.comparable(a, b):
+            if self.linear:
+                yield from moves.extremes(a, b)
+            else:
+                yield from chain(moves.difference(a, b), moves.total(a, b))
+
+    def _groups(self) -> Nodes:
+        squares = [s for p in self._places() for s in map_squares(p, self.operands.evaluate)]
+        keys = [self.operands[square] for square in squares]
+        keys += [a for a in self._atoms if a.kind in ("key", "calendar") and a.levels > 2]
+        for key, a in _by_rank(keys, self._atoms):
+            yield from moves.group_profile(a, key)
+            if not self.linear or key.levels > 8:
+                yield from moves.against_group(a, key)
+            if a is self._atoms[0]:
+                yield from moves.frequency(key)
+
+    def _gates(self) -> Nodes:
+        """For linear models: a slope or a level that holds in one group only."""
+        if not self.linear:
+            return
+        keys = [a for a in self._atoms if a.levels > 1]
+        flags = list(_in_turn([a.indicators[:4] for a in keys if a.kind == "key"]))
+        amounts = [a for a in self._atoms if a.kind == "amount"]
+        crosses = (moves.cross(a, b) for at, b in enumerate(keys) for a in keys[:at])
+        slopes = (Call("*", (a.node, flag)) for flag, a in _by_rank(flags, amounts))
+        yield from _in_turn([islice(chain.from_iterable(crosses), 60), slopes])
+
+    def _extensions(self, a: Operand) -> Nodes:
+        partners = self._atoms
+        if not self.linear:
+            for b in partners:
+                if b.numeric and not b.columns <= a.columns:
+                    yield from self._joined(a, b)
+            return
+        best = sorted(self.scores, key=lambda node: -self.scores[node])[: 2 * self.width]
+        partners = list(_in_turn([partners, [self.operands[node] for node in best]]))
+        combined = (node for b in partners if b is not a for node in self._combined(a, b))
+        reshaped = chain(moves.curves(a), moves.hinges(a, 3), moves.thresholds(a, 3))
+        yield from _in_turn([combined, combined, reshaped, self._refinements(a)])
+
+    def _combined(self, a: Operand, b: Operand) -> Nodes:
+        yield from chain(moves.product(a, b), moves.ratio(a, b, always_defined=True))
+        if a.kind in ("amount", "flag") and b.kind == "key":
+            yield from (Call("*", (a.node, flag)) for flag in b.indicators[: min(b.levels, 3)])
+        if a.kind in ("amount", "flag") and b.kind in ("reading", "calendar"):
+            yield from (Call("*", (a.node, hinge)) for hinge in moves.hinges(b, 5))
+
+    def _refinements(self, a: Operand) -> Nodes:
+        """The same product, with one factor bent."""
+        if isinstance(a.node, Call) and a.node.operator == "*":
+            for factor, other in (a.node.args, a.node.args[::-1]):
+                if factor.size == 0 and not isinstance(factor, Column):
+                    continue
+                b = self.operands[factor]
+                for bent in chain(moves.thresholds(b), moves.curves(b), moves.hinges(b, 2)):
+                    yield Call("*", (bent, other))
+
+
+def _in_turn(streams: Iterable[Iterable[Any]]) -> Iterator[Any]:
+    """One from each stream in turn, so that a budget cuts them all alike."""
+    return (item for items in zip_longest(*streams) for item in items if item is not None)
+
+
+def _by_rank(firsts: Sequence[Any], seconds: Sequence[Any]) -> Iterator[tuple[Any, Any]]:
+    """Every pair, those from the heads of both lists first."""
+    for reach in range(len(firsts) + len(seconds)):
+        for index in range(max(0, reach - len(seconds) + 1), min(reach + 1, len(firsts))):
+            yield firsts[index], seconds[reach - index]
+
+
+def build(context: Context, settings: Mapping[str, Any]) -> Proposer:
+    return Enumerator(context, **settings)

@@ -1,0 +1,135 @@
+"""What a formula's meaning and values allow to be done with it. No target is read here."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from kgfe.discriminator.inference import Inference
+from kgfe.formula import Column, Constant, Evaluator, Keys, Node, Table, call, columns_of
+from kgfe.formula.kernels import MIN_GROUP_ROWS
+from kgfe.formula.values import Numbers, as_keys
+from kgfe.scoring.problem import as_typed
+from kgfe.scoring.rounding import rounded
+
+Kind = Literal["amount", "reading", "flag", "key", "calendar", "coordinate", "time"]
+
+SAMPLE_ROWS = 20_000
+MAX_NUMBERED_LEVELS = 31
+MIN_LEVEL_SHARE = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Operand:
+    node: Node
+    kind: Kind
+    """An amount has a true zero and may be multiplied. A reading may only be subtracted."""
+    columns: frozenset[str]
+    least: float = np.nan
+    whole: bool = False
+    gaps: bool = False
+    knots: tuple[float, ...] = ()
+    """Rounded deciles, strictly inside the range."""
+    levels: int = 0
+    """The number of distinct values, if few enough for it to be a key."""
+    indicators: tuple[Node, ...] = ()
+    """Formulas that are 1 on each common level, and else 0."""
+
+    @property
+    def numeric(self) -> bool:
+        return self.kind not in ("key", "time")
+
+
+class Operands:
+    def __init__(self, table: Table, inference: Inference) -> None:
+        self.inference = inference
+        self.table = Table(table.frame.iloc[:: 1 + len(table) // SAMPLE_ROWS])
+        self.evaluate = Evaluator(self.table)
+        self._known: dict[Node, Operand] = {}
+
+    def __getitem__(self, node: Node) -> Operand:
+        if node not in self._known:
+            self._known[node] = self._describe(node)
+        return self._known[node]
+
+    def comparable(self, a: Operand, b: Operand) -> bool:
+        """Whether the difference of the two might pass, once repaired."""
+        left, right = (self.inference.quantity(each.node) for each in (a, b))
+        if left.unit is None or right.unit is None:
+            return left.role == right.role and self.promising(call("-", a.node, b.node))
+        return left.unit.like(right.unit) and self.promising(call("-", a.node, b.node))
+
+    def promising(self, node: Node) -> bool:
+        """Whether the formula adds no fault to those that its operands have."""
+        facts = self.inference.quantity(self.inference.repair(node)).facts
+        inherited = [self.inference.quantity(Column(name)).facts for name in columns_of(node)]
+        return not facts.difference(*inherited)
+
+    def _describe(self, node: Node) -> Operand:
+        columns = frozenset(columns_of(node))
+        if isinstance(node, Column):
+            values = as_typed(self.table, node.name)
+        else:
+            values = self.evaluate(node, remember=False)
+        quantity = self.inference.quantity(node)
+        if isinstance(values, Keys) or quantity.role in ("category", "identifier"):
+            keys = as_keys(values)
+            gaps, flags = bool((keys.codes < 0).any()), _indicators(node, keys)
+            return Operand(
+                node, "key", columns, gaps=gaps, levels=len(keys.labels), indicators=flags
+            )
+        known = np.sort(values[~np.isnan(values)])
+        distinct = np.unique(known)
+        whole = bool(np.all(distinct % 1 == 0))
+        few = whole and len(distinct) <= MAX_NUMBERED_LEVELS
+        kind = self._kind(node, distinct)
+        indicators: tuple[Node, ...] = ()
+        if kind == "flag":
+            indicators = (node,)
+        elif few and kind in ("key", "calendar"):
+            indicators = _indicators(node, as_keys(values))
+        return Operand(
+            node,
+            kind,
+            columns,
+            least=float(known[0]) if len(known) else np.nan,
+            whole=whole,
+            gaps=len(known) < len(values),
+            knots=_knots(known, whole),
+            levels=len(distinct) * few,
+            indicators=indicators,
+        )
+
+    def _kind(self, node: Node, distinct: Numbers) -> Kind:
+        role = self.inference.quantity(node).role
+        if role in ("time", "coordinate"):
+            return role
+        if distinct.tolist() == [0, 1] and role != "calendar":
+            return "flag"
+        if role == "flag":
+            return "key"
+        if role == "calendar":
+            return role
+        return "amount" if self.promising(call("*", node, node)) else "reading"
+
+
+def _knots(ordered: Numbers, whole: bool) -> tuple[float, ...]:
+    if len(ordered) < 2 * MIN_GROUP_ROWS:
+        return ()
+    deciles = ordered[(np.linspace(0.1, 0.9, 9) * len(ordered)).astype(int)]
+    steps = np.gradient(deciles)
+    steps = np.where(steps > 0, steps, (deciles[-1] - deciles[0]) / 8)
+    knots = {rounded(at, max(step, whole)) for at, step in zip(deciles, steps, strict=True)}
+    return tuple(sorted(knot for knot in knots if ordered[0] <= knot < ordered[-1]))
+
+
+def _indicators(node: Node, keys: Keys) -> tuple[Node, ...]:
+    """Rare categories are never named in a formula."""
+    counts = keys.counts()
+    least = max(MIN_GROUP_ROWS, MIN_LEVEL_SHARE * len(keys.codes))
+    common = [code for code in np.argsort(-counts, kind="stable") if counts[code] >= least]
+    labels = [keys.labels[code] for code in common]
+    plain = [
+        float(text) if text.isdecimal() and str(int(text)) == text[:15] else text for text in labels
+    ]
+    return tuple(call("==", node, Constant(value)) for value in plain)

@@ -1,0 +1,1 @@
+"""What helps the model: folds, metrics, the screen, cross-validation and selection."""

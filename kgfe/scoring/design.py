@@ -1,0 +1,82 @@
+"""Columns as a model takes them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from kgfe.formula.values import Keys, Numbers, Rows
+
+MAX_LEVELS = 50
+
+
+@dataclass(frozen=True)
+class Design:
+    """A matrix in which a category is the position of its label, and NaN is missing."""
+
+    matrix: Numbers
+    names: tuple[str, ...]
+    labels: tuple[list[str] | None, ...]
+
+    @classmethod
+    def of(cls, columns: Iterable[tuple[str, Numbers | Keys]], rows: int) -> "Design":
+        named = list(columns)
+        matrix = np.empty((rows, len(named)))
+        labels: list[list[str] | None] = []
+        for index, (_, values) in enumerate(named):
+            if isinstance(values, Keys):
+                ordered = sorted(values.labels)
+                labels.append(ordered)
+                values = values.look_up({text: at for at, text in enumerate(ordered)}, np.nan)
+            else:
+                labels.append(None)
+            matrix[:, index] = values
+        # Beyond this, models that compute in single precision overflow.
+        matrix[np.abs(matrix) > 1e30] = np.nan
+        return cls(matrix, tuple(name for name, _ in named), tuple(labels))
+
+    @property
+    def categorical(self) -> list[int]:
+        return [index for index, labels in enumerate(self.labels) if labels is not None]
+
+    def take(self, rows: Rows) -> "Design":
+        return Design(self.matrix[rows], self.names, self.labels)
+
+    def beside(self, other: "Design") -> "Design":
+        matrix = np.hstack([self.matrix, other.matrix])
+        return Design(matrix, self.names + other.names, self.labels + other.labels)
+
+    def to_frame(self) -> pd.DataFrame:
+        frame = pd.DataFrame(self.matrix, columns=self.names)
+        for index in self.categorical:
+            codes = np.nan_to_num(self.matrix[:, index], nan=-1).astype(int)
+            frame[self.names[index]] = pd.Categorical.from_codes(codes, self.labels[index])
+        return frame
+
+
+def complete(train: Design, *others: Design, one_hot: bool) -> list[Numbers]:
+    """Standardised matrices without gaps: medians and indicators, learned from `train`."""
+    rows = len(train.matrix)
+    stacked = np.vstack([part.matrix for part in (train, *others)])
+    columns = [np.zeros(len(stacked))] * (not train.names)
+    for column, labels in zip(stacked.T, train.labels, strict=True):
+        gaps = np.isnan(column)
+        if labels is not None:
+            codes = np.where(gaps, 0, column + 1).astype(np.intp)
+            columns += [codes == code for code in commonest(codes[:rows])] if one_hot else [codes]
+        elif gaps.any():
+            known = column[:rows][~gaps[:rows]]
+            columns.append(np.where(gaps, np.median(known) if len(known) else 0, column))
+            columns += [gaps] * (len(known) < rows)
+        else:
+            columns.append(column)
+    matrix = np.array(columns, dtype=float).T
+    spread = matrix[:rows].std(axis=0)
+    matrix = (matrix - matrix[:rows].mean(axis=0)) / np.where(spread > 1e-12, spread, np.inf)
+    return np.split(matrix, np.cumsum([len(part.matrix) for part in (train, *others)])[:-1])
+
+
+def commonest(codes: Rows) -> Rows:
+    counts = np.bincount(codes)
+    return np.argsort(-counts, kind="stable")[: min(MAX_LEVELS, np.count_nonzero(counts))]

@@ -1,0 +1,171 @@
+"""Errors, and the gain between two sets of predictions with its uncertainty."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn import metrics
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+
+from kgfe.errors import InputError, suggestion
+from kgfe.formula.values import Numbers, Rows
+from kgfe.scoring.target import Target
+
+JACKKNIFE_BLOCKS = 30
+
+Measure = Callable[[Target, Numbers], float]
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    value: Measure
+    best: float = 0.0
+    """The value of a perfect model. The error is the distance from it."""
+
+    def error(self, target: Target, predicted: Numbers) -> float:
+        return abs(self.value(target, predicted) - self.best)
+
+
+@dataclass(frozen=True)
+class Gain:
+    """The percentage by which the error fell, and the metric's value before and after."""
+
+    percent: float
+    standard_error: float
+    before: float
+    after: float
+
+
+def usual_error(target: Target, predicted: Numbers) -> float:
+    """Log loss for classes, and mean absolute error for numbers."""
+    if target.classes:
+        losses = -np.log(predicted[np.arange(len(target)), target.codes].clip(1e-4))
+    else:
+        losses = np.abs(target.values - predicted[:, 0])
+    return float(np.average(losses, weights=target.weights))
+
+
+def _rae(target: Target, predicted: Numbers) -> float:
+    return usual_error(target, predicted) / usual_error(target, target.average()[None])
+
+
+def _auc(target: Target, predicted: Numbers) -> float:
+    wanted = target.matrix()
+    present = [code for code in range(wanted.shape[1]) if 0 < wanted[:, code].sum() < len(target)]
+    areas = [
+        metrics.roc_auc_score(wanted[:, code], predicted[:, code], sample_weight=target.weights)
+        for code in (present[-1:] if wanted.shape[1] == 2 else present)
+    ]
+    return float(np.mean(areas)) if areas else 0.5
+
+
+def _ks(target: Target, predicted: Numbers) -> float:
+    false, true, _ = metrics.roc_curve(target.codes, predicted[:, 1], sample_weight=target.weights)
+    return float(np.abs(true - false).max())
+
+
+def _f1(target: Target, predicted: Numbers) -> float:
+    average = "binary" if len(target.classes) == 2 else "macro"
+    guessed = predicted.argmax(axis=1)
+    return metrics.f1_score(
+        target.codes, guessed, average=average, sample_weight=target.weights, zero_division=0
+    )
+
+
+class _Replay(BaseEstimator):
+    """Hands predictions that are already made to a scikit-learn scorer, in place of X."""
+
+    def predict(self, predicted: Numbers) -> Numbers:
+        return predicted[:, 0] if predicted.shape[1] == 1 else predicted.argmax(axis=1)
+
+
+class _ReplayedRegressor(RegressorMixin, _Replay):
+    pass
+
+
+class _ReplayedClassifier(ClassifierMixin, _Replay):
+    def __init__(self, classes_: Rows) -> None:
+        self.classes_ = classes_
+
+    def predict_proba(self, predicted: Numbers) -> Numbers:
+        return predicted
+
+
+def _scored_by(scoring: Any, sign: int = 1) -> Measure:
+    scorer = metrics.get_scorer(scoring)
+
+    def value(target: Target, predicted: Numbers) -> float:
+        weights = {} if np.all(target.weights == 1) else {"sample_weight": target.weights}
+        if not target.classes:
+            return sign * scorer(_ReplayedRegressor(), predicted, target.values, **weights)
+        replay = _ReplayedClassifier(np.arange(len(target.classes)))
+        return sign * scorer(replay, predicted, target.codes, **weights)
+
+    return value
+
+
+FOR_NUMBERS = [
+    Metric("mae", usual_error),
+    Metric("rmse", _scored_by("neg_root_mean_squared_error", -1)),
+    Metric("rae", _rae),
+    Metric("r2", _scored_by("r2"), 1),
+]
+FOR_CLASSES = [
+    Metric("log_loss", usual_error),
+    Metric("auc", _auc, 1),
+    Metric("accuracy", _scored_by("accuracy"), 1),
+    Metric("f1", _f1, 1),
+]
+FOR_TWO_CLASSES = [
+    Metric("gini", lambda target, predicted: 2 * _auc(target, predicted) - 1, 1),
+    Metric("ks", _ks, 1),
+    Metric("pr_auc", _scored_by("average_precision"), 1),
+]
+
+
+def metrics_for(target: Target) -> dict[str, Metric]:
+    """The metrics with short names that fit a target, the default first."""
+    fitting = FOR_CLASSES if target.classes else FOR_NUMBERS
+    extra = FOR_TWO_CLASSES if len(target.classes) == 2 else []
+    return {metric.name: metric for metric in fitting + extra}
+
+
+def make_metric(scoring: Any, target: Target) -> Metric:
+    """`scoring` is None, a short name, a scikit-learn scorer or the name of one."""
+    named = metrics_for(target)
+    if scoring is None:
+        return next(iter(named.values()))
+    if isinstance(scoring, str):
+        if (short := scoring.lower().replace("-", "_")) in named:
+            return named[short]
+        if scoring not in metrics.get_scorer_names():
+            raise InputError(
+                f"The metric for this target is one of {', '.join(named)} or a scikit-learn "
+                f"scorer, not {scoring!r}.{suggestion(scoring, named)}"
+            )
+    name = scoring if isinstance(scoring, str) else "custom scorer"
+    try:
+        value = _scored_by(scoring)
+        return Metric(name, value, best=value(target, target.matrix()))
+    except (ValueError, TypeError, AttributeError) as error:
+        raise InputError(f"The metric {name!r} does not fit this target: {error}") from error
+
+
+def gain(metric: Metric, target: Target, before: Numbers, after: Numbers, clusters: Rows) -> Gain:
+    """The standard error is a jackknife over blocks of rows that keep each cluster whole."""
+
+    def percent(rows: Rows) -> float:
+        part = target.take(rows)
+        baseline = metric.error(part, before[rows])
+        return 100 * (1 - metric.error(part, after[rows]) / baseline) if baseline else 0.0
+
+    blocks = np.unique(clusters, return_inverse=True)[1] % JACKKNIFE_BLOCKS
+    count = blocks.max() + 1
+    uncertainty = np.inf
+    if count > 1:
+        without = [percent(np.flatnonzero(blocks != block)) for block in range(count)]
+        uncertainty = float(np.sqrt((count - 1) * np.var(without)))
+    values = (float(metric.value(target, predicted)) for predicted in (before, after))
+    return Gain(percent(np.arange(len(target))), uncertainty, *values)

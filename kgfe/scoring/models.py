@@ -1,0 +1,208 @@
+"""The user's model, behind one call: fit on some rows, and predict others."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from sklearn.base import clone, is_classifier, is_regressor
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import has_fit_parameter
+
+from kgfe.errors import InputError, suggestion
+from kgfe.formula.values import Numbers
+from kgfe.scoring.design import Design, complete
+from kgfe.scoring.logistic import chances, fit_logistic
+from kgfe.scoring.metrics import usual_error
+from kgfe.scoring.target import Target
+
+
+class Model(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def linear(self) -> bool: ...
+
+    def predict(self, train: Design, known: Target, test: Design, unseen: Target) -> Numbers:
+        """A row per test row: the value, or each class's chance.
+
+        `unseen` only tunes the model's own size (trees, or a penalty), with and without new
+        features alike. That takes less noise into the comparison than a further split would.
+        """
+
+
+@dataclass(frozen=True)
+class Boosting:
+    seed: int
+    learning_rate: float = 0.12
+    max_trees: int = 400
+    name = "lightgbm"
+    linear = False
+
+    def predict(self, train: Design, known: Target, test: Design, unseen: Target) -> Numbers:
+        booster = self.start(train, known)
+        booster.add_valid(_dataset(test, unseen, booster.train_set), "unseen")
+        best, least = 0, np.inf
+        for trees in range(4, self.max_trees + 1, 4):
+            for _ in range(4):
+                booster.update()
+            error = booster.eval_valid()[0][2]
+            if error < least * (1 - 5e-4):
+                best, least = trees, error
+            elif trees - best >= 12 + best // 8:
+                break
+        predicted = booster.predict(test.matrix, num_iteration=best, num_threads=1)
+        if len(known.classes) == 2:
+            return np.column_stack([1 - predicted, predicted])
+        return predicted.reshape(len(unseen), -1)
+
+    def start(self, train: Design, known: Target, **changes: Any) -> Any:
+        """A LightGBM booster with no trees yet. One thread, so that `n_jobs` changes nothing."""
+        import lightgbm
+
+        classes = len(known.classes)
+        settings = {
+            "objective": {0: "regression", 2: "binary"}.get(classes, "multiclass"),
+            "metric": {0: "l1", 2: "binary_logloss"}.get(classes, "multi_logloss"),
+            "num_class": classes if classes > 2 else 1,
+            "learning_rate": self.learning_rate,
+            "min_data_in_leaf": 10,
+            "bagging_fraction": 0.8,
+            "bagging_freq": 1,
+            "feature_fraction": 0.8,
+            "force_col_wise": True,
+            "num_threads": 1,
+            "seed": self.seed,
+            "verbosity": -1,
+            **changes,
+        }
+        return lightgbm.Booster(settings, _dataset(train, known, params=settings))
+
+
+def _dataset(design: Design, target: Target, reference: Any = None, params: Any = None) -> Any:
+    import lightgbm
+
+    return lightgbm.Dataset(
+        design.matrix,
+        target.values,
+        weight=None if np.all(target.weights == 1) else target.weights,
+        categorical_feature=list(design.categorical),
+        reference=reference,
+        params=params or reference.params,
+    )
+
+
+@dataclass(frozen=True)
+class Linear:
+    """Ridge or logistic regression."""
+
+    name = "linear"
+    linear = True
+
+    def predict(self, train: Design, known: Target, test: Design, unseen: Target) -> Numbers:
+        from sklearn.linear_model import RidgeCV
+
+        fitting, testing = complete(train, test, one_hot=True)
+        # One extreme row must not decide a comparison of thousands.
+        testing = testing.clip(fitting.min(axis=0), fitting.max(axis=0))
+        if not known.classes:
+            ridge = RidgeCV(np.logspace(-3, 3, 7)).fit(fitting, known.values, known.weights)
+            return ridge.predict(testing)[:, None]
+        best, least, coefficients = np.empty(0), np.inf, None
+        for penalty in (300, 30, 3, 0.3):
+            coefficients = fit_logistic(fitting, known, penalty, coefficients)
+            predicted = chances(testing, coefficients)
+            if (error := usual_error(unseen, predicted)) >= least:
+                break
+            best, least = predicted, error
+        return best
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """Any scikit-learn estimator."""
+
+    estimator: Any
+    name: str
+    linear: bool = False
+    one_hot: bool = True
+
+    def predict(self, train: Design, known: Target, test: Design, unseen: Target) -> Numbers:
+        if known.classes and np.ptp(known.codes) == 0:
+            return np.tile(known.average(), (len(unseen), 1))
+        model = clone(self.estimator)
+        steps = model.steps if isinstance(model, Pipeline) else [("", model)]
+        if any(hasattr(step, "transformers") for _, step in steps):
+            fitting, testing = train.to_frame(), test.to_frame()
+        else:
+            fitting, testing = complete(train, test, one_hot=self.one_hot)
+        y = known.codes if known.classes else known.values
+        try:
+            model.fit(fitting, y, **self._weighting(*steps[-1], known.weights))
+        except (ValueError, TypeError) as error:
+            raise InputError(f"{self.name} could not be fitted: {error}") from error
+        if not known.classes:
+            return np.reshape(model.predict(testing), (-1, 1))
+        predicted = np.zeros((len(unseen), len(known.classes)))
+        predicted[:, model.classes_] = _class_chances(model, testing)
+        return predicted
+
+    def _weighting(self, step: str, final: Any, weights: Numbers) -> dict[str, Numbers]:
+        if np.all(weights == 1):
+            return {}
+        if not has_fit_parameter(final, "sample_weight"):
+            raise ValueError("it takes no sample weights")
+        return {f"{step}__sample_weight" if step else "sample_weight": weights}
+
+
+def _class_chances(model: Any, matrix: Any) -> Numbers:
+    if hasattr(model, "predict_proba"):
+        return model.predict_proba(matrix)
+    if hasattr(model, "decision_function"):
+        margins = model.decision_function(matrix).reshape(len(matrix), -1)
+        return chances(margins, np.eye(margins.shape[1] + 1, margins.shape[1], -1))
+    return model.predict(matrix)[:, None] == model.classes_
+
+
+def _forest(classify: bool, seed: int) -> Estimator:
+    from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+
+    kind = RandomForestClassifier if classify else RandomForestRegressor
+    leaf = 3 if classify else 1
+    forest = kind(50, min_samples_leaf=leaf, max_features=0.5, random_state=seed)
+    return Estimator(forest, "forest", one_hot=False)
+
+
+def task_of(estimator: Any) -> str:
+    """The task that an estimator object implies, or "auto" for a name."""
+    if isinstance(estimator, str):
+        return "auto"
+    if not isinstance(estimator, type) and hasattr(estimator, "__sklearn_tags__"):
+        if is_classifier(estimator):
+            return "classification"
+        if is_regressor(estimator):
+            return "regression"
+    raise InputError(f"The estimator {estimator!r} is no scikit-learn classifier or regressor.")
+
+
+def make_model(estimator: Any, target: Target, seed: int) -> Model:
+    if estimator == "lightgbm":
+        return Boosting(seed)
+    if estimator == "linear":
+        return Linear()
+    if estimator == "forest":
+        return _forest(bool(target.classes), seed)
+    if isinstance(estimator, str):
+        hint = suggestion(estimator, ["lightgbm", "forest", "linear"])
+        raise InputError(f"The model is lightgbm, forest or linear, not {estimator!r}.{hint}")
+    final = estimator[-1] if isinstance(estimator, Pipeline) else estimator
+    name = type(final).__name__
+    if task_of(estimator) != target.task:
+        raise InputError(f"{name} does not fit the task, which is {target.task}.")
+    unseeded = [
+        key
+        for key, value in estimator.get_params().items()
+        if key.endswith("random_state") and value is None
+    ]
+    seeded = clone(estimator).set_params(**dict.fromkeys(unseeded, seed))
+    return Estimator(seeded, name, "linear" in f"{type(final).__module__}{name}".lower())

@@ -1,0 +1,1 @@
+"""Ways to rank accepted formulas, each from the rows of one exploration."""

@@ -1,0 +1,165 @@
+"""The algebra of forward selection: what would each candidate add to a linear fit?"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from kgfe.formula import Keys, Node
+from kgfe.formula.values import Numbers, Rows
+from kgfe.scoring.design import MAX_LEVELS, complete
+from kgfe.scoring.logistic import chances, fit_logistic
+from kgfe.scoring.screen import Matrix, Sample, quantiles
+
+RIDGE = 0.3
+LOGISTIC_RIDGE = 2.0
+FINALISTS = 12
+MAX_LEVERAGE = 0.2
+"""The largest share of a candidate's new variance that may come from one row."""
+LEVEL_COST = 2.2
+"""Akaike's price for a coefficient, and a little more."""
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The numeric formulas, standardised, and after them the categorical ones as codes."""
+
+    nodes: list[Node]
+    matrix: Matrix
+    codes: list[Rows]
+
+    @classmethod
+    def of(cls, nodes: list[Node], matrix: Matrix, keys: Iterable[Keys]) -> "Candidates":
+        matrix -= quantiles(matrix, [0.5])[0]
+        matrix[np.isnan(matrix)] = 0
+        matrix /= np.abs(matrix).max(axis=1, keepdims=True) + np.float32(1e-30)
+        matrix -= matrix.mean(axis=1, keepdims=True)
+        matrix /= np.sqrt(_squares(matrix) / matrix.shape[1] + np.float32(1e-20))[:, None]
+        return cls(nodes, matrix, [_levels(key) for key in keys])
+
+
+def _levels(key: Keys) -> Rows:
+    """Codes by falling frequency, with the rare ones pooled as a one-hot encoder pools them."""
+    order = np.argsort(-np.bincount(key.codes + 1), kind="stable")
+    return np.argsort(order)[key.codes + 1].clip(max=MAX_LEVELS - 1)
+
+
+def _squares(matrix: Matrix) -> Matrix:
+    return np.einsum("ij,ij->i", matrix, matrix)
+
+
+class ResidualFit:
+    """A ridge or logistic fit, seen as the weighted least squares of its last step."""
+
+    def __init__(self, sample: Sample, design: Numbers, start: Numbers | None = None) -> None:
+        target = sample.target
+        self.sample, self.design, self.coefficients = sample, design, None
+        curvature = np.ones(len(target))
+        if target.classes:
+            self.coefficients = fit_logistic(design, target, LOGISTIC_RIDGE, start)
+            fitted = chances(design, self.coefficients)
+            curvature = (fitted * (1 - fitted)).mean(axis=1) + 1e-4
+        self.ridge = LOGISTIC_RIDGE if target.classes else RIDGE
+        self.scale = np.sqrt(target.weights * curvature)
+        scaled = np.column_stack([np.ones(len(target)), design]) * self.scale[:, None]
+        ridge = np.diag(np.r_[1e-6, np.full(design.shape[1], self.ridge)])
+        basis = solve_triangular(
+            np.linalg.cholesky(scaled.T @ scaled + ridge), scaled.T, lower=True
+        )
+        if not target.classes:
+            fitted = self._robust_fit(basis)
+        residuals = sample.residuals(fitted) * (self.scale / curvature)[:, None]
+        residuals -= basis.T @ (basis @ residuals)
+        self.noise = 1.0 if len(target.classes) == 2 else np.mean(residuals**2) + 1e-300
+        self.residuals = (residuals / np.sqrt(self.noise)).astype(np.float32)
+        self.basis = basis.astype(np.float32)
+
+    def _robust_fit(self, basis: Numbers) -> Numbers:
+        """Huber's steps, so that a few wild targets do not pass for structure."""
+        fitted = np.full((len(self.scale), 1), np.median(self.sample.target.values))
+        for _ in range(4):
+            step = self.sample.residuals(fitted) * self.scale[:, None]
+            fitted += basis.T @ (basis @ step) / self.scale[:, None]
+        return fitted
+
+    @classmethod
+    def of(cls, sample: Sample) -> "ResidualFit":
+        return cls(sample, complete(sample.inputs, one_hot=True)[0])
+
+    def walk(self, candidates: Candidates) -> "Walk":
+        return Walk(self, candidates)
+
+
+class Walk:
+    """Forward steps from one fit, each by a projection and with no refit."""
+
+    def __init__(self, fit: ResidualFit, candidates: Candidates) -> None:
+        self.fit, self.candidates = fit, candidates
+        self.basis, self.residuals = fit.basis, fit.residuals
+        self.scale = fit.scale.astype(np.float32)
+        self.matrix = candidates.matrix * self.scale
+        self.unexplained = _squares(self.matrix) - _squares(self.matrix @ self.basis.T)
+        self.floor = fit.ridge + 1e-4 * float(self.scale @ self.scale)
+        self.added: list[Numbers] = []
+
+    def evidence(self) -> Numbers:
+        """The chi-square of each candidate."""
+        numeric = _squares(self.matrix @ self.residuals) / (self.unexplained.clip(0) + self.floor)
+        numeric -= self.residuals.shape[1] - 1
+        return np.r_[numeric, [self._level_evidence(codes) for codes in self.candidates.codes]]
+
+    def best(self, plainness: Numbers, entry: Numbers) -> int | None:
+        merit = self.evidence() * plainness - entry
+        finalists = np.argsort(-merit, kind="stable")[:FINALISTS]
+        numeric = finalists[finalists < len(self.matrix)]
+        sturdy = self._sturdy_evidence(numeric) * plainness[numeric] - entry[numeric]
+        # Fragile candidates stay out, or they would fill the finalists at every step.
+        entry[numeric[(sturdy <= 0) & (merit[numeric] > 0)]] = np.inf
+        merit[numeric] = np.minimum(merit[numeric], sturdy + 0.5 * (merit[numeric] - sturdy))
+        merit[numeric[sturdy <= 0]] = 0
+        best = max(finalists.tolist(), key=merit.__getitem__, default=None)
+        if best is not None and merit[best] > 0:
+            return best
+        return self.best(plainness, entry) if (merit > 0).any() else None
+
+    def take(self, index: int) -> float:
+        """Add a candidate, and return by how much the loss fell."""
+        if index < len(self.matrix):
+            columns = self.candidates.matrix[index : index + 1]
+        else:
+            codes = self.candidates.codes[index - len(self.matrix)]
+            columns = 2 * np.eye(codes.max() + 1, dtype=np.float32)[:, codes]
+        self.added.append(columns.T.astype(float))
+        new = self._beyond_basis(columns * self.scale)
+        strengths, axes = np.linalg.eigh(new @ new.T)
+        directions = (axes / np.sqrt(strengths.clip(0) + np.float32(self.fit.ridge))).T @ new
+        explained = directions @ self.residuals
+        self.residuals = self.residuals - directions.T @ explained
+        self.unexplained -= _squares(self.matrix @ directions.T)
+        self.basis = np.vstack([self.basis, directions])
+        return float((explained**2).sum() * self.fit.noise)
+
+    def refitted(self) -> ResidualFit:
+        if not self.added:
+            return self.fit
+        design = np.hstack([self.fit.design, *self.added])
+        return ResidualFit(self.fit.sample, design, self.fit.coefficients)
+
+    def _beyond_basis(self, rows: Matrix) -> Matrix:
+        return rows - (rows @ self.basis.T) @ self.basis
+
+    def _sturdy_evidence(self, indices: Rows) -> Numbers:
+        """The chi-square by each candidate's own noise, and none if it leans on one row."""
+        new = self._beyond_basis(self.matrix[indices])
+        squares = new**2
+        total = squares.sum(axis=1)
+        variance = np.maximum(squares @ self.residuals**2, 0.5 * total[:, None]) + self.floor
+        evidence = ((new @ self.residuals) ** 2 / variance).sum(axis=1)
+        evidence -= self.residuals.shape[1] - 1
+        return np.where(squares.max(axis=1) > MAX_LEVERAGE * total, 0, evidence)
+
+    def _level_evidence(self, codes: Rows) -> float:
+        sizes = np.bincount(codes, self.scale**2) + self.fit.ridge
+        sums = [np.bincount(codes, self.scale * column) for column in self.residuals.T]
+        return float((np.square(sums) / sizes).sum() - LEVEL_COST * len(sums) * (len(sizes) - 1))

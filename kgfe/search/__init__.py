@@ -1,0 +1,1 @@
+"""The one loop, its line-ups, and the record of every candidate."""

@@ -1,0 +1,115 @@
+"""The loop: propose, screen, discriminate, score, and tell the proposers."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from kgfe.formula import Node, canonical, walk
+from kgfe.proposers.protocol import Outcome, Proposal, Proposer
+from kgfe.scoring.selectors.base import Scores, Selector
+from kgfe.search.gate import Gate
+
+REFILLS = 4
+
+Offer = tuple[str, Proposal]
+
+
+class Exploration:
+    """One search, on the rows that its selector may see."""
+
+    def __init__(
+        self, proposers: Sequence[Proposer], selector: Selector, gate: Gate, shortlist: int
+    ) -> None:
+        self.proposers, self.selector, self.gate = proposers, selector, gate
+        self.shortlist = shortlist
+        self.outcomes: list[Outcome] = []
+        self.facts: dict[str, Any] = {}
+        self._seen: set[Node] = set()
+        self._judged: set[Node] = set()
+
+    def run(self, rounds: int, go_on: Callable[[], bool]) -> Scores:
+        """`go_on` is asked after each round."""
+        try:
+            for round in range(rounds):
+                self.step(round)
+                if not go_on():
+                    break
+        finally:
+            self.facts = {proposer.name: proposer.close() for proposer in self.proposers}
+        return self.selector.ranking()
+
+    def step(self, round: int) -> list[Outcome]:
+        direct: dict[Node, Offer] = {}
+        bulk: dict[Node, Offer] = {}
+        for proposer in self.proposers:
+            for proposal in proposer.propose(round):
+                if proposal.direct:
+                    direct.setdefault(proposal.formula, (proposer.name, proposal))
+                elif proposal.formula not in self._seen:
+                    self._seen.add(proposal.formula)
+                    bulk[proposal.formula] = proposer.name, proposal
+        outcomes = self._scored(self._rule(list(direct.values()), round, {}))
+        outcomes += self._screened(bulk, round)
+        self.outcomes += outcomes
+        for proposer in self.proposers:
+            proposer.observe(outcomes)
+        return outcomes
+
+    def _screened(self, offers: dict[Node, Offer], round: int) -> list[Outcome]:
+        if not offers:
+            return []
+        estimates = self.selector.estimate(list(offers))
+        open_, outcomes = dict(estimates), []
+        for refill in range(REFILLS + 1):
+            # Each refill asks more widely, since few pass a high floor.
+            wanted = self.shortlist - sum(each.fate == "not selected" for each in outcomes)
+            chosen = self.selector.shortlist(open_, wanted * 2**refill) if wanted > 0 else []
+            ruled = self._rule([offers.pop(node) for node in chosen], round, estimates)
+            outcomes += ruled
+            refused = [each for each in ruled if each.fate != "not selected"]
+            if len(refused) <= len(ruled) // 4:
+                break
+            offenders = {each.verdict.offender for each in refused if each.verdict} - {None}
+            open_ = {n: estimates[n] for n in offers if offenders.isdisjoint(walk(n))}
+        return self._scored(outcomes) + [
+            Outcome(agent, proposal, round, node, "screened out", estimates[node])
+            for node, (agent, proposal) in offers.items()
+        ]
+
+    def _rule(self, offers: Sequence[Offer], round: int, estimates: Scores) -> list[Outcome]:
+        repaired: dict[Node, Offer] = {}
+        for offer in offers:
+            node = offer[1].formula
+            if self.gate.enforce:
+                node = self.gate.discriminator.inference.repair(node)
+            node = canonical(self._prepared(node))
+            if node not in self._judged:
+                self._judged.add(node)
+                repaired[node] = offer
+        rulings = self.gate.rule(list(repaired))
+        return [
+            Outcome(
+                *offer,
+                round,
+                node,
+                ruling.fate or "not selected",
+                estimates.get(offer[1].formula),
+                reason=ruling.reason,
+                verdict=ruling.verdict,
+            )
+            for (node, offer), ruling in zip(repaired.items(), rulings, strict=True)
+        ]
+
+    def _prepared(self, node: Node) -> Node:
+        try:
+            return self.selector.prepare(node) if "clip" in self.gate.operators else node
+        except ValueError:
+            # It cannot be computed, and the gate will say why.
+            return node
+
+    def _scored(self, outcomes: list[Outcome]) -> list[Outcome]:
+        passed = [each for each in outcomes if each.fate == "not selected"]
+        if not passed:
+            return outcomes
+        favoured = {each.formula for each in passed if each.proposal.favoured}
+        scores = self.selector.score([each.formula for each in passed], favoured)
+        return [each._replace(score=scores.get(each.formula)) for each in outcomes]

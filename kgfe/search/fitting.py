@@ -1,0 +1,191 @@
+"""One fit, from the user's table and settings to a finished Study."""
+
+import hashlib
+import numbers
+import platform
+import time
+import uuid
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import asdict
+from importlib.metadata import version
+from types import SimpleNamespace
+from typing import Any
+
+import pandas as pd
+
+from kgfe import __version__
+from kgfe.discriminator.judge import Discriminator
+from kgfe.discriminator.verdict import GRADES
+from kgfe.errors import InputError
+from kgfe.formula import parse, to_infix
+from kgfe.knowledge.graph import load_graph
+from kgfe.knowledge.grounding import ground, read_entries
+from kgfe.scoring.folds import read_cv
+from kgfe.scoring.metrics import make_metric
+from kgfe.scoring.models import make_model, task_of
+from kgfe.scoring.problem import make_problem, search_rows
+from kgfe.scoring.target import per_row, read_target
+from kgfe.scoring.validation import Validator
+from kgfe.scoring.workers import workers
+from kgfe.search import settings
+from kgfe.search.control import Control
+from kgfe.search.gate import Gate
+from kgfe.search.lineup import load_lineup
+from kgfe.search.nested import Search
+from kgfe.search.record import Record
+from kgfe.search.study import Study
+from kgfe.tables.frames import names_of, refuse_empty, with_dates
+from kgfe.tables.sampling import take_rows
+
+MAX_FEATURES = {False: 30, True: 50}
+"""By whether the model is linear."""
+LIBRARIES = ("numpy", "pandas", "scikit-learn", "lightgbm", "owlready2", "pint", "rdflib")
+
+
+def fit_study(
+    asked: SimpleNamespace, X: Any, y: Any, groups: Any, weights: Any, control: Control
+) -> tuple[Study, dict[str, str]]:
+    """`asked` holds FeatureEngineer's parameters. Also returns how dates were written."""
+    started = time.monotonic()
+    _check(asked, X)
+    control.deadline = started + (asked.time_budget or float("inf"))
+    seed, lineup = settings.seed_of(asked.random_state), load_lineup(asked.agents, asked.llms)
+    task = task_of(asked.estimator) if asked.task == "auto" else asked.task
+    target = read_target(y, len(X), task, weights, asked.positive)
+    model, metric = make_model(asked.estimator, target, seed), make_metric(asked.scoring, target)
+    kept = search_rows(target, seed)
+    frame, date_formats = with_dates(take_rows(X, kept))
+
+    control.progress("Grounding the columns", 0.02)
+    entries, target_name, target_words = _without_target(asked.columns, list(frame.columns), y)
+    graph = load_graph(settings.listed(asked.ontologies))
+    grounding = ground(frame, entries, graph, description=asked.description, strict=asked.strict)
+    attributes, leaking = settings.split_allowed(asked.allow, grounding)
+    floor = asked.min_grade
+    if floor in GRADES:
+        floor = max(floor, lineup.min_grade, key=GRADES.index)
+    discriminator = Discriminator(grounding, floor, attributes)
+    problem = make_problem(
+        frame,
+        target.take(kept),
+        grounding,
+        seed=seed,
+        groups=None if groups is None else per_row(groups, len(X), "The groups").iloc[kept],
+        time=asked.time,
+        cv=read_cv(asked.cv, kept, len(X)),
+    )
+    gate = Gate(
+        problem,
+        grounding,
+        discriminator,
+        lineup.enforce,
+        settings.open_operators(lineup.operators, asked.ban),
+        allows_gaps=model.name == "lightgbm" or bool(frame.isna().any(axis=None)),
+        allowed_leaks=leaking,
+        max_association=asked.max_association,
+    )
+    with workers(asked.n_jobs) as pool:
+        search = Search(
+            Validator(problem, model, metric, pool),
+            gate,
+            lineup,
+            control,
+            limit=MAX_FEATURES[model.linear] if asked.max_features is None else asked.max_features,
+            folds=asked.cv if isinstance(asked.cv, numbers.Integral) else 3,  # type: ignore[arg-type]
+            required=[parse(formula) for formula in settings.listed(asked.require)],
+            description=asked.description or "",
+            target=": ".join(filter(None, [target_name, target_words])),
+            parallel=asked.n_jobs not in (None, 1),
+        )
+        record = _run(search)
+    run = _facts(search, record, frame) | {
+        "target": target_name,
+        "rows": len(X),
+        "weighted": weights is not None,
+        "time": asked.time,
+        "strict": asked.strict,
+        "seconds": round(time.monotonic() - started, 2),
+    }
+    return Study(run, grounding, record, problem, model, metric), date_formats
+
+
+def _check(asked: SimpleNamespace, X: Any) -> None:
+    refuse_empty(X)
+    if len(X) == 1:
+        raise InputError("The table has 1 sample (row), which is too few to learn from.")
+    if (width := len(names_of(X))) > settings.MAX_COLUMNS:
+        raise InputError(f"The table has {width:,} columns; the limit is {settings.MAX_COLUMNS:,}.")
+    settings.check_range("max_features", asked.max_features, numbers.Integral, 1)
+    settings.check_range("time_budget", asked.time_budget, numbers.Real, 1e-9)
+    settings.check_range("max_association", asked.max_association, numbers.Real, 0, 1)
+    if asked.n_jobs == 0 or not isinstance(asked.n_jobs, numbers.Integral | None):
+        raise InputError(f"n_jobs is a number of cores, or -1 for all, not {asked.n_jobs!r}.")
+
+
+def _without_target(columns: Any, names: list[str], y: Any) -> tuple[Any, str | None, str]:
+    """`columns` may describe the target, which a bare array of values leaves unnamed."""
+    name = getattr(y, "name", None) if not isinstance(y, pd.DataFrame) else y.columns[0]
+    name = None if name is None or name == "" else str(name)
+    if columns is None or isinstance(columns, list | tuple):
+        return columns, name, ""
+    try:
+        entries = read_entries(columns, names if name is None else [*names, name])
+    except InputError as error:
+        if name is not None:
+            raise
+        entries = read_entries(columns)
+        strangers = [key for key in entries if key not in names]
+        if len(strangers) != 1 or "Did you mean" in str(error):
+            raise
+        name = strangers[0]
+    described = {} if name in names else entries.pop(name or "", {})
+    return entries, name, described.get("description", "")
+
+
+def _run(search: Search) -> Record:
+    """Ctrl-C cuts the rounds short and judges what there is. A second one ends it at once."""
+    control, thread = search.control, ThreadPoolExecutor(1)
+    running = thread.submit(search.run)
+    thread.shutdown(wait=False)
+    try:
+        wait([running])
+    except KeyboardInterrupt:
+        control.interrupted = True
+        control.stop.set()
+        control.progress("Stopping: judging what was found", 0.8)
+        wait([running])
+    return running.result()
+
+
+def _facts(search: Search, record: Record, frame: pd.DataFrame) -> dict[str, Any]:
+    problem, gate = search.problem, search.gate
+    rows = pd.util.hash_pandas_object(pd.DataFrame(problem.inputs.matrix), index=False)
+    data = hashlib.sha256(rows.to_numpy().tobytes() + problem.target.values.tobytes())
+    return {
+        "id": uuid.uuid4().hex[:12],
+        "task": problem.target.task,
+        "classes": list(problem.target.classes),
+        "model": search.validator.model.name,
+        "metric": search.validator.metric.name,
+        "gain": record.gain and asdict(record.gain),
+        "refusal": record.refusal,
+        "cut_short": record.cut_short,
+        "searched_rows": len(frame),
+        "split": problem.splitter.describe(),
+        "folds": len(record.folds),
+        "agents": search.lineup.name,
+        "enforced": search.lineup.enforce,
+        "min_grade": gate.discriminator.min_grade,
+        "allowed": gate.discriminator.allowed,
+        "allowed_leaks": list(gate.allowed_leaks),
+        "leaks": [to_infix(node) for node in record.leaks],
+        "banned": sorted(set(search.lineup.operators) - gate.operators),
+        "max_association": gate.max_association,
+        "max_features": search.limit,
+        "description": search.description,
+        "seed": problem.seed,
+        "data_hash": data.hexdigest(),
+        "ontologies": gate.grounding.graph.hashes,
+        "versions": {"kgfe": __version__, "python": platform.python_version()}
+        | {library: version(library) for library in LIBRARIES},
+    }

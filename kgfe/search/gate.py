@@ -1,0 +1,134 @@
+"""What stands between a proposal and the model: the reasoner, and the checks on its values."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from kgfe.discriminator.judge import Discriminator
+from kgfe.discriminator.verdict import Verdict
+from kgfe.errors import FormulaError, InputError
+from kgfe.formula import Call, Column, Evaluator, Keys, Node, columns_of, to_infix, walk
+from kgfe.knowledge.columns import Grounding
+from kgfe.proposers.protocol import Fate
+from kgfe.scoring.association import association
+from kgfe.scoring.leaks import LeakCheck
+from kgfe.scoring.problem import Problem, as_typed
+
+MAX_UNDEFINED = 0.35
+
+
+class Ruling(NamedTuple):
+    verdict: Verdict
+    fate: Fate | None = None
+    """None if the formula may go on."""
+    reason: str | None = None
+
+
+class LeakFound(Exception):
+    """The search must start again without these formulas' columns, or it would find their kin."""
+
+    def __init__(self, formulas: list[Node]) -> None:
+        self.formulas = formulas
+
+
+@dataclass
+class Gate:
+    problem: Problem
+    grounding: Grounding
+    discriminator: Discriminator
+    enforce: bool
+    operators: frozenset[str]
+    allows_gaps: bool
+    """Whether the user's model can take missing values that the raw columns did not have."""
+    allowed_leaks: Collection[str] = ()
+    max_association: float | None = None
+    leaks: list[Node] = field(default_factory=list)
+    _rulings: dict[Node, Ruling] = field(default_factory=dict)
+
+    @cached_property
+    def _leak_check(self) -> LeakCheck:
+        return LeakCheck(self.problem)
+
+    @property
+    def withheld(self) -> set[str]:
+        return {name for node in self.leaks for name in columns_of(node)} - {*self.allowed_leaks}
+
+    def sweep(self) -> None:
+        self.withhold(self._leak_check.sweep(self.problem.inputs.names))
+
+    def withhold(self, leaks: Sequence[Node]) -> None:
+        self.leaks += self._not_allowed(leaks)
+        self._rulings.clear()
+
+    def columns(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The columns that features may use, and those that the reasoner bars."""
+        names = [name for name in self.problem.inputs.names if name not in self.withheld]
+        verdicts = self.discriminator.judge([Column(name) for name in names])
+        # A column below a high floor may still be part of a formula that reaches it.
+        barred = [
+            name
+            for name, verdict in zip(names, verdicts, strict=True)
+            if self.enforce and not verdict.accepted and verdict.grade in (None, "unverified")
+        ]
+        return tuple(name for name in names if name not in barred), tuple(barred)
+
+    def rule(self, nodes: Sequence[Node]) -> list[Ruling]:
+        new = [node for node in dict.fromkeys(nodes) if node not in self._rulings]
+        rulings = dict(zip(new, map(self._ruling, self.discriminator.judge(new)), strict=True))
+        passing = [node for node in new if rulings[node].fate is None]
+        if leaks := self._not_allowed(self._leak_check.among(passing)):
+            raise LeakFound(leaks)
+        self._rulings.update(rulings)
+        return [self._rulings[node] for node in nodes]
+
+    def _not_allowed(self, leaks: Sequence[Node]) -> list[Node]:
+        return [node for node in leaks if not set(columns_of(node)) <= set(self.allowed_leaks)]
+
+    def _ruling(self, verdict: Verdict) -> Ruling:
+        node = verdict.formula
+        if self.enforce and not verdict.accepted:
+            return Ruling(verdict, "rejected", f"{verdict.rule}: {verdict.reason}")
+        if banned := [part.operator for part in walk(node) if self._is_banned(part)]:  # type: ignore[union-attr]
+            return Ruling(verdict, "withheld", f"The operator {banned[0]} is not allowed.")
+        if leaking := self.withheld.intersection(columns_of(node)):
+            return Ruling(verdict, "withheld", f"{min(leaking)} helps to give away the target.")
+        try:
+            values = Evaluator(self.problem.table)(node)
+        except (FormulaError, InputError) as error:
+            return Ruling(verdict, "undefined", str(error))
+        if problem := self._undefined(node, values):
+            return Ruling(verdict, "undefined", problem)
+        if problem := self._proxy(values):
+            return Ruling(verdict, "withheld", problem)
+        return Ruling(verdict)
+
+    def _is_banned(self, node: Node) -> bool:
+        return isinstance(node, Call) and node.operator not in self.operators
+
+    def _undefined(self, node: Node, values: np.ndarray | Keys) -> str | None:
+        if isinstance(values, Keys):
+            if self.problem.inputs.categorical:
+                return None
+            return "It is a category, and the model takes only numbers so far."
+        undefined = np.isnan(values)
+        if undefined.all() or np.nanmin(values) == np.nanmax(values):
+            return "It has the same value in every row."
+        for name in columns_of(node) if undefined.any() else ():
+            undefined &= self.problem.table.frame[name].notna().to_numpy()
+        if (share := undefined.mean()) > MAX_UNDEFINED * self.allows_gaps:
+            return f"It is undefined in {share:.1%} of rows."
+        return None
+
+    def _proxy(self, values: np.ndarray | Keys) -> str | None:
+        if self.max_association is not None:
+            for name, column in self.grounding.columns.items():
+                if column.protected:
+                    strength = association(values, as_typed(self.problem.table, name))
+                    if strength > self.max_association:
+                        return (
+                            f"It tracks {to_infix(Column(name))} at {strength:.2f}, over the limit."
+                        )
+        return None

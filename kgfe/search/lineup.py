@@ -1,0 +1,95 @@
+"""A line-up: who proposes, for how many rounds, and how candidates are selected."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from kgfe.discriminator.verdict import GRADES
+from kgfe.errors import InputError, suggestion
+from kgfe.folders import bundled
+from kgfe.formula import OPERATORS
+from kgfe.proposers.protocol import Context, Proposer
+
+KINDS = ("concepts", "enumeration", "expansion", "dqn", "llm")
+SELECTIONS = ("auto", "stepwise", "top")
+
+
+@dataclass(frozen=True)
+class Seat:
+    """One proposer's place in a line-up."""
+
+    kind: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def repeatable(self) -> bool:
+        """Whether it is cheap enough to run again inside each fold."""
+        return self.kind != "llm" and not self.settings.get("learn")
+
+    def build(self, context: Context) -> Proposer:
+        return import_module(f"kgfe.proposers.{self.kind}").build(context, self.settings)
+
+
+@dataclass(frozen=True)
+class Lineup:
+    name: str
+    seats: tuple[Seat, ...]
+    rounds: int = 3
+    linear_rounds: int = 0
+    """Rounds for a linear model, where they differ."""
+    shortlist: int = 12
+    """How many candidates pass the screen in a round."""
+    selection: str = "auto"
+    enforce: bool = True
+    min_grade: str = GRADES[0]
+    operators: Sequence[str] = tuple(OPERATORS)
+
+
+def load_lineup(agents: str | PathLike[str], llms: Sequence[Any] | str | None = None) -> Lineup:
+    """`agents` is a bundled name or a TOML file. Each of `llms` is a model's name or settings."""
+    folder = bundled("agents")
+    names = sorted(path.stem for path in folder.glob("*.toml"))
+    path = folder / f"{agents}.toml" if agents in names else Path(agents)
+    if not path.is_file():
+        hint = suggestion(agents, names)
+        raise InputError(f"{str(agents)!r} is no file, nor one of {', '.join(names)}.{hint}")
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        shared = table.pop("llm", {})
+        seats = [Seat(entry.pop("kind", ""), entry) for entry in table.pop("proposers", [])]
+        lineup = Lineup(path.stem, (), **table)
+        lineup = replace(lineup, seats=_with_models(seats, llms, shared))
+        _check(lineup)
+    except (ValueError, TypeError, AttributeError, OSError) as error:
+        problem = str(error).replace(
+            "Lineup.__init__() got an unexpected keyword argument", "no key"
+        )
+        raise InputError(f"The line-up {path.name} cannot be used: {problem}") from error
+    return lineup
+
+
+def _with_models(seats: list[Seat], llms: Any, shared: Mapping[str, Any]) -> tuple[Seat, ...]:
+    """The `[llm]` table holds what all of a line-up's models share."""
+    for model in [llms] if isinstance(llms, str | Mapping) else llms or ():
+        seats.append(Seat("llm", {"model": model} if isinstance(model, str) else dict(model)))
+    return tuple(
+        Seat("llm", {**shared, **seat.settings}) if seat.kind == "llm" else seat for seat in seats
+    )
+
+
+def _check(lineup: Lineup) -> None:
+    if not lineup.seats:
+        raise ValueError("it has no proposer. Name a model with --llm, or llms= in Python.")
+    choices = [(seat.kind, KINDS) for seat in lineup.seats]
+    choices += [(lineup.selection, SELECTIONS), (lineup.min_grade, GRADES)]
+    choices += [(operator, tuple(OPERATORS)) for operator in lineup.operators]
+    for value, known in choices:
+        if value not in known:
+            raise ValueError(f"{value!r} is not one of {', '.join(known)}.")
+    counts = (lineup.rounds - 1, lineup.linear_rounds, lineup.shortlist - 1)
+    if not all(isinstance(count, int) and count >= 0 for count in counts):
+        raise ValueError("rounds and shortlist are whole numbers above zero.")

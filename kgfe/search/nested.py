@@ -1,0 +1,162 @@
+"""Explore inside each fold, judge on the rest, and merge what the folds chose."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+
+from kgfe.errors import InputError
+from kgfe.formula import Node, canonical, to_infix
+from kgfe.formula.values import Numbers, Rows
+from kgfe.proposers.operands import Operands
+from kgfe.proposers.protocol import Context, Outcome, Proposal
+from kgfe.scoring.folds import Fold
+from kgfe.scoring.screen import Sample, strengths
+from kgfe.scoring.selection import choose
+from kgfe.scoring.selectors.base import Scores, Selector
+from kgfe.scoring.selectors.crossed import StepwiseSelector, TopSelector
+from kgfe.scoring.selectors.forward import ForwardSelector
+from kgfe.scoring.selectors.joint import JointSelector
+from kgfe.scoring.validation import Validator, gathered
+from kgfe.search.control import Control
+from kgfe.search.exploration import Exploration
+from kgfe.search.gate import Gate, LeakFound
+from kgfe.search.lineup import Lineup
+from kgfe.search.record import Kept, Record, furthest
+
+MIN_ROWS = 30
+
+
+@dataclass
+class Search:
+    validator: Validator
+    gate: Gate
+    lineup: Lineup
+    control: Control
+    limit: int
+    folds: int = 3
+    required: Sequence[Node] = ()
+    description: str = ""
+    target: str = ""
+    parallel: bool = True
+    _rounds_done: int = 0
+
+    def __post_init__(self) -> None:
+        self.problem, lineup = self.validator.problem, self.lineup
+        self.linear = self.validator.model.linear
+        self.rounds = (self.linear and lineup.linear_rounds) or lineup.rounds
+        self.operands = Operands(self.problem.table, self.gate.discriminator.inference)
+
+    def run(self) -> Record:
+        folds = self._folds()
+        if not folds:
+            refusal = f"{len(self.problem.target)} rows are too few to judge a feature on."
+            return self._record(Record(self._required(), [], [], None, refusal, []))
+        baseline = [self.validator.submit([], fold) for fold in folds]
+        self.gate.sweep()
+        while True:
+            try:
+                return self._record(self._search(folds, baseline))
+            except LeakFound as found:
+                self.gate.withhold(found.formulas)
+                self._rounds_done = 0
+
+    def _folds(self) -> list[Fold]:
+        """A proposer that cannot run again explores one fold's rows, and is judged on the rest."""
+        if len(self.problem.target) < MIN_ROWS:
+            return []
+        folds = self.problem.splitter.split(self.problem.rows, self.folds)
+        if not folds:
+            raise InputError("The groups, times or folds given leave no rows to validate on.")
+        return folds if all(seat.repeatable for seat in self.lineup.seats) else folds[-1:]
+
+    def _search(self, folds: list[Fold], baseline: list[Future[Numbers]]) -> Record:
+        with ThreadPoolExecutor(len(folds) if self.parallel else 1) as threads:
+            explored = list(threads.map(lambda fold: self._explore(fold, len(folds)), folds))
+        required = self._required()
+        explorations, rankings = zip(*explored, strict=True)
+        outcomes = [kept.outcome for kept in required]
+        outcomes += [outcome for each in explorations for outcome in each.outcomes]
+        fixed = [kept.outcome.formula for kept in required]
+        before = gathered(baseline)
+        record = Record(required, outcomes, [], None, None, folds, before, before)
+        record = replace(record, proposers=explorations[-1].facts)
+        if not any(rankings) and not fixed:
+            return replace(record, refusal="No candidate passed the rules and promised a gain.")
+        self.control.progress("Judging on unseen rows", 0.8)
+        selector = self._selector(self.problem.rows)
+        sets = [[*fixed, *(node for node in each if node not in fixed)] for each in rankings]
+        sizes = [min(size + len(fixed), max(self.limit, len(fixed))) for size in selector.sizes()]
+        choice = choose(self.validator, folds, sets, sizes, before)
+        favoured = {each.formula for each in outcomes if each.proposal.favoured}
+        merged = selector.merge(rankings, favoured) if len(folds) > 1 else rankings[0]
+        best = [node for node in merged if node not in fixed][: choice.size - len(fixed)]
+        record = replace(record, best=best, gain=choice.gain, refusal=choice.refusal)
+        if choice.refusal and fixed:
+            after = self.validator.predict(fixed, folds)
+            return replace(record, after=after, gain=self.validator.gain(before, after, folds))
+        if choice.refusal:
+            return record
+        by_formula = furthest(each for each in outcomes if each.verdict)
+        credit = sum(merged[node] for node in best)
+        kept = [
+            Kept(
+                by_formula[node],
+                choice.gain.percent * merged[node] / credit,
+                sum(node in each[: choice.size] for each in sets) / len(sets),
+            )
+            for node in best
+        ]
+        return replace(record, kept=required + kept, after=choice.predicted)
+
+    def _explore(self, fold: Fold, folds: int) -> tuple[Exploration, Scores]:
+        selector = self._selector(fold.train)
+        selector.warm_up()
+        context = Context(
+            self.gate.grounding,
+            self.operands,
+            *self.gate.columns(),
+            selector.sample,
+            self.linear,
+            self.rounds,
+            self.problem.seed,
+            self.gate.operators,
+            self.description,
+            self.target,
+            self.validator.model.name,
+            self.control.stopped,
+        )
+
+        def go_on() -> bool:
+            self._rounds_done += 1
+            self.control.progress("Searching", 0.1 + 0.7 * self._rounds_done / self.rounds / folds)
+            return not self.control.stopped()
+
+        proposers = [seat.build(context) for seat in self.lineup.seats]
+        exploration = Exploration(proposers, selector, self.gate, self.lineup.shortlist)
+        return exploration, exploration.run(self.rounds, go_on)
+
+    def _selector(self, rows: Rows) -> Selector:
+        kinds: dict[str, type[Selector]] = {
+            "auto": ForwardSelector if self.linear else JointSelector,
+            "stepwise": StepwiseSelector,
+            "top": TopSelector,
+        }
+        return kinds[self.lineup.selection](self.validator, rows, self.limit)
+
+    def _required(self) -> list[Kept]:
+        nodes = list(dict.fromkeys(map(canonical, self.required)))
+        kept = []
+        for node, ruling in zip(nodes, self.gate.rule(nodes), strict=True):
+            if ruling.fate:
+                raise InputError(f"{to_infix(node)} is required but {ruling.fate}. {ruling.reason}")
+            outcome = Outcome("user", Proposal(node), 0, node, "kept", verdict=ruling.verdict)
+            kept.append(Kept(outcome, float("nan"), 1.0))
+        return kept
+
+    def _record(self, record: Record) -> Record:
+        columns = self.gate.grounding.columns
+        unknown = [name for name in self.problem.inputs.names if columns[name].role == "unknown"]
+        if unknown:
+            unknown = list(strengths(Sample(self.problem, self.problem.rows), unknown))
+        cut = self._rounds_done < self.rounds * len(record.folds)
+        return replace(record, leaks=self.gate.leaks, undescribed=unknown, cut_short=cut)

@@ -1,0 +1,26 @@
+"""Everything about one fit: what was asked, what was known, and what was found."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from kgfe.knowledge.columns import Grounding
+from kgfe.scoring.metrics import Metric
+from kgfe.scoring.models import Model
+from kgfe.scoring.problem import Problem
+from kgfe.search.record import Record
+
+
+@dataclass(frozen=True)
+class Study:
+    run: dict[str, Any]
+    """The JSON-able facts that repeat the run, and that `features.json` keeps."""
+    grounding: Grounding
+    record: Record
+    problem: Problem | None = None
+    model: Model | None = None
+    metric: Metric | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickled pipeline travels, so the training rows stay behind."""
+        record = replace(self.record, folds=[], before=None, after=None)
+        return Study, (self.run, self.grounding, record)
