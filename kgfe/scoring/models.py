@@ -11,6 +11,7 @@ from sklearn.utils.validation import has_fit_parameter
 from kgfe.errors import InputError, suggestion
 from kgfe.formula.values import Numbers
 from kgfe.scoring.design import Design, complete
+from kgfe.scoring.folds import Fold
 from kgfe.scoring.logistic import chances, fit_logistic
 from kgfe.scoring.metrics import usual_error
 from kgfe.scoring.target import Target
@@ -30,6 +31,15 @@ class Model(Protocol):
         features alike. That takes less noise into the comparison than a further split would.
         """
 
+    def fit_predict(self, train: Design, known: Target, test: Design, tuning: Fold) -> Numbers:
+        """The same for a true holdout: the size is tuned on a fold of the training rows."""
+
+
+def parts(design: Design, target: Target, fold: Fold) -> tuple[Design, Target, Design, Target]:
+    """What `Model.predict` takes for a fold."""
+    train, test = fold
+    return design.take(train), target.take(train), design.take(test), target.take(test)
+
 
 @dataclass(frozen=True)
 class Boosting:
@@ -40,6 +50,17 @@ class Boosting:
     linear = False
 
     def predict(self, train: Design, known: Target, test: Design, unseen: Target) -> Numbers:
+        booster, trees = self._grown(train, known, test, unseen)
+        return _boosted(booster, trees, test, known)
+
+    def fit_predict(self, train: Design, known: Target, test: Design, tuning: Fold) -> Numbers:
+        _, trees = self._grown(*parts(train, known, tuning))
+        booster = self.start(train, known)
+        for _ in range(trees):
+            booster.update()
+        return _boosted(booster, trees, test, known)
+
+    def _grown(self, train: Design, known: Target, test: Design, unseen: Target) -> tuple[Any, int]:
         booster = self.start(train, known)
         booster.add_valid(_dataset(test, unseen, booster.train_set), "unseen")
         best, least = 0, np.inf
@@ -51,10 +72,7 @@ class Boosting:
                 best, least = trees, error
             elif trees - best >= 12 + best // 8:
                 break
-        predicted = booster.predict(test.matrix, num_iteration=best, num_threads=1)
-        if len(known.classes) == 2:
-            return np.column_stack([1 - predicted, predicted])
-        return predicted.reshape(len(unseen), -1)
+        return booster, best
 
     def start(self, train: Design, known: Target, **changes: Any) -> Any:
         """A LightGBM booster with no trees yet. One thread, so that `n_jobs` changes nothing."""
@@ -79,6 +97,13 @@ class Boosting:
         return lightgbm.Booster(settings, _dataset(train, known, params=settings))
 
 
+def _boosted(booster: Any, trees: int, test: Design, known: Target) -> Numbers:
+    predicted = booster.predict(test.matrix, num_iteration=trees, num_threads=1)
+    if len(known.classes) == 2:
+        return np.column_stack([1 - predicted, predicted])
+    return predicted.reshape(len(test.matrix), -1)
+
+
 def _dataset(design: Design, target: Target, reference: Any = None, params: Any = None) -> Any:
     import lightgbm
 
@@ -100,21 +125,40 @@ class Linear:
     linear = True
 
     def predict(self, train: Design, known: Target, test: Design, unseen: Target) -> Numbers:
-        from sklearn.linear_model import RidgeCV
+        if known.classes:
+            return self._tuned(train, known, test, unseen)[1]
+        return self._ridge(train, known, test)
 
+    def fit_predict(self, train: Design, known: Target, test: Design, tuning: Fold) -> Numbers:
+        if not known.classes:
+            return self._ridge(train, known, test)
+        penalty, _ = self._tuned(*parts(train, known, tuning))
+        fitting, testing = self._matrices(train, test)
+        return chances(testing, fit_logistic(fitting, known, penalty))
+
+    def _matrices(self, train: Design, test: Design) -> tuple[Numbers, Numbers]:
         fitting, testing = complete(train, test, one_hot=True)
         # One extreme row must not decide a comparison of thousands.
-        testing = testing.clip(fitting.min(axis=0), fitting.max(axis=0))
-        if not known.classes:
-            ridge = RidgeCV(np.logspace(-3, 3, 7)).fit(fitting, known.values, known.weights)
-            return ridge.predict(testing)[:, None]
-        best, least, coefficients = np.empty(0), np.inf, None
+        return fitting, testing.clip(fitting.min(axis=0), fitting.max(axis=0))
+
+    def _ridge(self, train: Design, known: Target, test: Design) -> Numbers:
+        from sklearn.linear_model import RidgeCV
+
+        fitting, testing = self._matrices(train, test)
+        ridge = RidgeCV(np.logspace(-3, 3, 7)).fit(fitting, known.values, known.weights)
+        return ridge.predict(testing)[:, None]
+
+    def _tuned(
+        self, train: Design, known: Target, test: Design, unseen: Target
+    ) -> tuple[float, Numbers]:
+        fitting, testing = self._matrices(train, test)
+        best, least, coefficients = (0.0, np.empty(0)), np.inf, None
         for penalty in (300, 30, 3, 0.3):
             coefficients = fit_logistic(fitting, known, penalty, coefficients)
             predicted = chances(testing, coefficients)
             if (error := usual_error(unseen, predicted)) >= least:
                 break
-            best, least = predicted, error
+            best, least = (penalty, predicted), error
         return best
 
 
@@ -128,8 +172,14 @@ class Estimator:
     one_hot: bool = True
 
     def predict(self, train: Design, known: Target, test: Design, unseen: Target) -> Numbers:
+        return self._predict(train, known, test)
+
+    def fit_predict(self, train: Design, known: Target, test: Design, tuning: Fold) -> Numbers:
+        return self._predict(train, known, test)
+
+    def _predict(self, train: Design, known: Target, test: Design) -> Numbers:
         if known.classes and np.ptp(known.codes) == 0:
-            return np.tile(known.average(), (len(unseen), 1))
+            return np.tile(known.average(), (len(test.matrix), 1))
         model = clone(self.estimator)
         steps = model.steps if isinstance(model, Pipeline) else [("", model)]
         if any(hasattr(step, "transformers") for _, step in steps):
@@ -143,7 +193,7 @@ class Estimator:
             raise InputError(f"{self.name} could not be fitted: {error}") from error
         if not known.classes:
             return np.reshape(model.predict(testing), (-1, 1))
-        predicted = np.zeros((len(unseen), len(known.classes)))
+        predicted = np.zeros((len(test.matrix), len(known.classes)))
         predicted[:, model.classes_] = _class_chances(model, testing)
         return predicted
 

@@ -11,7 +11,7 @@ from kgfe.formula.values import Numbers, Rows
 from kgfe.scoring.design import Design
 from kgfe.scoring.folds import Fold
 from kgfe.scoring.metrics import Gain, Metric, gain
-from kgfe.scoring.models import Model
+from kgfe.scoring.models import Model, parts
 from kgfe.scoring.problem import Problem
 
 
@@ -31,11 +31,7 @@ class Validator:
     def submit(self, formulas: Sequence[Node], fold: Fold) -> Future[Numbers]:
         """Predictions for the fold's test rows."""
         design, target = self.design(formulas, fold.train), self.problem.target
-        train, test = fold
-        return self.pool.submit(
-            self.model.predict,
-            *(design.take(train), target.take(train), design.take(test), target.take(test)),
-        )
+        return self.pool.submit(self.model.predict, *parts(design, target, fold))
 
     def predict(self, formulas: Sequence[Node], folds: Sequence[Fold]) -> Numbers:
         """Predictions for `tested(folds)`."""

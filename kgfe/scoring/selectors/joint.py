@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 
@@ -10,7 +11,7 @@ import numpy as np
 from kgfe.formula import Node
 from kgfe.formula.values import Numbers, Rows
 from kgfe.scoring.design import Design
-from kgfe.scoring.models import Boosting
+from kgfe.scoring.models import Boosting, parts
 from kgfe.scoring.screen import Matrix, binned, rank_profiles, split_gains
 from kgfe.scoring.selectors.base import Scores, Selector, best_first
 from kgfe.scoring.target import Target
@@ -31,15 +32,24 @@ class JointSelector(Selector):
         self.estimates: Scores = {}
 
     @cached_property
+    def target(self) -> Target:
+        """With wild values pulled in, or the ranking would go to what isolates them."""
+        target = self.problem.target
+        if target.classes:
+            return target
+        low, high = np.quantile(target.values[self.rows], [0.01, 0.99])
+        reach = (high - low) / 2 or np.inf
+        return replace(target, values=target.values.clip(low - reach, high + reach))
+
+    @cached_property
     def residuals(self) -> Numbers:
         """Out-of-fold errors of the raw columns, from folds inside this exploration's rows."""
-        target, inputs = self.problem.target, self.problem.inputs
         # Rows that no fold predicts, such as the earliest, count as explained.
-        predicted = target.matrix().copy()
+        predicted = self.problem.target.matrix().copy()
         quick = Boosting(self.problem.seed, learning_rate=0.2, max_trees=100)
-        for train, test in self.problem.splitter.split(self.sample.rows_in_order, 2)[-3:]:
-            parts = inputs.take(train), target.take(train), inputs.take(test), target.take(test)
-            predicted[test] = self.validator.pool.submit(quick.predict, *parts).result()
+        for fold in self.problem.splitter.split(self.sample.rows_in_order, 2)[-3:]:
+            given = parts(self.problem.inputs, self.target, fold)
+            predicted[fold.test] = self.validator.pool.submit(quick.predict, *given).result()
         return self.sample.residuals(predicted[self.sample.rows])
 
     @cached_property
@@ -77,7 +87,7 @@ class JointSelector(Selector):
             return {}
         rows = np.union1d(self.sample.rows, self.rows[:: 1 + len(self.rows) // JOINT_ROWS])
         design = self.validator.design(self.pool, self.rows).take(rows)
-        target = self.problem.target.take(rows)
+        target = self.target.take(rows)
         fit = self.validator.pool.submit(_importances, design, target, self.problem.seed)
         credit = fit.result()[-len(self.pool) :]
         credit *= [FAVOUR if node in self.favoured else 1 for node in self.pool]

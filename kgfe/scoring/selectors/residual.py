@@ -112,10 +112,11 @@ class Walk:
     def best(self, plainness: Numbers, entry: Numbers) -> int | None:
         merit = self.evidence() * plainness - entry
         finalists = np.argsort(-merit, kind="stable")[:FINALISTS]
+        finalists = finalists[merit[finalists] > 0]
         numeric = finalists[finalists < len(self.matrix)]
         sturdy = self._sturdy_evidence(numeric) * plainness[numeric] - entry[numeric]
         # Fragile candidates stay out, or they would fill the finalists at every step.
-        entry[numeric[(sturdy <= 0) & (merit[numeric] > 0)]] = np.inf
+        entry[numeric[sturdy <= 0]] = np.inf
         merit[numeric] = np.minimum(merit[numeric], sturdy + 0.5 * (merit[numeric] - sturdy))
         merit[numeric[sturdy <= 0]] = 0
         best = max(finalists.tolist(), key=merit.__getitem__, default=None)
