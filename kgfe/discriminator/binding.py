@@ -66,10 +66,10 @@ class Affinity:
             return family.members.index(first) > family.members.index(second)
         return self.positions[first] > self.positions[second]
 
-    def _rank(self, binding: Binding) -> tuple[int, int]:
+    def _rank(self, binding: Binding) -> tuple[int, int, int]:
         marks = [set().union(*map(self._marks_of, choice.columns)) for choice in binding]
         shared = sum(len(one & other) for one, other in combinations(marks, 2))
-        return -shared, sum(choice.distance for choice in binding)
+        return -shared, sum(choice.distance for choice in binding), sum(map(len, marks))
 
     def _marks_of(self, name: str) -> set[str]:
         """The words of its header, and its place in its family."""

@@ -41,6 +41,7 @@ class Discriminator:
         self.protection = Protection(grounding, allow)
         self.inference = Inference(grounding)
         self._rules = grounding.graph.rules
+        self._concept_iris = {concept.iri for concept in grounding.graph.concepts.values()}
         self._verdicts: dict[Node, Verdict] = {}
         self._lock = threading.Lock()
         reasoner.start()
@@ -102,7 +103,9 @@ class Discriminator:
         found.append((self._describer.classes_of_feature(formula), formula))
         broken = []
         for classes, part in found:
-            iris = [iri for iri in self._rules if iri in classes]
+            iris = sorted(classes & self._rules.keys())
+            # A concept placed below a ban is a rule too, but it is the ban that gives the reason.
+            iris = [iri for iri in iris if iri not in self._concept_iris] or iris
             broken += [(self._rules[iri], part) for iri in self._describer.most_specific(iris)]
             if NON_INTERPRETABLE in classes and not iris:
                 broken.append((UNNAMED_RULE, part))
@@ -119,7 +122,7 @@ class Discriminator:
             return f"The graph names no {wanted} for this formula, which is {quantity.words()}."
         if rule.iri == KGFE + "UsesProtectedAttribute":
             attributes = self._describer.attributes(offender) - self.protection.allowed
-            return f"{to_infix(offender)} reveals {_listed(attributes) or 'one'}."
+            return f"The formula uses {to_infix(offender)} ({_listed(attributes) or 'protected'})."
         faults = [fault for fault in quantity.all_faults if fault.node == offender]
         if faults and faults[0].operands and rule.iri.startswith(KGFE):
             return f"In {to_infix(offender)}, {faults[0]}."
@@ -139,14 +142,13 @@ class Discriminator:
 
     def _unit(self, formula: Node) -> str | None:
         """A named formula's factor is a conversion, where in another it might be a weight."""
-        quantity = self.inference.quantity(formula)
-        unit = quantity.unit
-        for match in self._describer.matches(formula)[:1]:
-            own = match.quantity.unit
-            if own and own.text and match.quantity.scale == "amount":
-                restated = self.inference.table.restated(own, match.factor)
-                unit = own if math.isclose(match.factor, 1) else own.times(1 / match.factor)
-                unit = restated[0] if restated else unit
+        unit = self.inference.quantity(formula).unit
+        for _, written, factor in self._describer.matches(formula)[:1]:
+            if written.unit and written.unit.text and written.scale == "amount":
+                unit = written.unit
+                if not math.isclose(factor, 1, rel_tol=0.005):
+                    restated = self.inference.table.restated(unit, factor)
+                    unit = restated[0] if restated else unit.times(1 / factor)
         return unit.text if unit else None
 
 

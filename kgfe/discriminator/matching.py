@@ -14,7 +14,7 @@ from kgfe.discriminator.binding import Affinity, Choice, bindings
 from kgfe.discriminator.recipes import Recipe
 from kgfe.formula import Call, Column, Node, call, columns_of
 from kgfe.knowledge.columns import GroundedColumn, Grounding
-from kgfe.knowledge.concepts import KGFE, Concept
+from kgfe.knowledge.concepts import Concept
 
 MAX_NESTING = 2
 """An input may be derived, from inputs that are derived in turn."""
@@ -68,13 +68,13 @@ class Matcher:
 
     def recognise(self, node: Node, columns: frozenset[str]) -> list[Match]:
         """The concepts that this formula is, up to algebra, a positive factor and bounds."""
-        found = []
-        for recipe in self._recipes_over(columns):
-            for variant in dict.fromkeys(
-                [node, forms.unguarded(node, (*forms.GUARDS, "min", "max"))]
-            ):
-                found += self._matches(recipe, variant, columns)
         inner = forms.unguarded(node, (*forms.GUARDS, "min", "max"))
+        found = [
+            match
+            for recipe in self._recipes_over(columns)
+            for variant in dict.fromkeys([node, inner])
+            for match in self._matches(recipe, variant, columns)
+        ]
         if isinstance(inner, Call) and inner.operator in OPERATOR_CONCEPTS:
             concept = self.concepts[OPERATOR_CONCEPTS[inner.operator]]
             found.append(Match(concept, self.algebra.quantity(inner), 1.0))
@@ -97,7 +97,8 @@ class Matcher:
             for formula in concept.formulas
             if columns_of(formula)
         ]
-        every.sort(key=lambda recipe: (recipe.concept.iri.startswith(KGFE), recipe.is_pair))
+        own = {concept.name for concept in self.grounding.graph.users_concepts}
+        every.sort(key=lambda recipe: (recipe.concept.name not in own, recipe.is_pair))
         found: dict[Recipe, frozenset[str]] = {}
         for _ in range(MAX_NESTING + 1):
             reach = {kind: set(names) for kind, names in self._fitting.items()}

@@ -98,7 +98,7 @@ class Quantity(NamedTuple):
 
     def bare(self) -> "Quantity":
         """The same kind of value, without the history of its formula."""
-        return Quantity(*self[:6], extensive=self.extensive)
+        return self._replace(affine=None, columns=frozenset(), faults=(), pending=None)
 
     def difference(self) -> "Quantity":
         """The gap between two such values."""

@@ -106,7 +106,7 @@ class Algebra:
                 operands[i] = UNKNOWN._replace(columns=operand.columns)
         result = UNIT_RULES[OPERATORS[node.operator].unit_rule](step)
         faults = (*below, *step.faults)
-        return Quantity(*result[:9], columns, faults, result.pending, tuple(step.conversions))
+        return result._replace(columns=columns, faults=faults, conversions=tuple(step.conversions))
 
 
 def _may_undo(node: Call, operands: list[Quantity], pending: Quantity) -> bool:
@@ -140,7 +140,7 @@ def convert(node: Node, factor: float, offset: float = 0.0, digits: int = 12) ->
         return float(f"{number:.{digits}g}")
 
     def length(number: float) -> int:
-        return len(f"{number:.{digits}g}".lstrip("-0."))
+        return len(f"{number:.{digits}g}".strip("-0."))
 
     def shifted(node: Node, by: float) -> Node:
         return call("+" if by > 0 else "-", node, tidy(abs(by))) if by else node
@@ -148,7 +148,7 @@ def convert(node: Node, factor: float, offset: float = 0.0, digits: int = 12) ->
     def scaled(node: Node) -> Node:
         if tidy(factor) == 1:
             return node
-        if (length(1 / factor), factor > 1) < (length(factor), factor < 1):
+        if length(1 / factor) + (3 if factor > 1 else 0) <= length(factor):
             return call("/", node, tidy(1 / factor))
         return call("*", tidy(factor), node)
 

@@ -90,8 +90,8 @@ class Table:
         texts = [
             text for c in self.graph.concepts.values() for text in (c.unit, *c.also_in) if text
         ]
-        units = [*map(self.graph.find_unit, dict.fromkeys(texts))]
-        units += [column.unit for column in self.grounding.columns.values()]
+        units = [column.unit for column in self.grounding.columns.values()]
+        units += map(self.graph.find_unit, dict.fromkeys(texts))
         found: dict[Dimension, list[Unit]] = {}
         for unit in dict.fromkeys(units):
             if unit and unit.factor and unit.currency in (None, "money"):

@@ -1,0 +1,127 @@
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+from kgfe.discriminator import hermit, reasoner
+from kgfe.errors import ReasonerError
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
+
+OWL = "http://www.w3.org/2002/07/owl#"
+SUBCLASS = "<http://www.w3.org/2000/01/rdf-schema#subClassOf>"
+CHAIN = f"<urn:a> {SUBCLASS} <urn:b> .\n<urn:b> {SUBCLASS} <urn:c> .\n"
+
+
+def answers():
+    return reasoner.classify(CHAIN).superclasses("urn:a") == {"urn:a", "urn:b", "urn:c"}
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout
+    return bool(state.strip()) and b"Z" not in state
+
+
+@pytest.fixture
+def frozen():
+    """The id of a helper that is alive and will never answer."""
+    reasoner.start()
+    os.kill(reasoner.pid(), signal.SIGSTOP)
+    yield reasoner.pid()
+    reasoner.stop()
+
+
+def test_contradictions_are_reported():
+    clash = CHAIN + f"<urn:a> <{OWL}disjointWith> <urn:c> .\n"
+    found = reasoner.classify(clash)
+    assert (found.consistent, found.unsatisfiable) == (True, {"urn:a"})
+    assert not reasoner.classify(clash + "<urn:x> a <urn:a> .").consistent
+    assert reasoner.members(clash + "<urn:x> a <urn:a> .", ["urn:c"]) is None
+    assert reasoner.members(CHAIN + "<urn:x> a <urn:a> .", ["urn:c"]) == {"urn:c": ["urn:x"]}
+
+
+def test_imports_are_not_followed(tmp_path):
+    other = tmp_path / "other.nt"
+    other.write_text(f"<urn:c> {SUBCLASS} <urn:d> .\n")
+    found = reasoner.classify(CHAIN + f"<urn:o> <{OWL}imports> <{other.as_uri()}> .\n")
+    assert found.superclasses("urn:b") == {"urn:b", "urn:c"}
+
+
+def test_a_bad_question_is_an_error_that_the_helper_survives():
+    assert answers()
+    pid = reasoner.pid()
+    with pytest.raises(ReasonerError, match="Encountered"):
+        reasoner.classify("not triples")
+    assert answers() and reasoner.pid() == pid
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_forked_child_starts_its_own_helper():
+    assert answers()
+    parents = reasoner.pid()
+    if (child := os.fork()) == 0:
+        try:
+            os._exit(0 if answers() and reasoner.pid() != parents else 1)
+        finally:
+            os._exit(2)
+    assert os.waitpid(child, 0)[1] == 0
+    assert answers() and reasoner.pid() == parents
+
+
+def test_a_timeout_ends_the_helper(frozen):
+    with pytest.raises(ReasonerError, match=r"more than 0\.1 s"):
+        reasoner.classify(CHAIN * 5000, timeout=0.1)
+    assert not is_running(frozen)
+
+
+def test_stop_ends_a_question_in_progress(frozen):
+    threading.Timer(0.2, reasoner.stop).start()
+    with pytest.raises(ReasonerError, match="stopped"):
+        reasoner.classify(CHAIN)
+    assert not is_running(frozen)
+
+
+def test_ctrl_c_leaves_no_process_and_no_stale_answer(frozen):
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(0.2, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        reasoner.classify("")
+    signal.signal(signal.SIGINT, handler)
+    assert not is_running(frozen)
+    assert answers()
+
+
+def test_a_helper_killed_in_mid_question_is_restarted(frozen):
+    threading.Timer(0.2, os.kill, [frozen, signal.SIGKILL]).start()
+    assert answers()
+
+
+def test_a_helper_that_cannot_start_says_why(monkeypatch, tmp_path):
+    reasoner.stop()
+    (tmp_path / "jpype.py").write_text("raise ImportError('no Java bridge')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(ReasonerError, match="no Java bridge"):
+        reasoner.classify(CHAIN)
+
+
+def test_starting_is_light_and_the_helper_dies_with_its_parent():
+    script = """if True:
+        import os, sys
+        from kgfe.discriminator import reasoner
+        reasoner.start()
+        print(reasoner.pid(), *{"numpy", "rdflib", "pint", "jpype"} & set(sys.modules), flush=True)
+        os.kill(os.getpid(), 9)"""
+    home = Path(hermit.__file__).parents[2]
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, cwd=home)
+    pid, *heavy = run.stdout.split()
+    assert heavy == []
+    for _ in range(300):
+        if not is_running(int(pid)):
+            return
+        time.sleep(0.1)
+    pytest.fail("The helper outlived its parent.")
