@@ -7,7 +7,7 @@ import numpy as np
 from kgfe.errors import FormulaError
 from kgfe.formula.infix import to_infix
 from kgfe.formula.operators import OPERATORS
-from kgfe.formula.tree import Call, Column, Constant, Node
+from kgfe.formula.tree import Call, Column, Constant, Node, columns_of, gives_keys
 from kgfe.formula.values import Keys, Numbers, Rows, Table, as_keys, finite, label
 
 Statistics = dict[Call, dict[str, Any]]
@@ -56,12 +56,24 @@ class Evaluator:
             return Keys(np.zeros(len(self.table), dtype=np.intp), [label(node.value)])
         return as_keys(self(node))
 
+    def _is_number(self, node: Node) -> bool:
+        if isinstance(node, Column):
+            return self.table.holds_numbers(node.name)
+        if isinstance(node, Constant):
+            return not isinstance(node.value, str)
+        return not gives_keys(node)
+
     def _compute(self, node: Call) -> Numbers | Keys:
         operator = OPERATORS[node.operator]
-        args = [
+        if operator.on_numbers and all(map(self._is_number, node.args)):
+            operator = operator.on_numbers
+        args: list[Any] = [
             self.keys(arg) if operator.takes_keys(position) else self.numbers(arg)
             for position, arg in enumerate(node.args)
         ]
+        if operator.reads_clock:
+            offsets = map(self.table.clock_offset, columns_of(node))
+            args[0] = args[0] + next((offset for offset in offsets if offset is not None), 0)
         with np.errstate(all="ignore"):
             if operator.learn and node not in self.statistics:
                 if self._frozen:

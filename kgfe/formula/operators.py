@@ -8,6 +8,7 @@ import numpy as np
 
 from kgfe.errors import FormulaError
 from kgfe.formula import kernels
+from kgfe.formula.values import Keys
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,19 @@ class Operator:
     missing: str = "missing if any operand is missing"
     obscurity: int = 0
     """0 for school arithmetic, up to 2 for what needs explaining."""
+    on_numbers: "Operator | None" = None
+    """Does the same without spelling out categories, where every operand is a number."""
+
+    @property
+    def reads_clock(self) -> bool:
+        """It reads a timestamp on the wall clock of the first operand column with a time zone."""
+        return self.unit_rule == "calendar_part"
+
+    @property
+    def statistics(self) -> list[str]:
+        """The names of what `learn` finds."""
+        nothing = {"n": np.empty(0), "k": Keys(np.empty(0, dtype=np.intp), [])}
+        return list(self.learn(*[nothing[kind] for kind in self.takes])) if self.learn else []
 
     @property
     def variadic(self) -> bool:
@@ -114,12 +128,15 @@ _TABLE = [
     _comparison(">=", np.greater_equal, "at least"),
     _comparison("<", np.less, "below"),
     _comparison("<=", np.less_equal, "at most"),
-    Operator("==", "kk", kernels.equals, "equality", "whether {0} is {1}", commutative=True),
+    Operator("==", "kk", kernels.equals, "equality", "whether {0} is {1}", commutative=True,
+             on_numbers=_comparison("==", np.equal, "")),
     Operator("!=", "kk", lambda a, b: 1 - kernels.equals(a, b), "equality",
-             "whether {0} is not {1}", commutative=True),
+             "whether {0} is not {1}", commutative=True,
+             on_numbers=_comparison("!=", np.not_equal, "")),
     # Missing values
     Operator("is_missing", "k", lambda x: (x.codes < 0).astype(float), "presence",
-             "whether {0} is missing", missing="never missing"),
+             "whether {0} is missing", missing="never missing",
+             on_numbers=Operator("is_missing", "n", lambda x: np.isnan(x) * 1.0, "", "")),
     Operator("within", "nnn", lambda x, low, high: np.where((x >= low) & (x <= high), x, np.nan),
              "choice", "{0}, where it lies between {1} and {2}"),
     Operator("unless", "nn", lambda x, code: np.where(x == code, np.nan, x), "choice",

@@ -77,6 +77,11 @@ def columns_of(node: Node) -> list[str]:
     return list(dict.fromkeys(part.name for part in walk(node) if isinstance(part, Column)))
 
 
+def gives_keys(node: Node) -> bool:
+    """Whether the formula's result is a category."""
+    return isinstance(node, Call) and OPERATORS[node.operator].gives_keys
+
+
 def substitute(node: Node, replacements: Mapping[str, Node]) -> Node:
     """The same formula with the named columns replaced."""
     if isinstance(node, Call):

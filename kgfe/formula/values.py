@@ -1,9 +1,11 @@
 """What operators compute on: float arrays with NaN for missing, and coded categories."""
 
 import datetime
+import math
 import numbers
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +17,9 @@ from kgfe.errors import InputError, suggestion
 Numbers = NDArray[np.float64]
 Rows = NDArray[np.intp]
 
-WHOLE_WITH_POINT = re.compile(r"(-?\d+)\.0*")
+WHOLE_WITH_POINT = re.compile(r"(-?[0-9]+)\.0*")
+WORDS = {"": np.nan, "true": 1.0, "false": 0.0}
+MICROSECONDS_A_DAY = 86_400e6
 
 
 class Keys(NamedTuple):
@@ -37,36 +41,58 @@ class Keys(NamedTuple):
 
 def label(value: Any) -> str:
     """One spelling for a category: 1, 1.0, "1.0" and True are all "1"."""
+    if isinstance(value, str):
+        whole = WHOLE_WITH_POINT.fullmatch(value)
+        return whole[1] if whole else str(value)
     if isinstance(value, numbers.Integral | np.bool_):
         return str(int(value))
-    text = str(value)
-    whole = WHOLE_WITH_POINT.fullmatch(text)
-    return whole[1] if whole else text
+    if isinstance(value, float | np.floating | Decimal):
+        return str(int(value)) if float(value).is_integer() else repr(float(value))
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ")[:19].removesuffix(" 00:00:00")
+    return str(value)
 
 
-def as_keys(values: Any) -> Keys:
+def is_undefined(value: Any) -> bool:
+    return isinstance(value, float) and not math.isfinite(value)
+
+
+def as_keys(values: Any, spell: Callable[[Any], str | None] = label) -> Keys:
     if isinstance(values, Keys):
         return values
     codes, distinct = pd.factorize(values)
     positions: dict[str, int] = {}
-    merged = [positions.setdefault(label(value), len(positions)) for value in distinct.tolist()]
+    texts = [None if is_undefined(value) else spell(value) for value in distinct.tolist()]
+    merged = [-1 if text is None else positions.setdefault(text, len(positions)) for text in texts]
     return Keys(np.array([*merged, -1], dtype=np.intp)[codes], list(positions))
 
 
 def as_numbers(column: pd.Series) -> Numbers:
-    """Timestamps become days since 1970 on their own wall clock, and durations become days."""
+    """Timestamps become days since 1970, in UTC if they have a zone. Durations become days."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
+        return finite(np.asarray(column.to_numpy(), dtype=float))
     if isinstance(column.dtype, pd.CategoricalDtype):
         used = column.cat.remove_unused_categories().cat
         return np.append(as_numbers(pd.Series(used.categories)), np.nan)[used.codes]
-    if column.dtype.kind == "O":
-        present = column.dropna()
-        dates = len(present) and isinstance(present.iloc[0], datetime.date)
-        column = pd.to_datetime(column) if dates else pd.to_numeric(column)
-    if column.dtype.kind == "M":
-        column = pd.to_datetime(column).dt.tz_localize(None) - pd.Timestamp(0).as_unit("s")
-    if column.dtype.kind == "m":
-        column = column.dt.total_seconds() / 86_400
+    if column.dtype.kind in "OU":
+        codes, distinct = pd.factorize(column)
+        return finite(np.array([*map(as_number, distinct.tolist()), np.nan])[codes])
+    if column.dtype.kind in "Mm":
+        moments = column.to_numpy(f"{column.dtype.kind}8[us]", na_value=np.datetime64("NaT"))
+        return np.where(np.isnat(moments), np.nan, moments.view(np.int64) / MICROSECONDS_A_DAY)
     return finite(column.to_numpy(dtype=float, na_value=np.nan))
+
+
+def as_number(value: Any) -> float:
+    """One value that is not missing, as `as_numbers` reads it."""
+    if isinstance(value, str):
+        word = value.strip().lower()
+        return WORDS[word] if word in WORDS else float(word)
+    if isinstance(value, datetime.date | np.datetime64):
+        return int(pd.Timestamp(value).as_unit("us").asm8.view(np.int64)) / MICROSECONDS_A_DAY
+    if isinstance(value, datetime.timedelta | np.timedelta64):
+        return int(pd.Timedelta(value).as_unit("us").asm8.view(np.int64)) / MICROSECONDS_A_DAY
+    return float(value)
 
 
 def finite(values: Numbers) -> Numbers:
@@ -90,14 +116,35 @@ class Table:
             column = self._column(name)
             try:
                 self._numbers[name] = as_numbers(column)
-            except (ValueError, TypeError) as error:
+            except (ValueError, TypeError, OverflowError) as error:
                 raise InputError(f"Column {name!r} should hold numbers: {error}") from error
         return self._numbers[name]
 
     def keys(self, name: str) -> Keys:
         if name not in self._keys:
-            self._keys[name] = as_keys(self._column(name))
+            column = self._column(name)
+            try:
+                self._keys[name] = self._as_keys(column)
+            except TypeError as error:
+                raise InputError(f"Column {name!r} should hold single values: {error}") from error
         return self._keys[name]
+
+    def holds_numbers(self, name: str) -> bool:
+        """Whether floats tell the column's values apart: not text, nor very long codes."""
+        column = self._column(name)
+        if column.dtype.kind in "iu":
+            return not (np.abs(self.numbers(name)) >= 2**53).any()
+        return column.dtype.kind in "bf"
+
+    def clock_offset(self, name: str) -> Numbers | None:
+        """The days by which the column's wall clock is ahead of UTC, if it has a time zone."""
+        column = self._column(name)
+        if column.dtype.kind != "M" or column.dt.tz is None:
+            return None
+        return as_numbers(column.dt.tz_localize(None)) - self.numbers(name)
+
+    def _as_keys(self, column: pd.Series) -> Keys:
+        return as_keys(column)
 
     def _column(self, name: str) -> pd.Series:
         if name not in self.frame.columns:

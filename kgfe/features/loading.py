@@ -1,0 +1,149 @@
+"""Reads features.json, and checks all that transform will rely on."""
+
+import json
+import math
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from kgfe.errors import InputError
+from kgfe.features.feature import Feature
+from kgfe.features.inputs import Input
+from kgfe.features.masks import masked_formulas
+from kgfe.features.reference import Reference
+from kgfe.features.saving import FORMAT
+from kgfe.features.state import State, learners, read_by
+from kgfe.formula import OPERATORS, Call, parse_infix, to_infix
+from kgfe.formula.tree import gives_keys
+from kgfe.tables.dates import ISO
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+
+
+class SavedFeature(_Strict):
+    name: str
+    formula: str
+    unit: str | None = None
+    concept: str | None = None
+    grade: str | None = None
+    score: float | None = None
+    verdict: Literal["accepted", "rejected"] | None = None
+    rule: str | None = None
+    gain: float | None = None
+    agent: str | None = None
+    explanation: str | None = None
+    claim: str | None = None
+    notes: tuple[str, ...] = ()
+    evidence: dict[str, Any] = {}
+
+
+class Saved(_Strict):
+    format: int
+    kgfe: str
+    run: dict[str, Any]
+    features: list[SavedFeature]
+    table: list[str]
+    named: bool
+    columns: dict[str, str | dict[str, Any] | None]
+    reading: dict[str, Any]
+    inputs: dict[str, Input]
+    statistics: dict[str, dict[str, float | dict[str, float | None] | None]]
+    bins: dict[str, Reference]
+    categories: dict[str, Reference]
+    sizes: dict[str, list[Annotated[float, Field(gt=0)]]]
+
+
+def read(path: str | Path) -> tuple[Saved, list[Feature], State]:
+    try:
+        text = Path(path).read_text(encoding="utf-8-sig", errors="surrogateescape")
+    except (OSError, TypeError, ValueError) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from error
+    try:
+        document = json.loads(text)
+        format = document.get("format") if isinstance(document, dict) else None
+        _require(type(format) is int and format >= 1, "it states no format")
+        if document["format"] <= FORMAT:
+            saved = Saved.model_validate_json(text)
+            features = [
+                Feature(**{**vars(each), "formula": parse_infix(each.formula)})
+                for each in saved.features
+            ]
+            return saved, features, _state(saved, features)
+    except (ValueError, TypeError, KeyError, RecursionError, OverflowError) as error:
+        raise InputError(f"{path} is damaged or no saved feature set: {_cause(error)}.") from error
+    raise InputError(
+        f"{path} is in format {format}, newer than the format {FORMAT} that this kgfe reads. "
+        "Upgrade kgfe."
+    )
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return " ".join(f"{'.'.join(map(str, first['loc']))}: {first['msg']}".split())
+    return " ".join(str(error).split()).rstrip(".")
+
+
+def _require(holds: object, problem: str) -> None:
+    if not holds:
+        raise ValueError(problem)
+
+
+def _state(saved: Saved, features: list[Feature]) -> State:
+    names = [*saved.table, *(feature.name for feature in features)]
+    _require(len(set(names)) == len(names), "two columns have one name")
+    formulas = masked_formulas(features, saved.columns)
+    for name in read_by(formulas.values()):
+        _require(name in saved.inputs and name in saved.table, f"it lacks the column {name!r}")
+        _check_input(saved.inputs[name])
+    for name, formula in formulas.items():
+        _require(name in saved.bins, f"it lacks the bins of {name!r}")
+        _check_bins(name, saved.bins[name], gives_keys(formula))
+    for name, bins in saved.categories.items():
+        _check_bins(name, bins, True)
+    _require(all(len(sizes) in (0, 3) for sizes in saved.sizes.values()), "sizes are not quartiles")
+    state = State(
+        formulas,
+        saved.inputs,
+        {node: _statistics(node, saved) for node in learners(formulas.values())},
+        {formula: saved.bins[name] for name, formula in formulas.items()},
+        saved.categories,
+        saved.sizes,
+    ).keeping(formulas)
+    state.compute_row(dict.fromkeys(state.inputs))  # every operand is of the right kind
+    return state
+
+
+def _check_input(read: Input) -> None:
+    if read.zone is not None:
+        _require(read.kind == "date" and not read.zone.startswith("dateutil"), "a bad time zone")
+        pd.Timestamp(0, tz=read.zone)
+    if read.format not in (None, ISO):
+        pd.to_datetime(datetime(2001, 2, 3, tzinfo=UTC).strftime(read.format), format=read.format)
+
+
+def _check_bins(name: str, bins: Reference, keyed: bool) -> None:
+    fits = len(bins.shares) == len(bins.edges) + len(bins.labels) + 2 and bins.rows >= 0
+    ordered = (np.diff(bins.edges) > 0).all() and all(0 <= share <= 1 for share in bins.shares)
+    of_its_kind = not (bins.edges if keyed else bins.labels)
+    _require(fits and ordered and of_its_kind, f"the bins of {name!r} are wrong")
+
+
+def _statistics(node: Call, saved: Saved) -> dict[str, Any]:
+    found = saved.statistics.get(to_infix(node), {})
+    expected = OPERATORS[node.operator].statistics
+    shaped = all(isinstance(value, dict) == (key == "groups") for key, value in found.items())
+    _require(shaped and set(found) == set(expected), f"it lacks the statistics of {to_infix(node)}")
+    return _with_nan(found)
+
+
+def _with_nan(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_nan(each) for key, each in value.items()}
+    return math.nan if value is None else value

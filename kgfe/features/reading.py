@@ -1,0 +1,73 @@
+"""Tables and single rows, read as the table at fit was."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from kgfe.errors import InputError
+from kgfe.features.inputs import Input
+from kgfe.formula import Keys, Table
+from kgfe.formula.values import Numbers, as_keys, as_number, is_undefined
+
+
+class FittedTable(Table):
+    """A frame whose dates and categories are read as they were at fit."""
+
+    def __init__(self, frame: pd.DataFrame, inputs: dict[str, Input]) -> None:
+        super().__init__(frame)
+        self.inputs = inputs
+        self._columns: dict[str, pd.Series] = {}
+
+    def holds_numbers(self, name: str) -> bool:
+        return self.inputs[name].kind != "text" and super().holds_numbers(name)
+
+    def _as_keys(self, column: pd.Series) -> Keys:
+        return as_keys(column, self.inputs[column.name].label)
+
+    def _column(self, name: str) -> pd.Series:
+        if name not in self._columns:
+            column, read = super()._column(name), self.inputs[name]
+            self._columns[name] = read.timestamps(column) if read.kind == "date" else column
+        return self._columns[name]
+
+
+class Row(Table):
+    """One row of plain values, read as `FittedTable` would read it, mostly without pandas."""
+
+    def __init__(self, row: dict[str, Any], inputs: dict[str, Input]) -> None:
+        self.inputs = inputs
+        self.row = {name: _present(row[name], name, read) for name, read in inputs.items()}
+
+    def __len__(self) -> int:
+        return 1
+
+    def numbers(self, name: str) -> Numbers:
+        value = self.row[name]
+        try:
+            number = math.nan if value is None else as_number(value)
+        except (ValueError, TypeError, OverflowError) as error:
+            raise InputError(f"Column {name!r} should hold numbers: {error}") from error
+        return np.array([number if math.isfinite(number) else math.nan])
+
+    def keys(self, name: str) -> Keys:
+        value = self.row[name]
+        text = None if value is None else self.inputs[name].label(value)
+        return Keys(np.array([-1]), []) if text is None else Keys(np.array([0]), [text])
+
+    def holds_numbers(self, name: str) -> bool:
+        return False
+
+    def clock_offset(self, name: str) -> Numbers | None:
+        moment = self.row[name] if self.inputs[name].zone else None
+        return None if moment is None else np.array([as_number(moment.utcoffset())])
+
+
+def _present(value: Any, name: str, read: Input) -> Any:
+    """The value, or None if it is missing."""
+    if isinstance(value, list | tuple | dict | set | np.ndarray):
+        raise InputError(f"Column {name!r} should hold a single value, not {value!r}.")
+    if read.kind == "date" and not pd.isna(value):
+        value = read.timestamp(value, name)
+    return None if pd.isna(value) or is_undefined(value) else value

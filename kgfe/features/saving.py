@@ -1,0 +1,60 @@
+"""Writes features.json."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from kgfe import __version__
+from kgfe.errors import InputError
+from kgfe.formula import parse_infix, to_infix
+from kgfe.tables import atomic
+
+if TYPE_CHECKING:
+    from kgfe.features.feature_set import FeatureSet
+
+FORMAT = 1
+
+
+def save(feature_set: "FeatureSet", path: str | Path) -> None:
+    state = feature_set.state_
+    document = {
+        "format": FORMAT,
+        "kgfe": __version__,
+        "run": feature_set.run_,
+        "features": [feature.to_dict() for feature in feature_set.features_],
+        "table": feature_set.table_columns_,
+        "named": hasattr(feature_set, "feature_names_in_"),
+        "columns": feature_set.columns_,
+        "reading": feature_set.reading_,
+        "inputs": {name: asdict(read) for name, read in state.inputs.items()},
+        "statistics": {to_infix(node): found for node, found in state.statistics.items()},
+        "bins": {name: asdict(state.bins[formula]) for name, formula in state.formulas.items()},
+        "categories": {name: asdict(bins) for name, bins in state.categories.items()},
+        "sizes": state.sizes,
+    }
+    for feature in feature_set.features_:
+        parse_infix(to_infix(feature.formula))  # write nothing that is too long to read back
+    text = json.dumps(plain(document), indent=1, ensure_ascii=False, allow_nan=False)
+    atomic.write_text(path, text.encode(errors="backslashreplace").decode() + "\n")
+
+
+def plain(value: Any) -> Any:
+    """A copy in JSON's own types. What is not a finite number becomes null."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple | set | frozenset):
+        return list(map(plain, value if isinstance(value, list | tuple) else sorted(value)))
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, Path):
+        return str(value)
+    if not isinstance(value, str | int | None):
+        raise InputError(f"Cannot save a {type(value).__name__}: use text, numbers or lists.")
+    return value
