@@ -8,25 +8,34 @@ from typing import Literal
 from kgfe.discriminator import reasoner
 from kgfe.discriminator.inference import Inference
 from kgfe.discriminator.recipes import Recipe
-from kgfe.errors import InputError, OntologyError
+from kgfe.errors import InputError, OntologyError, ReasonerError
 from kgfe.formula import Column, columns_of, to_infix
 from kgfe.knowledge.columns import GroundedColumn, Grounding
 from kgfe.knowledge.concepts import Concept
 from kgfe.knowledge.graph import KnowledgeGraph
 from kgfe.knowledge.ontology.compiling import NON_INTERPRETABLE, Ontology
 from kgfe.knowledge.ontology.files import Source, read_sources
-from kgfe.knowledge.ontology.manchester import in_words
+from kgfe.knowledge.ontology.manchester import in_words, spell
 from kgfe.knowledge.ontology.modules import Axiom, Modules, n_triples
 from kgfe.knowledge.ontology.parsing import parse
 from kgfe.knowledge.ontology.provable import provable_classes
-from kgfe.knowledge.ontology.triples import EQUIVALENT, OWL, TYPE, is_named, local_name
+from kgfe.knowledge.ontology.triples import EQUIVALENT, OWL, SUBCLASS, TYPE, is_named, local_name
 from kgfe.knowledge.units import DIMENSIONLESS
 
 MAX_EXPLAINED = 10
 """Each explanation takes a few dozen questions to HermiT."""
+MAX_LOOSE = 1000
+"""Axioms that cannot bear on a feature. HermiT takes minutes over a whole vocabulary such as OM."""
 
 Kind = Literal[
-    "syntax", "definition", "inconsistent", "unsatisfiable", "idle-ban", "units", "import"
+    "syntax",
+    "definition",
+    "inconsistent",
+    "unsatisfiable",
+    "idle-ban",
+    "units",
+    "import",
+    "unchecked",
 ]
 
 
@@ -39,8 +48,8 @@ class Finding:
 
     @property
     def is_error(self) -> bool:
-        """An import that was not given may well be one that kgfe has no use for."""
-        return self.kind != "import"
+        """What was not given, or not checked, may well be of no use to kgfe."""
+        return self.kind not in ("import", "unchecked")
 
     def __str__(self) -> str:
         return "\n    ".join([f"{self.kind}: {self.message}", *self.axioms])
@@ -57,6 +66,7 @@ def check_ontology(paths: Sequence[str | Path] = ()) -> list[Finding]:
     subjects = ontology.subjects["user"] or ontology.bundled
     return [
         *_logic(ontology, subjects),
+        *_idle_bans(ontology),
         *_definitions(ontology, subjects),
         *(
             Finding("import", f"<{iri}> is not among the files given, and is not fetched.")
@@ -75,8 +85,18 @@ def _syntax(sources: list[Source]) -> Iterator[Finding]:
 
 def _logic(ontology: Ontology, subjects: set[str]) -> Iterator[Finding]:
     modules = Modules(ontology.axioms)
+    if (loose := len(ontology.axioms) - len(ontology.tied_axioms)) > MAX_LOOSE:
+        modules, subjects = Modules(ontology.tied_axioms), ontology.addressed
+        yield Finding("unchecked", f"{loose:,} axioms that nothing ties to kgfe were not checked.")
     axioms = modules.around([*subjects, *ontology.concepts])
-    result = reasoner.classify(n_triples(axioms))
+    try:
+        result = reasoner.classify(n_triples(axioms))
+    except ReasonerError as error:
+        _, is_refusal, why = str(error).partition("Exception: ")
+        if not is_refusal:
+            raise
+        yield Finding("definition", f"HermiT cannot use an axiom: {why}")
+        return
     if not result.consistent:
         yield Finding("inconsistent", "These axioms cannot all hold.", _cause(ontology, axioms, ""))
         return
@@ -88,7 +108,6 @@ def _logic(ontology: Ontology, subjects: set[str]) -> Iterator[Finding]:
         member = f"<urn:kgfe:check:member> <{TYPE}> <{iri}> .\n"
         cause = _cause(ontology, modules.around([iri]), member) if number < MAX_EXPLAINED else ()
         yield Finding("unsatisfiable", f"{local_name(iri)} can have no member.", cause)
-    yield from _idle_bans(ontology)
 
 
 def _cause(ontology: Ontology, axioms: list[Axiom], premise: str) -> tuple[str, ...]:
@@ -121,13 +140,19 @@ def _idle_bans(ontology: Ontology) -> Iterator[Finding]:
         iri for iri in ontology.concepts if _may_be_stated(ontology, iri)
     }
     provable = provable_classes(ontology.triples, stated)
-    for iri in ontology.rules:
-        if iri not in provable and iri not in ontology.bundled:
-            yield Finding(
-                "idle-ban",
-                f"The ban {local_name(iri)} can never fire. Define it with owl:equivalentClass, by "
-                "what a feature does derive from: 'not' and 'only' never follow from absence.",
-            )
+    idle = [local_name(iri) for iri in ontology.rules if iri not in provable | ontology.bundled]
+    idle += [
+        f"on {spell(ontology.triples, node)}"
+        for node in ontology.triples
+        if not is_named(node) and node not in provable
+        if NON_INTERPRETABLE in ontology.triples.nodes(node, SUBCLASS)
+    ]
+    for ban in idle:
+        yield Finding(
+            "idle-ban",
+            f"The ban {ban} can never fire. Define it with owl:equivalentClass, by what a feature "
+            "does derive from: 'not' and 'only' never follow from absence.",
+        )
 
 
 def _may_be_stated(ontology: Ontology, iri: str) -> bool:

@@ -127,7 +127,8 @@ class KnowledgeGraph:
 
 def _concept(fields: dict[str, Any]) -> Concept:
     fields = {key: tuple(value) if type(value) is list else value for key, value in fields.items()}
-    return Concept(**fields | {"formulas": tuple(map(parse_infix, fields["formulas"]))})
+    fields["formulas"] = tuple(map(parse_infix, fields["formulas"]))
+    return Concept(**fields)
 
 
 def load_graph(ontologies: Sequence[str | Path] = ()) -> KnowledgeGraph:

@@ -66,12 +66,14 @@ def test_bans_that_can_never_fire(check):
         :OneWay {BAN}, {some} .
         :Hidden {BAN} ; owl:equivalentClass [ {FROM} ; owl:someValuesFrom :Other ] .
         :Other owl:equivalentClass [ owl:complementOf kgfe:Mass ] .
+        [ {FROM} ; owl:allValuesFrom kgfe:Money ] {BAN} .
         :Good {BAN} ; owl:equivalentClass {some} .
         :General {BAN} . {some} rdfs:subClassOf :General .
         :Log {BAN} ; owl:equivalentClass [ owl:onProperty kgfe:usesOperator ; owl:hasValue "log" ] .
     """)
     assert {finding.kind for finding in findings} == {"idle-ban"}
-    assert {f.message.split()[2] for f in findings} == {"Not", "Only", "OneWay", "Hidden"}
+    bans = {f.message.removeprefix("The ban ").partition(" can never")[0] for f in findings}
+    assert bans == {"Not", "Only", "OneWay", "Hidden", "on (derivesFrom only Money)"}
 
 
 def test_formulas_whose_units_do_not_add_up(check):
@@ -93,3 +95,9 @@ def test_an_import_that_was_not_given_is_listed_and_is_no_error(check):
     [finding] = check("<urn:a> a owl:Ontology ; owl:imports <urn:b>, <own1.ttl> .", ":C :p :D .")
     assert (finding.kind, finding.is_error) == ("import", False)
     assert "<urn:b>" in finding.message
+
+
+def test_an_axiom_that_hermit_refuses(check):
+    findings = check(f":Few {BAN} ; owl:equivalentClass [ {FROM} ; owl:maxCardinality 1 ] .")
+    assert [finding.kind for finding in findings] == ["definition", "idle-ban"]
+    assert "derivesFrom" in findings[0].message

@@ -135,3 +135,17 @@ def test_a_damaged_file_is_read_or_refused(syntax, at, cut, noise):
     content = FORMATS[syntax]
     with contextlib.suppress(OntologyError):
         assert read(content[:at] + noise + content[at + cut :])
+
+
+def test_owl_xml_rules_and_data_values_reach_hermit(tmp_path):
+    axioms = b"""
+      <SubClassOf><DataHasValue><DataProperty abbreviatedIRI="k:usesOperator"/>
+        <Literal>log</Literal></DataHasValue><Class IRI="#Ban"/></SubClassOf>
+      <DLSafeRule>
+        <Body><ClassAtom><Class abbreviatedIRI="k:Mass"/><Variable IRI="#x"/></ClassAtom></Body>
+        <Head><ClassAtom><Class IRI="#Ban"/><Variable IRI="#x"/></ClassAtom></Head>
+      </DLSafeRule></Ontology>"""
+    (tmp_path / "own.owx").write_bytes(OWL_XML.replace(b"</Ontology>", axioms))
+    facts = '<urn:t:a> a <urn:kgfe:Mass> . <urn:t:b> <urn:kgfe:usesOperator> "log" .'
+    members = reasoner.members(load_graph([tmp_path / "own.owx"]).module([]) + facts, [OWN + "Ban"])
+    assert sorted(members[OWN + "Ban"]) == ["urn:t:a", "urn:t:b"]

@@ -40,6 +40,7 @@ SPELLINGS = {
     "ft**2": ["sq ft", "sqft", "sq. ft.", "square feet", "feet squared"],
     "inch**3": ["cubic inches", "cu in", "in3", "in^3"],
     "N*m": ["newton meters", "Nm", "N·m", "N-m", "N m", "N.m"],
+    "ft**2*lb": ["lb ft2", "lb*ft**2"],
     "nm": ["nm", "nanometres"],
     "degC": ["deg C", "°C", "ºC", "℃", "Celsius", "degrees Celsius", "C"],
     "degF": ["°F", "F", "degrees F"],

@@ -34,8 +34,8 @@ TWO_WAY = {EQUIVALENT, OWL + "equivalentProperty", OWL + "inverseOf", OWL + "sam
 TWO_WAY |= {OWL + "differentFrom"}
 LISTED = {OWL + "disjointUnionOf", OWL + "propertyChainAxiom"}
 LOGICAL = ONE_WAY | TWO_WAY | LISTED
-STANDALONE = (SWRL + "Imp", OWL + "AllDisjointClasses", OWL + "AllDisjointProperties")
-STANDALONE += (OWL + "AllDifferent", OWL + "NegativePropertyAssertion")
+STANDALONE = [SWRL + "Imp", OWL + "AllDisjointClasses", OWL + "AllDisjointProperties"]
+STANDALONE += [OWL + "AllDifferent", OWL + "NegativePropertyAssertion"]
 NOTES = {RDFS + name for name in ("label", "comment", "seeAlso", "isDefinedBy")}
 
 
@@ -57,6 +57,7 @@ Statement = tuple[str, str, Term]
 class _Splitter:
     def __init__(self, triples: Triples) -> None:
         self.triples = triples
+        self.needed: dict[str, list[str]] = {}
         self.properties = set(triples.of_type(*PROPERTIES))
         self.silent = set(triples.of_type(*SILENT_TYPES - {RDFS + "Class", RDF + "Property"}))
 
@@ -103,6 +104,12 @@ class _Splitter:
             return [ALWAYS]
         if is_named(term):
             return [term if is_own(term) or term == OWL + "Nothing" else ALWAYS]
+        if term not in self.needed:
+            self.needed[term] = [ALWAYS]  # The answer, should it contain itself.
+            self.needed[term] = sorted(set(self.expression_needs(term, depth)))
+        return self.needed[term]
+
+    def expression_needs(self, term: str, depth: int) -> list[str]:
         triples = self.triples
         if parts := triples.members(term, OWL + "unionOf", OWL + "oneOf"):
             return [name for part in parts for name in self.needs(part, depth + 1)]

@@ -91,6 +91,12 @@ class Ontology:
         return logical_axioms(self.triples, always={*self.subjects["reasoner"], *self.rules})
 
     @cached_property
+    def tied_axioms(self) -> list[Axiom]:
+        """No axiom can bear on a feature unless some chain of shared names ties it to ours."""
+        ours = [name for name in self.triples if name.startswith(KGFE)]
+        return Modules(self.axioms, by_any_name=True).around([*ours, *self.concepts])
+
+    @cached_property
     def unresolved_imports(self) -> list[str]:
         """An import is resolved by a given file with that IRI, version IRI or file name."""
         triples = self.triples
@@ -107,7 +113,6 @@ class Ontology:
 
     def compiled(self) -> dict[str, Any]:
         units = unit_entries(self.triples)
-        ours = [name for name in self.triples if name.startswith(KGFE)]
         return {
             "concepts": describe_concepts(self.triples, self.hierarchy, self.concepts, self.core),
             "users_concepts": [iri for iri in self.concepts if iri in self.subjects["user"]],
@@ -116,13 +121,11 @@ class Ontology:
             "users_units": [e for iri in units if iri not in self.bundled for e in units[iri]],
             "not_units": self.triples.texts(KGFE + "Unit", KGFE + "neverSpelt"),
             "foreign_units": foreign_units(self.triples) if self.subjects["user"] else {},
-            # No axiom can bear on a feature unless some chain of shared names ties it to ours.
-            "axioms": Modules(self.axioms, by_any_name=True).around([*ours, *self.concepts]),
+            "axioms": self.tied_axioms,
             "unresolved_imports": self.unresolved_imports,
         }
 
     def _rule(self, iri: str) -> list[str]:
         text = self.triples.text
         name = text(iri, RDFS + "label", SKOS + "prefLabel") or local_name(iri)
-        reason, remedy = text(iri, *MEANING), text(iri, KGFE + "remedy")
-        return [iri, name, " ".join(reason.split()), " ".join(remedy.split())]
+        return [iri, name, text(iri, *MEANING), text(iri, KGFE + "remedy")]

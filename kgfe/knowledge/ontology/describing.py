@@ -93,7 +93,7 @@ class _Describer:
             "label": labels[0] if labels else _words(local_name(iri)),
             "labels": labels,
             "abbreviations": triples.texts(iri, KGFE + "abbreviation"),
-            "meaning": " ".join(triples.text(iri, *MEANING).split()),
+            "meaning": triples.text(iri, *MEANING),
             "parents": [self.names[p] for p in self.hierarchy.parents[iri] if p in self.names],
             "ancestors": [self.names[one] for one in above],
             "role": role,

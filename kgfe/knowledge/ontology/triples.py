@@ -1,6 +1,7 @@
 """Statements as plain dictionaries, in the order in which they were written."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -40,6 +41,10 @@ def local_name(iri: str) -> str:
     return iri[max(map(iri.rfind, "#/:")) + 1 :] or iri
 
 
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
 class Triples(dict[str, dict[str, list[Term]]]):
     """Subject, then predicate, then objects."""
 
@@ -72,7 +77,8 @@ class Triples(dict[str, dict[str, list[Term]]]):
             return []
         if len(values) > 1:
             values.sort(key=lambda v: not (getattr(v, "language", None) or "en").startswith("en"))
-        return list(dict.fromkeys([v if isinstance(v, str) else v.text for v in values]))
+        texts = [v if isinstance(v, str) else _tidy(v.text) for v in values]
+        return list(dict.fromkeys(filter(None, texts)))
 
     def text(self, subject: str, *predicates: str) -> str:
         return next(iter(self.texts(subject, *predicates)), "")

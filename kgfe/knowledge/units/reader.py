@@ -148,7 +148,12 @@ class _Parser:
         parts = self.ahead[at : at + 7]
         if self.divided and "/" in parts:  # K/uL is thousands of cells, but not in W/K/uL.
             del parts[parts.index("/") :]
-        return next((n for n in range(len(parts), 0, -1) if self.reader.spelt(parts[:n])), 0)
+        for length in range(len(parts), 0, -1):
+            unit = self.reader.spelt(parts[:length])
+            # In lb ft^2 the power belongs to the foot alone.
+            if unit and not (length > 1 and len(unit.terms) > 1 and self.peek(at + length) == "^"):
+                return length
+        return 0
 
     def divides(self) -> bool:
         word = self.peek()

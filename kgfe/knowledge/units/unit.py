@@ -234,7 +234,7 @@ def _written(powers: list[tuple[str, float]], scale: float) -> str:
         if below and scale < 1 and len(inverse) <= len(number) + 1:
             below[0] = f"({inverse}*{below[0]})"
         else:
-            above.insert(0, number)
+            above = [number, *(above or ([] if below else ["dimensionless"]))]
     return "/".join(["*".join(above) or "1", *below]) if above or below else "dimensionless"
 
 
