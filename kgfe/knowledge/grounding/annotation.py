@@ -10,11 +10,12 @@ import pandas as pd
 from kgfe.errors import InputError, suggestion
 from kgfe.knowledge.columns import GroundedColumn, Grounding
 from kgfe.knowledge.graph import load_graph
-from kgfe.knowledge.grounding.drafts import Draft, draft_masks
 from kgfe.knowledge.grounding.declarations import UNKNOWN, Columns, Entry, read_entries
+from kgfe.knowledge.grounding.drafts import Draft, draft_masks
 from kgfe.knowledge.grounding.statements import LIKE
 from kgfe.knowledge.grounding.table import ground
 from kgfe.knowledge.grounding.writing import entries, yaml_line, yaml_text
+from kgfe.tables.frames import as_frame, with_dates
 
 _PREFACE = """\
 # What kgfe makes of each column. Correct it, and pass it back as the columns file.
@@ -70,7 +71,7 @@ def annotate(
     strict: bool = False,
 ) -> Annotation:
     """Show what kgfe makes of each column of a table. The `target` is left out."""
-    frame = _as_frame(X)
+    frame = with_dates(as_frame(X))[0]
     names = list(frame.columns)
     if target is not None and str(target) not in names:
         by_name = read_entries(columns, None if _is_by_name(columns) else names)
@@ -85,10 +86,6 @@ def annotate(
     grounding = ground(frame, described, graph, description=description, strict=strict)
     drafts = {name: draft_masks(c, frame[name], graph) for name, c in grounding.columns.items()}
     return Annotation(grounding, {name: draft for name, draft in drafts.items() if draft.entry})
-
-
-def _as_frame(X: Any) -> pd.DataFrame:
-    return pd.DataFrame(X).rename(columns=str)
 
 
 def _is_by_name(columns: Columns) -> bool:

@@ -10,17 +10,19 @@ from kgfe.knowledge.grounding.values import Values
 
 _FLAG = re.compile(
     r"^(whether|if|indicates? (whether|if))\b|\b(1|y|yes|true)\s+(if|when)\b|\b(else|otherwise) 0"
-    r"|\b(yes|y|true|0) ?(/|or) ?(no|n|false|1)\b(?! ?[/\d])|\b1 ?(/|or) ?0\b|\bbinary\b|\bboolean\b",
+    r"|\b(yes|y|true|0) ?(/|or) ?(no|n|false|1)\b(?! ?[/\d])|\b1 ?(/|or) ?0\b"
+    r"|\b(binary|boolean)\b",
     re.I,
 )
 _CODE = re.compile(
-    r"(?:^|[:,;(]|\band|\bor)\s*(-?\d{1,2})\s*(?:[=:]\s*|\s(?:is |for )?)(?=\S)(\S+)"
+    r"(?:^|[:,;(]|\band|\bor)\s*(-?\d{1,2})\s*(?:[=:]\s*|\s(?:is |for )?)(?=([^\s\d]\w*|\d+%))"
 )
 _CHOICES = re.compile(r"(^|:\s*)[\w/ -]{1,25}(,[\w/ -]{1,25})*,? or [\w/ -]{1,25}\.?$")
 _SCALE = re.compile(
     r"\b(on a|likert|point) scale\b|\bscale (of|from) \d|\bout of (5|10|100)\b", re.I
 )
 _FROM_ONE_TO = re.compile(r"[,:(]\s*(from )?[01]\s*(\(\w+\) )?(to|-|–)\s*(\d+)\b(?! ?[%a-z])", re.I)
+_AS_A_SHARE = re.compile(r"\bas an? (share|fraction|proportion|percent|percentage|multiple) of\b")
 _MISSING = re.compile(r"\b(missing|unknown|not (recorded|measured|known|available)|never)\b", re.I)
 _DATE = re.compile(r"y{2,4}[-/.]mm|[dm]{2}[-/.]y{2,4}|^when\b|^(date|day) and time\b", re.I)
 
@@ -46,10 +48,9 @@ def coded_role(phrase: Phrase, values: Values, has_unit: bool) -> Guess | None:
             return Guess("flag", evidence=("the description says yes or no",))
         if len(codes) > 1 and few and not (has_unit and _MISSING.search(text)):
             return _legend(phrase, codes)
-        if w.BANDED & set(w.split(text)) or (_CHOICES.search(text) and values.form == "absent"):
-            listed = ":" in text or len(text.split()) <= 3 or w.BANDED & set(w.split(text))
-            if listed and not has_unit:
-                return Guess("category", evidence=("the description lists categories",))
+        listed = _CHOICES.search(text) and (":" in text or len(text.split()) <= 3)
+        if w.BANDED & set(w.split(text)) or (listed and values.form != "numbers" and not has_unit):
+            return Guess("category", evidence=("the description lists categories",))
     said = set(map(w.stem, w.split(text)))
     if said & w.SCALED or w.TRANSFORMED.intersection(phrase.words[:1] + phrase.words[-1:]):
         return Guess("score", evidence=(f"the {phrase.source} says that it is rescaled",))
@@ -77,6 +78,11 @@ def runs_to(phrase: Phrase) -> int | None:
 
 def calendar_part(phrase: Phrase, values: Values, context: Context) -> Guess | None:
     """`YrSold` and "Month of the sale", but not `sales_month` if it holds sales."""
+    if "time of day" in " ".join(phrase.words):
+        hours = values.within(0, 24) or (values.form == "absent" and "hour" in phrase.text)
+        return _part("HourOfDay", "hour", phrase, context) if hours else None
+    if phrase.words == ("hr",) and values.whole and values.within(0, 24):
+        return _part("HourOfDay", "hour", phrase, context)
     for position, word in enumerate(phrase.spelt):
         if word not in _CALENDAR or phrase.words[position - 1 : position] == ("per",):
             continue
@@ -136,17 +142,48 @@ def noun_role(phrase: Phrase, values: Values, context: Context) -> tuple[Role, s
     if head in ("number", "no"):
         counts = "of" in words[words.index(head) :][:2] and phrase.content[0] == head
         return ("count" if counts else "identifier"), head
-    if "ratio" in words or _divides(phrase, context):
+    if "ratio" in words or _divides(phrase) or _is_over_income(phrase, values):
         return "ratio", "ratio"
+    if phrase.is_header and "percent" in words:
+        return "ratio", "percent"
+    if _is_a_span(phrase, values):
+        return "measure", head
+    if head in w.THINGS and w.is_plural(phrase.spelt[words.index(head)]) and "per" not in words:
+        return "count", head
+    if head == "rate" and phrase.has(frozenset(w.PERIODS)) and len(phrase.content) == 1:
+        return "money", head
+    if head == "rate" and ((values.within(0, 1) and values.distinct > 2) or phrase.has(w.LEVIES)):
+        return "ratio", head
     if head in ("amount", "value") and _is_money(phrase, context):
         return "money", head
+    if head not in w.ROLE_NOUNS and phrase.written[:1] in (("amt",), ("amnt",), ("mnt",)):
+        return "money", "amount"
     return (w.ROLE_NOUNS[head], head) if head in w.ROLE_NOUNS else None
 
 
-def _divides(phrase: Phrase, context: Context) -> bool:
+def _is_a_span(phrase: Phrase, values: Values) -> bool:
+    """`wait_time` and "length of employment" are durations. `arrival_time` is a moment."""
+    others = set(phrase.words) - {phrase.head}
+    if phrase.head == "length":
+        return not others.isdisjoint(w.LASTING)
+    if phrase.head != "time" or (values.form == "numbers" and values.high > 1e8):
+        return False
+    if others & {"since", "until", "spent", "taken", "elapsed"}:
+        return True
+    moment = others & (w.EVENTS | w.ORIGINS | w.DESTINATIONS | {"of", "date", "local", "utc"})
+    return values.form == "numbers" and len(phrase.content) > 1 and not moment
+
+
+def _is_over_income(phrase: Phrase, values: Values) -> bool:
+    """A `loan_income` or `payment_income` of small numbers is the one over the other."""
+    owed = phrase.words[:1] in (("debt",), ("loan",), ("payment",), ("installment",))
+    return owed and phrase.words[1:] == ("income",) and values.within(0, 1000)
+
+
+def _divides(phrase: Phrase) -> bool:
     """`payment_to_income`, "Pupils per teacher" and "Width divided by height"."""
     words = phrase.words
-    if "divided" in words:
+    if "divided" in words or _AS_A_SHARE.search(phrase.text):
         return True
     for link in ("to", "per"):
         if link in words[1:-1]:
@@ -160,8 +197,7 @@ def _divides(phrase: Phrase, context: Context) -> bool:
 
 
 def _is_money(phrase: Phrase, context: Context) -> bool:
-    money = frozenset(word for word, role in w.ROLE_NOUNS.items() if role == "money")
-    if phrase.has(money | w.TRADE):
+    if phrase.has(w.MONEY | w.TRADE) or "amt" in phrase.written:
         return True
     alone = phrase.content == (phrase.head,)
-    return alone and (phrase.head == "amount" or len(context.words & money) > 1)
+    return alone and (phrase.head == "amount" or len(context.words & w.MONEY) > 1)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
+from reprlib import repr as shown
 from typing import Any
 
 from kgfe.errors import InputError, suggestion
@@ -40,7 +41,7 @@ def declared(entry: Entry) -> frozenset[str]:
 
 def _pairs(columns: Any, names: list[str] | None) -> Iterable[tuple[Any, Any]]:
     if isinstance(columns, str | PathLike):
-        columns = read_dictionary(columns)
+        columns = read_dictionary(columns, names)
     if columns is None:
         return ()
     if hasattr(columns, "items"):
@@ -67,7 +68,7 @@ def _checked(name: str, entry: Any) -> Entry:
     if entry is None or isinstance(entry, str):
         entry = {"description": entry}
     if not isinstance(entry, Mapping):
-        raise InputError(f"Column {name!r}: give words or a mapping of keys, not {entry!r}.")
+        raise InputError(f"Column {name!r}: give words or a mapping of keys, not {shown(entry)}.")
     checked = {}
     for key, value in entry.items():
         if key not in _READERS:
@@ -84,20 +85,20 @@ def _checked(name: str, entry: Any) -> Entry:
 
 def _text(value: Any) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
-        raise InputError(f"expected text, not {value!r}.")
+        raise InputError(f"expected text, not {shown(value)}.")
     return str(value).strip()
 
 
 def _one_of(value: Any, known: Sequence[str]) -> str:
     if (word := _text(value).lower()) not in known:
         hint = suggestion(word, known) or f" Choose from {', '.join(known)}."
-        raise InputError(f"{value!r} is not known.{hint}")
+        raise InputError(f"{shown(value)} is not known.{hint}")
     return word
 
 
 def _switch(value: Any) -> bool:
     if not isinstance(value := _switch_or_name(value), bool):
-        raise InputError(f"expected true or false, not {value!r}.")
+        raise InputError(f"expected true or false, not {shown(value)}.")
     return value
 
 
@@ -118,7 +119,7 @@ def _number(value: Any) -> float:
     except (TypeError, ValueError):
         number = math.nan
     if not math.isfinite(number):
-        raise InputError(f"expected a finite number, not {value!r}.")
+        raise InputError(f"expected a finite number, not {shown(value)}.")
     return number
 
 
@@ -128,7 +129,9 @@ def _several(value: Any) -> list:
 
 def _range(value: Any) -> list[float | None]:
     if len(ends := _several(value)) != 2:
-        raise InputError(f"expected [lowest, highest], with null for an open end, not {value!r}.")
+        raise InputError(
+            f"expected [lowest, highest], with null for an open end, not {shown(value)}."
+        )
     low, high = (None if end in (None, math.inf, -math.inf) else _number(end) for end in ends)
     if low is not None and high is not None and low > high:
         raise InputError(f"the lowest value, {low:g}, is above the highest, {high:g}.")

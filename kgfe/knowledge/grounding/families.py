@@ -11,7 +11,7 @@ from kgfe.knowledge.grounding.declarations import Entry
 
 _ROLES = ("measure", "money", "count", "ratio", "score", "flag")
 _DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 30.44, "quarter": 91.3, "year": 365.25}
-_SPAN = r"(?P<span>hour|day|week|month|quarter|year)"
+_SPAN = r"(?P<span>hour|day|week|month|quarter|year)s?"
 _MONTH = "|".join(w.MONTH_NUMBERS)
 _MOMENTS = [
     (kind, re.compile(rf"\b(?:{pattern})\b"))
@@ -22,7 +22,7 @@ _MOMENTS = [
         ("date", r"q (?P<quarter>[1-4]) (?P<year>(19|20)\d\d)"),
         ("date", r"(?P<year>(19|20)\d\d)( q (?P<quarter>[1-4]))?"),
         ("month", rf"(?P<month>{_MONTH})"),
-        ("back", rf"(?P<n>\d+) {_SPAN}? ?(ago|before|earlier|back|prior)"),
+        ("back", rf"(?P<n>\d+) ({_SPAN} )?(ago|before|earlier|back|prior)"),
         ("back", rf"(lag|t minus) (?P<n>\d+)( {_SPAN})?"),
         ("back", r"current|now|today"),
         ("on", rf"(at|after) (?P<n>\d+) {_SPAN}"),
@@ -126,7 +126,7 @@ def _member(column: GroundedColumn) -> tuple[tuple[str, ...], _Member] | None:
 
 def _mark(name: str, text: str, is_header: bool) -> _Member | None:
     text = re.sub(r"(?<![a-z])t ?- ?(?=\d)", "t minus ", text)
-    words = " ".join(map(w.stem, w.spelt_out(w.split(text))))
+    words = " ".join(w.spelt_out(w.split(text)))
     for kind, pattern in _MOMENTS:
         if match := pattern.search(words):
             rest = (words[: match.start()] + " " + words[match.end() :]).split()

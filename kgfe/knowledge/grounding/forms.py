@@ -9,11 +9,13 @@ from kgfe.knowledge.grounding.phrases import Phrase
 from kgfe.knowledge.grounding.values import Values
 
 _YES_OR_NO = {"yes", "no", "y", "n", "true", "false", "t", "f", "0", "1", "0.0", "1.0"}
-_WEEKDAYS = {"mon", "tue", "wed", "thu", "fri", "sat", "sun"}
+
 FEW_KEYS = 20
 
 
-def reconcile(guess: Guess, header: Phrase, values: Values, described: bool) -> Guess:
+def reconcile(
+    guess: Guess, header: Phrase, values: Values, context: Context, described: bool
+) -> Guess:
     """`described` tells that the guess rests on a description, which counts for more."""
     if values.form == "times":
         return _as("time", guess, "the values are dates or times")
@@ -31,7 +33,7 @@ def reconcile(guess: Guess, header: Phrase, values: Values, described: bool) -> 
         return Guess("identifier", evidence=("the values number the rows",))
     if values.binary and values.rows > 1 and not described and guess.role != "count":
         return _as("flag", guess, "the values are 0 and 1")
-    return guess if described else _header_against_numbers(guess, values)
+    return guess if described else _header_against_numbers(guess, header, values, context)
 
 
 def from_numbers(header: Phrase, values: Values, context: Context) -> Guess:
@@ -58,16 +60,23 @@ def _as(role: Role, guess: Guess, reason: str) -> Guess:
     return guess.because(reason) if guess.role == role else Guess(role, evidence=(reason,))
 
 
-def _header_against_numbers(guess: Guess, values: Values) -> Guess:
+def _header_against_numbers(
+    guess: Guess, header: Phrase, values: Values, context: Context
+) -> Guess:
     """A header alone does not outweigh values that look coded or rescaled."""
     if guess.unit is not None:
         return guess
-    if guess.role in ("measure", "money") and values.coded and values.distinct <= 5:
-        return Guess("category", evidence=("the values are a few small whole numbers",))
+    few = values.coded and (values.distinct <= 5 or values.low < 0 or guess.role == "money")
+    if guess.role in ("measure", "money") and few:
+        return Guess()
     squeezed = values.within(0, 1) and values.high > 0.5 and values.distinct >= 50
     weather = guess.concept and any(map(guess.concept.is_a, ("Temperature", "Speed", "Age")))
     if guess.role in ("measure", "money") and (values.rescaled or (squeezed and weather)):
         return Guess("score", evidence=("the values look rescaled",))
+    name = guess.concept.name if guess.concept else ""
+    figurative = name in w.FIGURATIVE and (squeezed or context.mentions(w.MONEY | w.TRADE))
+    if figurative or (name in ("Length", "Mass") and header.has(w.ABSTRACT)):
+        return Guess("score", evidence=("the header names an amount that may not be physical",))
     if guess.role == "category" and not values.whole:
         return Guess()
     return guess
@@ -76,41 +85,48 @@ def _header_against_numbers(guess: Guess, values: Values) -> Guess:
 def _key(guess: Guess, header: Phrase, values: Values) -> Guess:
     """A key that many rows share, such as a store's, groups them. A person's never does."""
     assert values.column is not None
-    numbered = header.head in ("number", "no")
     if values.form == "numbers" and not values.whole:
         return Guess()
+    if header.head in ("number", "no") and values.form == "numbers" and not values.row_numbers:
+        if values.within(0, 50) and not values.unique:
+            role: Role = "count" if values.low == 0 else "score"
+            return Guess(role, evidence=("the header says 'number', and the values are small",))
+        owned = guess.concept or header.has(w.PEOPLE | w.TRADE | w.THINGS)
+        if not (owned or values.low >= 1e5):
+            return Guess()
     if values.unique:
         return guess
-    if numbered and values.coded:
-        return Guess("score", evidence=("the values are a few small whole numbers",))
-    repeats = values.rows / max(values.distinct, 1)
-    if len(values.column) > values.rows and values.form == "numbers":
-        repeats = values.column.count() / values.column.nunique()
+    repeats = values.column.count() / values.column.nunique() if values.form == "numbers" else 0
+    repeats = repeats or values.rows / max(values.distinct, 1)
     few = values.distinct <= FEW_KEYS and repeats >= 2
     if (few or repeats >= FEW_KEYS) and not header.has(w.PEOPLE):
         return Guess("category", evidence=("it is a key that many rows share",))
-    return Guess() if numbered and not header.has(w.PEOPLE | w.TRADE) else guess
+    return guess
 
 
 def _from_labels(guess: Guess, header: Phrase, values: Values) -> Guess:
     labels = {label.strip().lower() for label in values.labels[:50]}
     categorical = values.column is not None and values.column.dtype == "category"
-    if (held := values.unparsed) and guess.role not in LABELS and not categorical:
-        if values.distinct > FEW_KEYS or held == "dates":
-            return Guess(evidence=(f"the values are {held} stored as text",))
+    held = None if categorical or guess.role in LABELS else values.unparsed
+    if held == "dates" or (held and values.distinct > FEW_KEYS):
+        return Guess(evidence=(f"the values are {held} stored as text",))
     if values.unique and not (guess.concept and guess.role == "category"):
         return Guess("identifier", evidence=("nearly every row has its own text",))
     if labels and labels <= _YES_OR_NO and len(labels) <= 2:
         return _as("flag", guess, "the values are yes and no")
-    if guess.role in ("category", "calendar") or (guess.role == "flag" and len(labels) <= 2):
+    if guess.role == "category":
         return guess
+    if guess.role == "flag" and len(labels) <= 2:
+        return Guess("flag", evidence=guess.evidence)
     return Guess("category", evidence=("the values are labels",))
 
 
 def _counts_things(header: Phrase, values: Values, context: Context) -> bool:
     if not header.head or not w.is_plural(word := header.spelt[header.words.index(header.head)]):
         return False
-    reaches_down = values.low <= 10 and (values.distinct > 4 or values.low == 0 or not values.coded)
+    reaches_down = values.low <= max(10, values.high / 20) and (
+        values.distinct > 4 or values.low == 0 or not values.coded
+    )
     return len(word) > 3 and reaches_down and not context.lexicon.is_noun(header.head)
 
 

@@ -1,6 +1,7 @@
 """One reading of a column, and what the rest of its table lends to it."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from kgfe.knowledge.concepts import Concept, Role
 from kgfe.knowledge.graph import KnowledgeGraph
@@ -20,9 +21,11 @@ class Guess:
     scale_known: bool = True
     """If not, `unit` only stands for its dimension."""
     evidence: tuple[str, ...] = ()
+    tentative: bool = False
+    """The concept rests on a word with other meanings, too weak to refine a description."""
 
-    def because(self, reason: str, **changes: object) -> "Guess":
-        return replace(self, evidence=(*self.evidence, reason), **changes)  # type: ignore[arg-type]
+    def because(self, reason: str, **changes: Any) -> "Guess":
+        return replace(self, evidence=(*self.evidence, reason), **changes)
 
 
 @dataclass(frozen=True)

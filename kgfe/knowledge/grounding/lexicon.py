@@ -4,12 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
-from kgfe.knowledge.concepts import Concept
+from kgfe.knowledge.concepts import KGFE, ROLES, Concept
 from kgfe.knowledge.graph import KnowledgeGraph
 from kgfe.knowledge.grounding import words as w
-from kgfe.knowledge.grounding.phrases import Phrase, sentence
+from kgfe.knowledge.grounding.phrases import Phrase, is_aside, sentence
 
-_ORDERING = frozenset({"to", "per", "over"})
+_ORDERING = frozenset({"to", "per", "over", "ratio"})
+_TRAITS = ("extensive", "intensive", "stock", "flow", "level", "protectedattribute")
 _SAME = {"number": "count", "n": "count", "no": "count", "percentage": "percent"}
 
 
@@ -37,20 +38,20 @@ class Lexicon:
         self._by_spelling: dict[str, list[_Label]] = defaultdict(list)
         self._by_abbreviation: dict[str, list[Concept]] = defaultdict(list)
         for concept in concepts:
-            for text in dict.fromkeys((concept.label, *concept.labels)):
+            names = () if is_ours(concept) else (" ".join(w.split(concept.name)),)
+            for text in dict.fromkeys((concept.label, *concept.labels, *names)):
                 self._add(concept, text)
+                if " to " in text and text.endswith(" ratio"):
+                    self._add(concept, text.replace(" to ", " "))
             for short in concept.abbreviations:
                 self._by_abbreviation["".join(w.split(short))].append(concept)
-        self._vocabulary = {word for label in self._labels() for word in label.words}
-        self.known = w.EVERYDAY | self._vocabulary | frozenset(self._by_abbreviation)
-
-    def _labels(self) -> list[_Label]:
-        return [label for labels in self._by_spelling.values() for label in labels]
+        labels = [label for alike in self._by_spelling.values() for label in alike]
+        self.known = w.EVERYDAY.union(self._by_abbreviation, *(label.words for label in labels))
 
     def _add(self, concept: Concept, text: str) -> None:
         phrase = sentence(text.replace(",", " "))
         words = _significant(phrase.words)
-        if not words or not (concept.role or concept.is_a("ProtectedAttribute")):
+        if not words or is_a_role(concept):
             return
         label = _Label(concept, text, words, phrase.has(_ORDERING))
         self._by_spelling["".join(phrase.words)].append(label)
@@ -59,15 +60,18 @@ class Lexicon:
 
     def matches(self, phrase: Phrase) -> list[Match]:
         """Labels that name the phrase's main noun, and whose other words all occur in it."""
-        words = _significant(phrase.words)
+        words = _significant(_own_words(phrase))
         found = [
-            Match(label.concept, label.text, frozenset(words), len(words) + 1)
+            Match(label.concept, label.text, frozenset(words), len(words) + 1.0)
             for label in self._by_spelling.get("".join(phrase.words), ())
         ]
         for head in phrase.heads or words[-1:]:
             # "Amount" says less than the noun that it points on to.
             bonus = 0 if head in w.CARRIERS else 0.5
             found += self._about(_SAME.get(head, head), words, bonus)
+        # A stock option level is no stock level.
+        said, last = " ".join(words), set(phrase.heads[-1:]) - w.CARRIERS
+        found = [m for m in found if last <= m.words or " ".join(w.split(m.label)) in said]
         return found + self._abbreviations(phrase)
 
     def leading(self, phrase: Phrase) -> list[Match]:
@@ -81,21 +85,34 @@ class Lexicon:
     def _about(self, head: str, words: tuple[str, ...], bonus: float) -> list[Match]:
         present = set(words)
         return [
-            Match(label.concept, label.text, frozenset(label.words), len(label.words) + bonus)
+            Match(label.concept, label.text, frozenset(label.words), _weight(label, words) + bonus)
             for label in self._by_word.get(head, ())
             if present.issuperset(label.words) and (not label.ordered or _in_order(label, words))
         ]
 
     def _abbreviations(self, phrase: Phrase) -> list[Match]:
-        bare = [word for word in phrase.written if w.SHORT_FORMS.get(word, word) in phrase.content]
+        bare = [
+            word for word in phrase.written if w.stem(w.spelt_out([word])[-1]) in phrase.content
+        ]
         whole = {"".join(phrase.written), "".join(bare)}
         found = []
-        for short in dict.fromkeys((*sorted(whole), *phrase.heads)):
+        # In `lat_pickup` the rest only says which one.
+        placed = set(phrase.content[1:]) <= w.ORIGINS | w.DESTINATIONS | w.EVENTS
+        for short in dict.fromkeys((*sorted(whole), *phrase.heads, *phrase.content[:placed])):
             words = frozenset(phrase.words if short in whole else (short,))
-            strength = len(words) + 0.25
+            strength = len(words) + 0.3
             concepts = self._by_abbreviation.get(short, ())
             found += [Match(concept, short, words, strength, True) for concept in concepts]
         return found
+
+
+def is_ours(concept: Concept) -> bool:
+    return concept.iri.startswith(KGFE)
+
+
+def is_a_role(concept: Concept) -> bool:
+    """`Count`, `Flow` and their like are part of our vocabulary, and name no column."""
+    return is_ours(concept) and concept.name.lower() in (*ROLES, *_TRAITS)
 
 
 def lexicon_of(graph: KnowledgeGraph) -> Lexicon:
@@ -108,10 +125,26 @@ def _lexicon(concepts: tuple[Concept, ...]) -> Lexicon:
 
 
 def _significant(words: tuple[str, ...]) -> tuple[str, ...]:
-    kept = ("per", "to", "since", "over", "above", "below", "before", "after")
+    kept = ("per", "to", "since", "over", "above", "below", "before", "after", "has", "is")
     return tuple(_SAME.get(word, word) for word in words if word not in w.LINKS or word in kept)
 
 
 def _in_order(label: _Label, words: tuple[str, ...]) -> bool:
     remaining = iter(words)
     return all(word in remaining for word in label.words if word not in w.CARRIERS)
+
+
+def _weight(label: _Label, words: tuple[str, ...]) -> float:
+    """Its length. In a tie, words that stand together beat scattered ones and mere qualifiers."""
+    together = " ".join(label.words) in " ".join(words)
+    return len(label.words) + 0.1 * together - 0.05 * sum(map(is_aside, label.words))
+
+
+def _own_words(phrase: Phrase) -> tuple[str, ...]:
+    """In "amount the policy pays", what follows does not name the amount."""
+    words = phrase.words
+    if phrase.head in w.CARRIERS:
+        end = words.index(phrase.head) + 1
+        if words[end : end + 1] in (("the",), ("that",), ("which",)):
+            return words[:end]
+    return words

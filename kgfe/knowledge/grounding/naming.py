@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
-from kgfe.knowledge.concepts import Concept, Role
+from kgfe.knowledge.concepts import KGFE, Concept, Role
 from kgfe.knowledge.grounding import words as w
-from kgfe.knowledge.grounding.guess import QUANTITIES, Context, role_of
-from kgfe.knowledge.grounding.lexicon import Match
+from kgfe.knowledge.grounding.guess import LABELS, QUANTITIES, Context, Guess, role_of
+from kgfe.knowledge.grounding.lexicon import Match, is_a_role, is_ours
 from kgfe.knowledge.grounding.phrases import Phrase
 from kgfe.knowledge.grounding.plausibility import believable, usual_units
 from kgfe.knowledge.grounding.values import Values
 from kgfe.knowledge.units import Unit
+
+_CONCENTRATIONS = ("MassConcentration", "MolarConcentration")
 
 
 def choose(
@@ -29,18 +31,30 @@ def choose(
             suits(match.concept, unit, context) if unit else _may_be(match, phrase, values, context)
         )
     ]
-    if not fitting:
+    return _strongest(fitting, context)
+
+
+def _strongest(matches: list[Match], context: Context) -> Match | None:
+    if not matches:
         return None
-    strongest = max(match.strength for match in fitting)
-    return _settled([match for match in fitting if match.strength == strongest], context)
+    # A user's concept wins a near tie, since the user's bans may hang on it.
+    ranks = [match.strength + (0 if is_ours(match.concept) else 1.25) for match in matches]
+    best = max(ranks)
+    return _settled([m for m, rank in zip(matches, ranks, strict=True) if rank == best], context)
 
 
 def suits(concept: Concept, unit: Unit, context: Context) -> bool:
+    if concept.role is None:
+        return True
+    if any(map(concept.is_a, _CONCENTRATIONS)) and unit.dimension:
+        kinds = (context.graph.concepts[name] for name in _CONCENTRATIONS)
+        if any(unit.like(usual_units(kind, context.graph)[0]) for kind in kinds):
+            return True
     if concept.role == "money":
         return unit.currency is not None
     units = usual_units(concept, context.graph)
-    if concept.role == "ratio" and not units:
-        return role_of(unit) == "ratio"
+    if not units:
+        return concept.role == role_of(unit) and not concept.is_a("Acidity")
     return any(_same_kind(unit, usual) for usual in units)
 
 
@@ -48,7 +62,36 @@ def kind_of(unit: Unit, context: Context) -> Concept | None:
     """The general concept that a unit alone implies: anything in psi is a pressure."""
     kinds = [context.graph.concepts[name] for name in w.KINDS]
     found = [kind for kind in kinds if suits(kind, unit, context)]
-    return found[0] if len(found) == 1 and "delta_" not in str(unit) else None
+    if len(found) != 1 or "delta_" in str(unit):
+        return None
+    # Litres per kilometre have the dimension of an area, and are none.
+    return found[0] if "/" not in str(unit) or found[0].name == "Speed" else None
+
+
+def named_loosely(guess: Guess, said: list[Phrase], context: Context) -> Guess:
+    """A concept that states no role, or one of another kind of label, so that bans on it hold."""
+    has_bans = any(not iri.startswith(KGFE) for iri in context.graph.rules)
+    if guess.concept and not (has_bans and is_ours(guess.concept)):
+        return guess
+    for phrase in said:
+        matches = [
+            match
+            for match in context.lexicon.matches(phrase)
+            if not (match.abbreviated and len(match.label) < 3)
+            if not (guess.concept and is_ours(match.concept))
+            if match.concept.role is None or _is_loose_label(match.concept, guess.role)
+        ]
+        if match := _strongest(matches, context):
+            protected = guess.role == "unknown" and match.concept.is_a("ProtectedAttribute")
+            role = "category" if protected else guess.role
+            reason = f"the {phrase.source} says {match.label!r}"
+            return guess.because(reason, concept=match.concept, role=role)
+    return guess
+
+
+def _is_loose_label(concept: Concept, role: Role) -> bool:
+    """A flag's concept says what 1 means, so it fits nothing but a flag."""
+    return role in LABELS and concept.role in ("category", role) and concept.role != "flag"
 
 
 def _same_kind(unit: Unit, other: Unit) -> bool:
@@ -61,18 +104,31 @@ def _same_kind(unit: Unit, other: Unit) -> bool:
 
 def _may_be(match: Match, phrase: Phrase, values: Values, context: Context) -> bool:
     concept = match.concept
+    if concept.role == "flag" and values.distinct > 3:
+        return False
     if concept.role not in (*QUANTITIES, "score", "coordinate", "calendar"):
         return not match.abbreviated or len(match.label) > 2
     if concept.role == "count" and values.form == "numbers" and phrase.is_header:
-        averaged = phrase.has(frozenset({"mean", "median"}))
+        averaged = phrase.has(frozenset({"mean", "median"})) or w.is_plural(phrase.spelt[-1])
         return (values.whole or averaged) and values.quantile(0.1) >= 0
-    if not believable(concept, values, context.graph):
+    if not believable(concept, values, context.graph) or _lacks_company(match, phrase, context):
+        return False
+    if concept.role == "coordinate" and match.abbreviated and values.whole:
         return False
     if not match.abbreviated:
         return True
     # Two letters mean many things, so the values must bear them out.
     borne_out = values.form == "numbers" and None not in concept.plausible and not values.coded
-    return borne_out or (len(match.label) > 2 and match.words >= set(phrase.content))
+    others = set(phrase.content) - match.words - w.THINGS - w.PEOPLE - w.TRADE - w.CARRIERS
+    return borne_out or (len(match.label) > 2 and not others)
+
+
+def _lacks_company(match: Match, phrase: Phrase, context: Context) -> bool:
+    """A bare `sodium` is a concentration in a laboratory's table, and not in one of cereals."""
+    if not (phrase.is_header and any(map(match.concept.is_a, (*_CONCENTRATIONS, "Density")))):
+        return False
+    shortened = len(match.words) < len(match.concept.label.split())
+    return shortened and len(phrase.content) == 1 and not context.mentions(w.LABORATORY)
 
 
 def _settled(tied: list[Match], context: Context) -> Match | None:
@@ -84,6 +140,11 @@ def _settled(tied: list[Match], context: Context) -> Match | None:
                 return match
     for name in tied[0].concept.ancestors:
         shared = context.graph.concepts.get(name)
-        if shared and shared.role and all(match.concept.is_a(name) for match in tied):
+        if (
+            shared
+            and shared.role
+            and not is_a_role(shared)
+            and all(match.concept.is_a(name) for match in tied)
+        ):
             return replace(tied[0], concept=shared)
     return tied[0] if len(concepts) == 1 else None

@@ -14,7 +14,12 @@ _WORDS = {name: re.compile(rf"\b({cue['words']})\b") for name, cue in _ATTRIBUTE
 _VALUES = {name: re.compile(cue["values"]) for name, cue in _ATTRIBUTES.items()}
 _PAIRS = {"sex": {"m", "f"}, "race": {"white", "black"}}
 _NOT_PEOPLE = {"red", "blue", "green", "silver", "grey", "gray", "l", "s", "a", "b", "c"}
-_OF_A_PERSON = {"Age": "PersonAge", "Mass": "BodyWeight", "Length": "BodyHeight"}
+_OF_A_PERSON = {
+    "Age": "PersonAge",
+    "Mass": "BodyWeight",
+    "Length": "BodyHeight",
+    "Temperature": "BodyTemperature",
+}
 
 
 def protected_attribute(
@@ -36,7 +41,7 @@ def protected_attribute(
 
 def attribute_of(concept: Concept) -> str:
     named = (name for name, cue in _ATTRIBUTES.items() if concept.is_a(cue["concept"]))
-    return next(named, "age" if concept.is_a("Age") else "_".join(w.split(concept.name)))
+    return next(named, "_".join(w.split(concept.name)))
 
 
 def attribute_named(text: str) -> str:
@@ -73,7 +78,7 @@ def personalised(guess: Guess, phrase: Phrase, values: Values, context: Context)
     """A bare age, weight or height is a person's only with evidence."""
     general = guess.concept.name if guess.concept else ""
     personal = context.graph.concepts.get(_OF_A_PERSON.get(general, ""))
-    nouns = [word for word in phrase.content if word in ("age", "weight", "height")]
+    nouns = [word for word in phrase.content if word in ("age", "weight", "height", "temperature")]
     if personal is None or not nouns:
         return guess
     others = set(phrase.content[: None if phrase.is_header else 4]) - {*nouns, *w.EVENTS}
@@ -86,25 +91,33 @@ def personalised(guess: Guess, phrase: Phrase, values: Values, context: Context)
         reason = "the table is about people"
     elif general == "Age" and guess.unit is None and _are_adults(values):
         reason = "the values are those of adults' ages"
-    elif context.mentions(w.BODIES) or {"age", "weight", "height"} <= context.words:
+    elif general != "Age" and (context.mentions(w.BODIES) or _is_about_bodies(context)):
         reason = "the table is about people's bodies"
     else:
-        return guess
+        return _unowned(guess, phrase, values)
     if _fits(personal, guess, values, context) and _is_grown(personal, values, context):
         return guess.because(reason, concept=personal)
     return guess
 
 
-def are_years(values: Values, context: Context) -> bool:
-    """Whether a person's ages are in years. Children's are often in months."""
-    if (
-        values.form != "numbers"
-        or values.rows < 5
-        or context.mentions(w.YOUNG - {"child", "children"})
-    ):
-        return False
-    grown = values.quantile(0.05) >= 15 or values.quantile(0.99) > 61
-    return grown and values.quantile(0.99) <= 110
+def _is_about_bodies(context: Context) -> bool:
+    return "age" in context.words and len(context.words & {"weight", "height", "sex", "gender"}) > 1
+
+
+def _unowned(guess: Guess, phrase: Phrase, values: Values) -> Guess:
+    """A bare header "age" over fractional values may be any measure of oldness."""
+    bare = phrase.is_header and phrase.words == ("age",) and guess.unit is None
+    return Guess() if bare and values.form == "numbers" and not values.whole else guess
+
+
+def unit_of_ages(values: Values, context: Context) -> str | None:
+    """The unit in which these are the ages of adults. Children's may be in months or years."""
+    if values.form != "numbers" or values.rows < 5 or context.mentions(w.YOUNG):
+        return None
+    young, old = values.quantile(0.05), values.quantile(0.99)
+    if old <= 110:
+        return "year" if young >= 15 or old > 61 else None
+    return "day" if young >= 15 * 365 and old <= 110 * 365 else None
 
 
 def _are_adults(values: Values) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from kgfe.knowledge.grounding import words as w
 
-_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+BRACKETS = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\]")
 _END_OF_CLAUSE = re.compile(r"[,;:=]|\.\s|\s[-–—]\s")
 
 
@@ -42,13 +42,13 @@ class Phrase:
 def header(text: str, known: frozenset[str], without: str = "") -> Phrase:
     """`without` is the part of the text that names a unit."""
     rest = "".join(text.rsplit(without, 1)) if without else text
-    parts = w.split(_BRACKETS.sub(" ", rest))
+    parts = w.split(BRACKETS.sub(" ", rest))
     return _phrase("header", text, [word for part in parts for word in w.unglue(part, known)])
 
 
 def sentence(text: str, without: str = "") -> Phrase:
     rest = "".join(text.rsplit(without, 1)) if without else text
-    clause = _END_OF_CLAUSE.split(_BRACKETS.sub(" ", rest), maxsplit=1)[0]
+    clause = _END_OF_CLAUSE.split(BRACKETS.sub(" ", rest), maxsplit=1)[0]
     return _phrase("description", text, w.split(clause))
 
 
@@ -70,9 +70,9 @@ def _heads(words: list[str]) -> tuple[str, ...]:
     heads = []
     while nouns:
         heads.append(nouns.pop())
-        if heads[-1] not in w.CARRIERS:
+        if heads[-1] not in w.CARRIERS and heads[-1] not in w.CHANGES:
             break
-        if not nouns and rest[:1] == ["of"]:
+        if not nouns and rest[:1] in (["of"], ["in"] if heads[-1] in w.CHANGES else None):
             nouns, rest = _first_group(rest)
     return tuple(heads)
 

@@ -7,29 +7,24 @@ from kgfe.knowledge.grounding import cues, phrases, stated_units
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.guess import QUANTITIES, Context, Guess, role_of
 from kgfe.knowledge.grounding.lexicon import Match
-from kgfe.knowledge.grounding.naming import choose, suits
+from kgfe.knowledge.grounding.naming import choose, kind_of, suits
 from kgfe.knowledge.grounding.phrases import Phrase
 from kgfe.knowledge.grounding.stated_units import Stated
 from kgfe.knowledge.grounding.values import Values
 from kgfe.knowledge.units import Unit
 
-_ALSO: dict[Role, tuple[Role, ...]] = {
-    "ratio": ("ratio",),
-    "count": ("count", "measure"),
-    "flag": ("flag",),
-    "identifier": ("identifier", "category"),
-}
-"""Beside a noun of this role, only concepts of these roles count, unless their label has it."""
 
-
-def read(text: str, is_header: bool, values: Values, context: Context, unit: Unit | None) -> Guess:
+def read(whole: Phrase, values: Values, context: Context, unit: Unit | None) -> Guess:
     """`unit` is one that is known from elsewhere."""
-    find = stated_units.in_header if is_header else stated_units.in_description
-    stated = find(text, context)
-    whole = phrase_of(text, is_header, context)
+    find = stated_units.in_header if whole.is_header else stated_units.in_description
+    stated = find(whole.text, context)
     if coded := cues.coded_role(whole, values, bool(stated and stated.sure)):
-        return coded
-    if stated and (guess := _with_unit(whole, stated, values, context, unit)):
+        return _more_exactly(coded, whole, context)
+    if (
+        stated
+        and "time of day" not in " ".join(whole.words)
+        and (guess := _with_unit(whole, stated, values, context, unit))
+    ):
         return guess
     if unit is None and (part := cues.calendar_part(whole, values, context)):
         return _more_exactly(part, whole, context)
@@ -50,23 +45,46 @@ def _with_unit(
     whole: Phrase, stated: Stated, values: Values, context: Context, known: Unit | None
 ) -> Guess | None:
     phrase = phrase_of(whole.text, whole.is_header, context, stated.text)
+    stated = _as_meant(stated, phrase, values, context)
     unit = known or stated.unit
-    if not stated.unit.terms and stated.unit.scale != 1 and known is None:
+    if role_of(stated.unit) in ("count", "ratio") and (stated.unit.scale or 0) >= 100 and not known:
         return _in_multiples(_named(phrase, None, values, context), stated, phrase, context)
     guess = _named(phrase, unit, values, context)
     if not guess.concept and stated.sure and phrase.is_header:
         guess = _named(whole, unit, values, context)
     if not stated.sure and not (guess.concept and suits(guess.concept, stated.unit, context)):
         timed = stated.unit.like(context.graph.unit("s")) and phrase.has(w.SPANS)
-        bracketed = stated.text[:1] in "([" and stated.text[1:-1] in ("s", "m", "K", "V", "W", "h")
-        if not (timed or bracketed):
+        bracketed = stated.text[:1] in ("(", "[") and stated.text[1:-1] in (
+            "s",
+            "m",
+            "K",
+            "V",
+            "W",
+            "h",
+        )
+        kind = kind_of(stated.unit, context)
+        named = kind is not None and kind.label.split()[-1] in phrase.words
+        if not (timed or bracketed or named):
             return None
     return guess if known else _stating(guess, stated, phrase)
 
 
+def _as_meant(stated: Stated, phrase: Phrase, values: Values, context: Context) -> Stated:
+    """A price in pounds is sterling, and an area in pixels is in square ones."""
+    unit, graph = stated.unit, context.graph
+    if unit.text == "pixel" and "area" in phrase.heads:
+        return replace(stated, unit=unit**2)
+    role = cues.noun_role(phrase, values, context) or (None,)
+    if role[0] == "money" and "pound" in stated.text.lower() and not unit.currency:
+        return replace(stated, unit=graph.unit("GBP") * (unit / graph.unit("lb")))
+    return stated
+
+
 def _stating(guess: Guess, stated: Stated, phrase: Phrase) -> Guess:
     role = guess.concept.role if guess.concept and guess.concept.role else role_of(stated.unit)
-    reason = f"the {phrase.source} states the unit {stated.text.strip('()[] _')!r}"
+    reason = (
+        f"the {phrase.source} states the unit {stated.text.strip('()[] _') or str(stated.unit)!r}"
+    )
     return guess.because(reason, role=role, unit=stated.unit)
 
 
@@ -74,34 +92,45 @@ def _in_multiples(guess: Guess, stated: Stated, phrase: Phrase, context: Context
     """ "In thousands" scales money and counts. Of anything else it leaves the unit open."""
     if guess.role not in ("money", "count"):
         return guess
-    return _stating(
-        guess, replace(stated, unit=context.graph.unit(guess.role) * stated.unit), phrase
-    )
+    unit = context.graph.unit(guess.role).times(stated.unit.scale or 1)
+    return _stating(guess, replace(stated, unit=unit), phrase)
 
 
-def _more_exactly(part: Guess, phrase: Phrase, context: Context) -> Guess:
-    general = part.concept
+def _more_exactly(guess: Guess, phrase: Phrase, context: Context) -> Guess:
+    """With the concept that the phrase names, among those that agree with the guess."""
+    general = guess.concept
+    if general is None and guess.role == "calendar":
+        return guess
     matches = [
-        m for m in context.lexicon.matches(phrase) if general and m.concept.is_a(general.name)
+        match
+        for match in context.lexicon.matches(phrase)
+        if (match.concept.is_a(general.name) if general else match.concept.role == guess.role)
+        # Such a concept says what 1 means, which a list of codes may say otherwise.
+        and not (guess.role == "flag" and match.concept.is_a("ProtectedAttribute"))
     ]
     match = choose(matches, phrase, None, Values(), context)
-    return replace(part, concept=match.concept) if match else part
+    return replace(guess, concept=match.concept) if match else guess
 
 
 def _named(phrase: Phrase, unit: Unit | None, values: Values, context: Context) -> Guess:
     """By a concept's label, or else by a noun that gives a role."""
     role, noun = cues.noun_role(phrase, values, context) or (None, "")
     matches = [m for m in context.lexicon.matches(phrase) if _accounts_for(m, phrase, role, noun)]
+    if role == "measure":
+        matches = [match for match in matches if match.concept.is_a("Duration")]
     match = choose(matches, phrase, unit, values, context)
     if match is None and role is None and phrase.is_header and not matches:
         match = _leading(phrase, unit, values, context)
-    if match and match.concept.role:
+    if match:
         reason = f"the {phrase.source} says {match.label!r}"
-        return Guess(match.concept.role, match.concept, evidence=(reason,))
+        tentative = match.abbreviated and len(match.label) > 5
+        role = match.concept.role or "category"
+        return Guess(role, match.concept, evidence=(reason,), tentative=tentative)
     if unit is not None:
         return Guess(role_of(unit))
     if role:
-        return Guess(role, evidence=(f"the {phrase.source} says {noun!r}",))
+        concept = context.graph.concepts["Duration"] if role == "measure" else None
+        return Guess(role, concept, evidence=(f"the {phrase.source} says {noun!r}",))
     if not phrase.is_header and cues.on_a_scale(phrase):
         return Guess("score", evidence=("the description gives a scale",))
     return Guess()
@@ -109,11 +138,13 @@ def _named(phrase: Phrase, unit: Unit | None, values: Values, context: Context) 
 
 def _accounts_for(match: Match, phrase: Phrase, role: Role | None, noun: str) -> bool:
     """Whether the label leaves out no word that would change the meaning."""
+    if match.concept.role is None:
+        return match.concept.is_a("ProtectedAttribute") and role in (None, "category")
     if "per" in phrase.words and "per" not in match.words and match.concept.role != "money":
         return stated_units.period(phrase) is not None and match.concept.role == role
     if role is None or match.concept.role == role:
         return True
-    return noun in match.words or (role == "count" and match.concept.role in _ALSO[role])
+    return noun in match.words or (role, match.concept.role) == ("count", "measure")
 
 
 def _leading(phrase: Phrase, unit: Unit | None, values: Values, context: Context) -> Match | None:

@@ -1,21 +1,41 @@
 """Give a quantity its unit where none is stated, or at least its dimension."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 from kgfe.knowledge.grounding import cues, phrases, stated_units
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.guess import QUANTITIES, Context, Guess
-from kgfe.knowledge.grounding.people import are_years
+from kgfe.knowledge.grounding.naming import kind_of
+from kgfe.knowledge.grounding.people import unit_of_ages
 from kgfe.knowledge.grounding.phrases import Phrase
 from kgfe.knowledge.grounding.plausibility import only_fitting_unit, usual_units
 from kgfe.knowledge.grounding.values import Values
+
+
+def completed(
+    guess: Guess, said: list[Phrase], values: Values, context: Context, settled: Container[str] = ()
+) -> Guess:
+    """With the unit that the concept implies, and the concept that the unit implies."""
+    if "unit" not in settled:
+        guess = with_unit(guess, said, values, context)
+    if guess.unit and guess.concept and guess.concept.is_a("TemperatureDifference"):
+        guess = replace(guess, unit=guess.unit.difference())
+    if "concept" in settled:
+        return guess
+    if _is_a_change(guess, said[0]):
+        unit = guess.unit if "unit" in settled else guess.unit and guess.unit.difference()
+        return replace(guess, concept=None, unit=unit)
+    if guess.role == "measure" and guess.unit and not guess.concept:
+        return replace(guess, concept=kind_of(guess.unit, context))
+    return guess
 
 
 def with_unit(guess: Guess, said: list[Phrase], values: Values, context: Context) -> Guess:
     if guess.role == "money":
         return _money(guess, said, context)
     if guess.role == "coordinate":
-        return replace(guess, unit=guess.unit or context.graph.unit("degree"))
+        return replace(guess, unit=guess.unit or (guess.concept and context.graph.unit("degree")))
     if guess.role not in QUANTITIES:
         return replace(guess, unit=None)
     if guess.unit is not None:
@@ -27,24 +47,23 @@ def with_unit(guess: Guess, said: list[Phrase], values: Values, context: Context
     return _measure(guess, values, context)
 
 
-def as_change(guess: Guess, phrase: Phrase, context: Context) -> Guess:
+def _is_a_change(guess: Guess, phrase: Phrase) -> bool:
     """A change in weight has the unit of a weight, but is no one's weight."""
-    concept = guess.concept
-    changes = w.CHANGES.intersection(phrase.content)
+    changes = w.CHANGES.intersection(phrase.heads or phrase.content) or (
+        w.CHANGES.intersection(phrase.content[:1]) - {"drop"}
+    )
     if guess.role not in QUANTITIES or not changes:
-        return guess
-    labels = () if concept is None else (concept.label, *concept.labels)
-    if any(changes & set(phrases.sentence(label).words) for label in labels):
-        return guess
-    return replace(guess, concept=None, unit=guess.unit and guess.unit.difference())
+        return False
+    labels = () if guess.concept is None else (guess.concept.label, *guess.concept.labels)
+    return not any(phrases.sentence(label).has(changes) for label in labels)
 
 
 def _measure(guess: Guess, values: Values, context: Context) -> Guess:
     concept = guess.concept
     if concept is None or not (units := usual_units(concept, context.graph)):
         return guess
-    if concept.is_a("PersonAge") and are_years(values, context):
-        return guess.because("the values fit years", unit=context.graph.unit("year"))
+    if concept.is_a("PersonAge") and (span := unit_of_ages(values, context)):
+        return guess.because(f"the values are ages in {span}s", unit=context.graph.unit(span))
     if unit := only_fitting_unit(concept, values, context.graph):
         return guess.because(f"of its usual units, the values fit only {unit}", unit=unit)
     return guess.because("no unit is stated", unit=units[0], scale_known=False)
@@ -55,14 +74,18 @@ def _ratio(guess: Guess, said: list[Phrase], values: Values, context: Context) -
     usual = usual_units(guess.concept, graph) if guess.concept else []
     if usual and usual[0].dimension:
         return _measure(guess, values, context)
-    words = {word for phrase in said for word in phrase.words}
+    words = {word for phrase in said for word in (*phrase.words, *w.split(phrase.text))}
     top = next(filter(None, map(cues.runs_to, said)), None)
     below_one = values.within(-1, 1) and values.distinct > 2
     if top == 1 or (words & {"fraction", "proportion", "probability"} and not values.distinct):
         return guess.because("it runs from 0 to 1", unit=graph.unit("dimensionless"))
     if top == 100 or (words & {"percent", "percentage"} and not below_one):
         return guess.because("it is a percentage", unit=graph.unit("percent"))
-    if below_one and words & {"fraction", "proportion", "probability", "share"}:
+    in_percent = graph.unit("percent") in usual and values.form == "numbers"
+    if in_percent and values.quantile(0.5) > 3 and values.quantile(0.95) <= 150:
+        return guess.because("the values are percentages", unit=graph.unit("percent"))
+    nearly_one = in_percent and values.high > 0.9 and values.quantile(0.5) > 0.2
+    if below_one and (nearly_one or words & {"fraction", "proportion", "probability", "share"}):
         return guess.because("the values are fractions", unit=graph.unit("dimensionless"))
     return replace(guess, unit=graph.unit("dimensionless"), scale_known=False)
 

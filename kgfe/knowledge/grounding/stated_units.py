@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.guess import Context
-from kgfe.knowledge.grounding.phrases import Phrase
+from kgfe.knowledge.grounding.phrases import BRACKETS, Phrase
 from kgfe.knowledge.units import Unit
 
-_BRACKETED = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\]")
 _INTRODUCED = re.compile(r"(?:,\s+in|\bunits?\s*[:=]|\b(?:expressed|measured|given) as)\s+", re.I)
 _IN = re.compile(r"\bin\s+", re.I)
 _END_OF_UNIT = re.compile(r"[,;:]\s|\.\s+(?=[A-Z])|\s\((?!\d)|\.?\s*$")
@@ -29,10 +28,11 @@ class Stated:
 
 
 def in_description(text: str, context: Context) -> Stated | None:
+    plain = BRACKETS.sub(";", text).replace(" ;", "; ")
     found = (
         *(_after(text[mark.end() :], context) for mark in _INTRODUCED.finditer(text)),
         *_in_brackets(text, context),
-        *(_after(text[mark.end() :], context, loose=True) for mark in _IN.finditer(text)),
+        *(_after(plain[mark.end() :], context, loose=True) for mark in _IN.finditer(plain)),
         *(_whole(clause, context) for clause in re.split(r"[,;:]\s+", text)[1:]),
     )
     return next(filter(None, found), None) or _ending(text.rstrip(". "), context)
@@ -41,7 +41,21 @@ def in_description(text: str, context: Context) -> Stated | None:
 def in_header(text: str, context: Context) -> Stated | None:
     if bracketed := next(filter(None, _in_brackets(text, context)), None):
         return bracketed
-    return None if _BRACKETED.search(text) else _ending(text, context, header=True)
+    if BRACKETS.search(text):
+        return None
+    ending = _ending(text, context, header=True)
+    return ending if ending and ending.sure else _inside(text, context) or ending
+
+
+def _inside(header: str, context: Context) -> Stated | None:
+    """A plain unit that does not stand last, as in `km_driven`."""
+    words = w.split(header)
+    for before, word in zip(["", *words], words, strict=False):
+        spelling = w.SHORT_FORMS.get(word, word)
+        if spelling in w.SUFFIXES - {"percent"} and before != "per" and not before.isdigit():
+            unit = None if "per" in words else context.graph.find_unit(spelling)
+            return unit and Stated(unit, "", sure=len(word) > 2 or word in ("km", "kg", "kw", "sf"))
+    return None
 
 
 def counted_time(phrase: Phrase, context: Context) -> Stated | None:
@@ -70,7 +84,7 @@ def period(phrase: Phrase) -> str | None:
 
 
 def _in_brackets(text: str, context: Context) -> Iterator[Stated | None]:
-    for match in reversed(list(_BRACKETED.finditer(text))):
+    for match in reversed(list(BRACKETS.finditer(text))):
         inner = (match[1] or match[2] or "").strip()
         stated = _after(re.sub(r"^in\s+|(?<=\s)in an?(?=\s)", _per, inner), context)
         yield stated and Stated(stated.unit, match[0], len(inner) > 1 or inner in _SYMBOLS)
@@ -88,7 +102,7 @@ def _after(text: str, context: Context, loose: bool = False) -> Stated | None:
         return None
     for length in range(len(words), 0, -1):
         spelling = " ".join(words[:length])
-        if (unit := context.graph.find_unit(spelling)) is None:
+        if spelling.isdigit() or (unit := context.graph.find_unit(spelling)) is None:
             continue
         rest = [word.lower() for word in words[length:]]
         if loose and spelling in w.TIME_UNITS:
@@ -115,16 +129,16 @@ def _ending(text: str, context: Context, header: bool = False) -> Stated | None:
         tokens[-1:] = w.unglue(tokens[-1].lower(), context.lexicon.known)
     for start in range(max(len(tokens) - 4, 0), len(tokens)):
         tail, before = tokens[start:], "".join(tokens[start - 1 : start]).lower()
-        if tail[0][0].isdigit() or tail[0].lower() in w.LINKS - {"in"}:
+        if tail[0][0].isdigit() or tail[0].lower() in w.LINKS - {"in", "a"}:
             continue
         if unit := _read_ending(tail, context):
             if (
                 before in ("per", "last", "past", "a")
                 or before.isdigit()
-                or _is_least(text, context)
+                or _is_no_unit(text, context)
             ):
                 return None
-            sure = _is_plain(tail) and (header or start > 0)
+            sure = _is_plain(tail) and (start > 0 or (header and (len(text) > 2 or text.islower())))
             return Stated(unit, _as_written(text, tail), sure)
     return None
 
@@ -150,9 +164,14 @@ def _is_plain(tail: list[str]) -> bool:
     return len(tail) > 1 or word in w.SUFFIXES or symbolic
 
 
-def _is_least(header: str, context: Context) -> bool:
-    """Beside `duration_max`, the end of `duration_min` is no minute."""
-    return header.lower().endswith("min") and header.lower()[:-3] + "max" in context.headers
+def _is_no_unit(header: str, context: Context) -> bool:
+    """Beside `wait_max`, `wait_min` is not in minutes. Beside `bill_m1`, `bill_m2` is no area."""
+    header = header.lower()
+    siblings = (("min", "max"), ("m2", "m1"), ("m3", "m1"))
+    return any(
+        header.endswith(end) and header.removesuffix(end) + other in context.headers
+        for end, other in siblings
+    )
 
 
 def _as_written(text: str, tail: list[str]) -> str:

@@ -6,6 +6,7 @@ from kgfe.errors import InputError
 from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.graph import KnowledgeGraph, load_graph
 from kgfe.knowledge.grounding import words as w
+from kgfe.knowledge.grounding.bodies import body_units
 from kgfe.knowledge.grounding.column import ground_column
 from kgfe.knowledge.grounding.declarations import Columns, Entry, read_entries
 from kgfe.knowledge.grounding.families import find_families
@@ -32,12 +33,19 @@ def ground(
     entries = read_entries(columns, None if frame is None else frame.columns)
     values = dict.fromkeys(entries, Values()) if frame is None else _values(frame, entries)
     texts = [description or "", *values, *(e.get("description", "") for e in entries.values())]
-    words = frozenset(w.stem(word) for text in texts for word in w.spelt_out(w.split(text)))
-    context = Context(graph, lexicon_of(graph), words, frozenset(map(str.lower, values)))
+    lexicon = lexicon_of(graph)
+    written = [word for text in texts for word in w.split(text)]
+    written += [
+        part for name in values for word in w.split(name) for part in w.unglue(word, lexicon.known)
+    ]
+    words = frozenset(map(w.stem, w.spelt_out(written)))
+    context = Context(graph, lexicon, words, frozenset(map(str.lower, values)))
     grounded = {
         name: ground_column(name, entries.get(name, {}), seen, context, strict)
         for name, seen in values.items()
     }
+    if not strict:
+        grounded |= body_units(grounded, entries, values, graph)
     families = find_families(grounded, entries, strict)
     return Grounding(graph, grounded, families, find_places(grounded))
 

@@ -126,10 +126,8 @@ def holds_numbers(column: pd.Series) -> bool:
     if column.dtype == object:
         kinds = ("integer", "floating", "mixed-integer-float", "decimal", "boolean")
         return pd.api.types.infer_dtype(column) in kinds
-    return (
-        pd.api.types.is_numeric_dtype(column)
-        and column.dtype.kind != "c"
-        or (column.dtype.kind == "b")
+    return (pd.api.types.is_numeric_dtype(column) and column.dtype.kind != "c") or (
+        column.dtype.kind == "b"
     )
 
 

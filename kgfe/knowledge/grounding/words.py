@@ -26,7 +26,7 @@ def split(text: str) -> list[str]:
 
 
 def uncamel(text: str) -> str:
-    return _CAMEL.sub(" ", text)
+    return _CAMEL.sub(" ", re.sub("^ID(?=[a-z])", "ID ", text))
 
 
 def spelt_out(words: Iterable[str]) -> list[str]:
@@ -45,7 +45,7 @@ def stem(word: str) -> str:
 
 
 def is_plural(word: str) -> bool:
-    return word.endswith("s") and not stem(word).endswith("s")
+    return word.endswith("s") and len(stem(word)) < len(word)
 
 
 def _listed(name: str) -> frozenset[str]:
@@ -65,6 +65,10 @@ PEOPLE, BODIES, YOUNG = _listed("people"), _listed("bodies"), _listed("young")
 ORIGINS, DESTINATIONS = _listed("origins"), _listed("destinations")
 THINGS, EVENTS, SPANS = _listed("things"), _listed("events"), _listed("spans")
 MODIFYING, DIVIDENDS, DIVISORS = _listed("modifying"), _listed("dividends"), _listed("divisors")
+LASTING, ABSTRACT, LABORATORY = _listed("lasting"), _listed("abstract"), _listed("laboratory")
+FIGURATIVE: list[str] = DATA["lists"]["figurative"].split()
+LEVIES = _listed("levies")
+MONEY = frozenset(word for word, role in ROLE_NOUNS.items() if role == "money")
 SUFFIXES = frozenset(DATA["lists"]["suffixes"].split())
 KINDS: list[str] = DATA["lists"]["kinds"].split()
 EVERYDAY = frozenset().union(

@@ -27,6 +27,7 @@ def _entry(column: GroundedColumn) -> Entry:
         "unit": unit or UNKNOWN,
         "concept": column.concept.name if column.concept else UNKNOWN,
         "family": False,
+        "evidence": list(column.evidence),
     }
     optional = {
         "description": column.description,
@@ -34,7 +35,6 @@ def _entry(column: GroundedColumn) -> Entry:
         "missing_values": list(column.missing_values),
         "valid_range": column.valid_range and list(column.valid_range),
         "exclude": column.exclude,
-        "evidence": list(column.evidence),
     }
     kept = {key: value for key, value in optional.items() if value or key in column.declared}
     return {key: (always | kept)[key] for key in (*FIELDS, "evidence") if key in always | kept}

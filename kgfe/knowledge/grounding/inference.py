@@ -1,0 +1,53 @@
+"""Guess at one column from its description, then its header, then its values."""
+
+from dataclasses import replace
+
+from kgfe.knowledge.grounding import forms, people
+from kgfe.knowledge.grounding import words as w
+from kgfe.knowledge.grounding.guess import QUANTITIES, Context, Guess
+from kgfe.knowledge.grounding.lexicon import is_ours
+from kgfe.knowledge.grounding.naming import named_loosely, suits
+from kgfe.knowledge.grounding.phrases import Phrase
+from kgfe.knowledge.grounding.reading import read
+from kgfe.knowledge.grounding.values import Values
+from kgfe.knowledge.units import Unit
+
+
+def infer(said: list[Phrase], values: Values, context: Context, unit: Unit | None = None) -> Guess:
+    """`said` is the description, if there is one, and the header. `unit` is a declared one."""
+    first, header = said[0], said[-1]
+    guess, described = read(first, values, context, unit), first is not header
+    if described:
+        headed = read(header, values, context, unit or guess.unit)
+        if guess.role != "unknown":
+            guess = _completed(guess, headed, context)
+        elif not _rules_out_header(first):
+            guess, described = headed, False
+    guess = forms.reconcile(guess, header, values, context, described)
+    if unit is not None and guess.role in QUANTITIES:
+        guess = replace(guess, unit=unit)
+    guess = people.personalised(guess, first if described else header, values, context)
+    if guess.role == "unknown" and not guess.evidence:
+        guess = forms.from_numbers(header, values, context)
+    return named_loosely(guess, said, context)
+
+
+def _rules_out_header(description: Phrase) -> bool:
+    """A column `tax` that is described as a rate holds no money."""
+    return description.head in w.MODIFYING - w.SPANS
+
+
+def _completed(guess: Guess, header: Guess, context: Context) -> Guess:
+    """What the header adds to the description, where the two agree."""
+    if header.role != guess.role:
+        vague = guess.role in QUANTITIES and not guess.concept and not guess.unit
+        return header if vague and header.unit else guess
+    ours, theirs = guess.concept, header.concept
+    refines = theirs and (ours is None or theirs.is_a(ours.name))
+    users = theirs and ours and is_ours(ours) and not is_ours(theirs)
+    if (refines or users) and not header.tentative:
+        guess = guess.because(header.evidence[0], concept=theirs)
+    if header.unit and not guess.unit:
+        fits = guess.concept is None or suits(guess.concept, header.unit, context)
+        return guess.because(header.evidence[-1], unit=header.unit) if fits else guess
+    return guess
