@@ -1,0 +1,162 @@
+"""The formulas to audit, from a list, a mapping, a fitted set or a file."""
+
+import os
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from kgfe.errors import InputError
+from kgfe.formula import Node, to_infix
+from kgfe.formula.tokens import NAME
+from kgfe.knowledge.grounding.dictionary import _json, _yaml
+
+DOCUMENTS = (".yaml", ".yml", ".json")
+TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+MAX_FORMULAS = 100_000
+
+_QUOTED = r"""`[^`]*`|"[^"]*"|'[^']*'"""
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|(?!\s#\s).)*")
+_NAMED = re.compile(rf"(?P<name>{NAME}(?:[ -]\w+)*|`[^`]+`)\s*(?:(?P<equals>=)(?!=)|:(?!\d+( |$)))")
+
+
+class Item(NamedTuple):
+    name: str | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Listing:
+    items: list[Item]
+    columns: Mapping[str, Any] = field(default_factory=dict)
+    """The descriptions that came with the formulas."""
+    run: Mapping[str, Any] = field(default_factory=dict)
+    reading: Mapping[str, Any] = field(default_factory=dict)
+
+
+def read_listing(formulas: Any) -> Listing:
+    listing = _from_file(Path(formulas)) if _is_path(formulas) else _from_object(formulas)
+    if len(listing.items) > MAX_FORMULAS:
+        raise InputError(f"An audit takes at most {MAX_FORMULAS:,} formulas.")
+    return listing
+
+
+def split_name(item: Item, columns: Collection[str]) -> Item:
+    """`burden = debt / income` names a formula, but Featuretools' `region = north` is a test."""
+    if item.name is not None or not (named := _NAMED.match(item.text)):
+        return item
+    name, rest = named["name"].strip("`"), item.text[named.end() :].strip()
+    is_test = named["equals"] and (rest in columns or re.fullmatch(r"-?[\w .]+(-\w+)*", rest))
+    return item if name in columns and is_test else Item(name, rest)
+
+
+def _is_path(formulas: Any) -> bool:
+    if isinstance(formulas, str):
+        return os.path.isfile(formulas) or formulas.lower().endswith((".txt", *DOCUMENTS, *TABLES))
+    return isinstance(formulas, os.PathLike)
+
+
+def _from_object(formulas: Any) -> Listing:
+    formulas = getattr(formulas, "feature_set_", formulas)
+    if hasattr(formulas, "state_"):
+        items = [Item(each.name, to_infix(each.formula)) for each in formulas.features_]
+        return Listing(items, formulas.columns_, formulas.run_, formulas.reading_)
+    if isinstance(formulas, str):
+        return Listing(_lines(formulas))
+    if isinstance(formulas, pd.DataFrame):
+        formulas = formulas.rename(columns=lambda name: str(name).strip().lower())
+        if "formula" not in formulas:
+            raise InputError("A table of formulas needs a column headed 'formula'.")
+        formulas = formulas.astype(object).where(formulas.notna(), None).to_dict("records")
+    if isinstance(formulas, Mapping):
+        return Listing([_item(each)._replace(name=str(name)) for name, each in formulas.items()])
+    if not isinstance(formulas, Iterable):
+        raise InputError(f"formulas must be a list, a mapping or a file, not {formulas!r}.")
+    return Listing(list(map(_item, formulas)))
+
+
+def _item(formula: Any) -> Item:
+    """Whatever is no formula becomes text that will be found unreadable."""
+    if isinstance(formula, Node):
+        return Item(None, to_infix(formula))
+    if isinstance(formula, Mapping):
+        if "formula" not in formula and len(formula) == 1:
+            [(name, text)] = formula.items()
+        else:
+            name, text = formula.get("name"), formula.get("formula")
+        return Item(None if name is None else str(name), _text(text))
+    return Item(None, _text(formula))
+
+
+def _text(value: Any) -> str:
+    # The aliases in a small YAML file can stand for a list too large to print.
+    return "" if value is None else "[...]" if isinstance(value, list | dict) else str(value)
+
+
+def _lines(text: str) -> list[Item]:
+    lines = [line.strip() for line in text.splitlines()]
+    kept = [line for line in lines if line and not line.startswith("#")]
+    return [Item(None, _BEFORE_COMMENT.findall(line)[0].strip()) for line in kept]
+
+
+def _from_file(path: Path) -> Listing:
+    if path.suffix.lower() in DOCUMENTS:
+        listing = _from_document(path)
+    elif path.suffix.lower() in TABLES:
+        listing = _from_table(path)
+    else:
+        listing = Listing(_lines(_read_text(path)))
+    if not listing.items and not listing.run:
+        raise InputError(f"{path} holds no formula.")
+    return listing
+
+
+def _from_document(path: Path) -> Listing:
+    document = read_document(path)
+    if not isinstance(document, Mapping):
+        return _from_object(document or [])
+    if "format" in document and "features" in document:
+        from kgfe.features import load
+
+        return _from_object(load(path))
+    for key in ("formulas", "features"):
+        if isinstance(document.get(key), list | Mapping):
+            if stray := document.keys() - {key, "columns", "description"}:
+                raise InputError(f"{path}: {min(stray)!r} stands outside {key!r}. Indent it.")
+            return Listing(_from_object(document[key]).items, document.get("columns") or {})
+    return _from_object(document)
+
+
+def _from_table(path: Path) -> Listing:
+    from kgfe.tables.reading import Reading
+    from kgfe.tables.sources import open_source
+
+    with open_source(path, Reading(header=True, totals=False), Reading(names=("formula",))) as file:
+        return _from_object(pd.concat([chunk.to_pandas() for chunk in file.chunks]))
+
+
+def _read_text(path: Path) -> str:
+    from kgfe.tables.reading import Reading
+    from kgfe.tables.streams import find_encoding, open_text
+
+    try:
+        with open_text(path, find_encoding(path, Reading())) as stream:
+            return stream.read()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
+    except InputError:
+        raise InputError(f"{path} is not text. Save it as UTF-8, one formula a line.") from None
+
+
+def read_document(path: Path) -> Any:
+    try:
+        return (_json if path.suffix.lower() == ".json" else _yaml)(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except RecursionError:
+        raise InputError(f"{path}: The file is nested too deeply.") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
