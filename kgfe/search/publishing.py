@@ -1,23 +1,43 @@
 """From a finished search to a fitted FeatureSet."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from kgfe.discriminator.verdict import Verdict
-from kgfe.features import Feature, FeatureSet, name_for
-from kgfe.formula import to_words
+from kgfe.features import Feature, FeatureSet
+from kgfe.features.masks import has_mask
 from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.grounding import entries
+from kgfe.scoring.problem import Problem
+from kgfe.search.evidence import Glance
 from kgfe.search.record import Kept
 from kgfe.search.study import Study
+from kgfe.search.wording import explain, plain_name
 
 
 def feature_set_of(study: Study, X: Any, date_formats: Mapping[str, str]) -> FeatureSet:
     """Statistics come from all rows of X, though the search may have seen a sample."""
     features = [_feature(kept, study.grounding) for kept in study.record.kept]
+    if study.problem is not None:
+        features = with_evidence(features, study.problem)
     fitted = FeatureSet(features, entries(study.grounding)).fit(X, date_formats=date_formats)
-    fitted.run_ = study.run
+    fitted.run_ = study.run | {"masked_rows": masked_rows(fitted, X)}
     return fitted
+
+
+def with_evidence(features: list[Feature], problem: Problem) -> list[Feature]:
+    """With what needs no model fit, which is cheap enough for every `features.json` to keep."""
+    found = Glance(problem, [each.formula for each in features]).evidence() if features else []
+    return [
+        replace(feature, evidence=feature.evidence | evidence)
+        for feature, evidence in zip(features, found, strict=True)
+    ]
+
+
+def masked_rows(fitted: FeatureSet, X: Any) -> dict[str, int]:
+    any_mask = any(has_mask(name, fitted.columns_) for name in fitted.state_.inputs)
+    return fitted.masked_rows(X) if any_mask else {}
 
 
 def _feature(kept: Kept, grounding: Grounding) -> Feature:
@@ -26,30 +46,27 @@ def _feature(kept: Kept, grounding: Grounding) -> Feature:
     return judged_feature(
         outcome.verdict,
         grounding,
+        outcome.proposal.name,
         gain=kept.gain,
         agent=outcome.agent,
         claim=outcome.proposal.claim,
-        evidence={"fold_share": kept.fold_share},
+        evidence={} if outcome.agent == "user" else {"fold_share": kept.fold_share},
     )
 
 
-def judged_feature(verdict: Verdict, grounding: Grounding, **known: Any) -> Feature:
-    node, concept = verdict.formula, verdict.concept
-    # A calendar part or a distance says more by its columns than by its concept.
-    by_concept = concept is not None and bool(concept.formulas)
-    explanation = f"This is {to_words(node, {})}."
-    if concept and by_concept:
-        explanation = f"{concept.label[0].upper()}{concept.label[1:]}. {concept.meaning}".strip()
+def judged_feature(
+    verdict: Verdict, grounding: Grounding, suggested_name: str | None = None, **known: Any
+) -> Feature:
     return Feature(
-        name_for(node, concept.name if concept and by_concept else None),
-        node,
+        plain_name(verdict, suggested_name),
+        verdict.formula,
         unit=verdict.unit,
-        concept=concept.name if concept else None,
+        concept=verdict.concept.name if verdict.concept else None,
         grade=verdict.grade,
         score=verdict.score,
         verdict="accepted" if verdict.accepted else "rejected",
         rule=verdict.rule,
-        explanation=explanation,
-        notes=verdict.notes,
+        explanation=explain(verdict, grounding),
+        notes=(*verdict.notes, *filter(None, [verdict.reason])),
         **known,
     )

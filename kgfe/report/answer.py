@@ -1,0 +1,88 @@
+"""What a report opens with: what was added, what it gains, and on which rows."""
+
+from typing import Any
+
+from kgfe.report import phrases
+
+CURATED = (
+    "The set was curated by hand and then cross-validated on rows that helped to choose it, so "
+    "this gain may be too high. Evaluate it on a holdout."
+)
+
+
+def answer(summary: dict[str, Any]) -> dict[str, Any]:
+    run, evaluation, features = summary["run"], summary["evaluation"], summary["features"]
+    source = evaluation or run
+    gain = source.get("gain") if features else None
+    basis = "holdout" if evaluation else "curated" if was_rescored(run) else "unseen"
+    added = f"{phrases.count(len(features), 'feature')} added" if features else "No feature added"
+    target = source.get("target")
+    return {
+        "headline": f"{added}{f' for predicting {target}' if target else ''}",
+        "gain": gain,
+        "basis": basis if gain else None,
+        "metric": source.get("metric"),
+        "result": _result(gain, source["metric"], basis) if gain else _no_result(summary),
+        "task": _task(source, run),
+        "caveat": _caveat(run, basis) if gain else None,
+    }
+
+
+def was_rescored(run: dict[str, Any]) -> bool:
+    return any(change["rescored"] for change in run.get("curation", ()))
+
+
+def _result(gain: dict[str, Any], metric: str, basis: str) -> str:
+    where = {"holdout": "On the holdout", "curated": "In cross-validation"}
+    change, error = gain["percent"] or 0, gain["standard_error"]
+    noise = "" if error is None else f" ± {error:.1f} (one standard error)"
+    if error is None or abs(change) < 2 * error:
+        noise += ", which could be chance"
+    return (
+        f"{where.get(basis, 'On unseen rows')} the error {'fell' if change >= 0 else 'rose'} by "
+        f"{abs(change):.1f}%{noise}: {phrases.metric(metric)} went from "
+        f"{phrases.number(gain['before'])} to {phrases.number(gain['after'])}."
+    )
+
+
+def _no_result(summary: dict[str, Any]) -> str:
+    run = summary["run"]
+    if summary["features"]:
+        return "This set has not been scored as it stands. Evaluate it on a holdout."
+    reasons = [run.get("refusal") or "The set is empty."]
+    if run.get("gain"):
+        reasons.append(f"The best set scored {phrases.gain(run['gain'])}.")
+    if unknown := summary["undescribed"]:
+        reasons.append(
+            f"The meaning of {len(unknown['columns']):,} of "
+            f"{phrases.count(len(summary['columns']), 'column')} is unknown."
+        )
+    return " ".join(reasons)
+
+
+def _task(source: dict[str, Any], run: dict[str, Any]) -> str:
+    if "task" not in source:
+        return ""
+    classes, task = run.get("classes", []), source["task"].capitalize()
+    if len(classes) == 2:
+        task = f"Binary classification (positive class: {classes[-1]})"
+    elif classes:
+        task += f" into {len(classes)} classes"
+    task += f" with {phrases.MODELS.get(source['model'], source['model'])}"
+    weighted = "weighted " * bool(source.get("weighted"))
+    if source is not run:
+        trained = f"trained on {source['train_rows']:,} {weighted}rows"
+        return f"{task}, {trained} and scored on {source['holdout_rows']:,} others."
+    rows = f"{run['rows']:,} {weighted}rows"
+    if run["searched_rows"] < run["rows"]:
+        rows = f"{run['searched_rows']:,} of {rows}"
+    by_time = f" Time column: {run['time']}." if run.get("time") else ""
+    return f"{task} on {rows}; {phrases.count(run['folds'], 'fold')}, {run['split']}.{by_time}"
+
+
+def _caveat(run: dict[str, Any], basis: str) -> str | None:
+    if basis == "curated":
+        return CURATED
+    if basis == "unseen" and run.get("refusal"):
+        return f"Only required features are in the set. {run['refusal']}"
+    return None

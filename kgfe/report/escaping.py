@@ -1,0 +1,52 @@
+"""Users' and models' text, kept as text in Markdown and in a terminal."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterable
+
+MARKUP = re.compile(r"[\\`*\[\]|~#$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]")
+BIDI = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+
+
+def one_line(value: object) -> str:
+    """With no control character, and none that reorders the text around it. None is empty."""
+    text = "" if value is None else str(value)
+    return text if text.isprintable() else "".join(map(_visible, text))
+
+
+def _visible(character: str) -> str:
+    if character.isspace():
+        return " "
+    hidden = character in BIDI or unicodedata.category(character) in ("Cc", "Cs")
+    return ascii(character)[1:-1] if hidden else character
+
+
+def markdown_text(value: object) -> str:
+    """Safe in a paragraph, a heading or a table's cell."""
+    return html.escape(MARKUP.sub(r"\\\g<0>", one_line(value).strip()), quote=False)
+
+
+def markdown_code(value: object) -> str:
+    """A code span, or escaped text where renderers disagree about what a span may hold."""
+    text = one_line(value).strip()
+    if not text or re.search(r"[|\\\[]|<\S", text):
+        return markdown_text(text)
+    fence, pad = _fence(text, 1), " " * ("`" in text)
+    return f"{fence}{pad}{text}{pad}{fence}"
+
+
+def markdown_block(text: str, language: str = "text") -> str:
+    fence = _fence(text, 3)
+    return "\n".join([fence + language, *map(one_line, text.split("\n")), fence])
+
+
+def markdown_table(headers: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    """Of cells that are already escaped."""
+    headers = list(headers)
+    lines = [headers, ["---"] * len(headers), *rows]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -1,0 +1,131 @@
+"""What a validator should know. Each is a finding; none is an opinion on compliance."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from kgfe.formula import columns_of, parse
+from kgfe.report.phrases import count, listing
+
+TRACKS = 0.3
+MOSTLY = 0.5
+HIGH_VIF = 10
+
+Summary = dict[str, Any]
+Found = Iterator[tuple[str, str, str]]
+"""Its level, its topic and its text."""
+
+
+def findings(summary: Summary) -> list[dict[str, str]]:
+    """Warnings first, then notes."""
+    checks = (_leaks, _verdicts, _protected, _evidence, _holdout, _masks, _assumptions, _search)
+    found = [each for check in checks for each in check(summary)]
+    found.sort(key=lambda each: each[0] != "warning")
+    return [dict(zip(("level", "topic", "text"), each, strict=True)) for each in found]
+
+
+def _leaks(summary: Summary) -> Found:
+    run = summary["run"]
+    if leaks := run.get("leaks"):
+        names = dict.fromkeys(name for leak in leaks for name in columns_of(parse(leak)))
+        text = (
+            f"The target is reproduced almost exactly by {listing(leaks, 3)}. At fault: "
+            f"{listing(names, 20)}. No new feature uses them, but the scored model does: drop any "
+            "that is not known when a prediction is made."
+        )
+        yield "warning", "Leak", text if len(names) > 1 else text.replace("uses them", "uses it")
+    if allowed := run.get("allowed_leaks"):
+        yield "warning", "Leak", f"The check for leaks was lifted for {listing(allowed)}."
+
+
+def _verdicts(summary: Summary) -> Found:
+    features = summary["features"]
+    if marked := [f"{f['name']} ({f['rule']})" for f in features if f["verdict"] == "rejected"]:
+        text = "Rejected by the reasoner, and kept because this line-up does not enforce verdicts"
+        yield "warning", "Rejected", f"{text}: {listing(marked)}."
+    if unjudged := [f["name"] for f in features if f["verdict"] is None]:
+        yield "warning", "Unchecked", f"No reasoner has checked {listing(unjudged)}."
+    if unverified := [f["name"] for f in features if f["grade"] == "unverified"]:
+        yield "warning", "Unverified", f"Columns of unknown meaning enter {listing(unverified)}."
+    if failed := [f"{m['model']} ({m['failed']})" for m in summary["llms"] if m.get("failed")]:
+        yield "warning", "Models", f"Calls failed: {listing(failed)}."
+
+
+def _protected(summary: Summary) -> Found:
+    run, features = summary["run"], summary["features"]
+    protected = [column for column in summary["columns"] if column["protected"]]
+    for in_model, where in (True, "and in the scored model"), (False, "but not in the model"):
+        if names := [_attribute(c) for c in protected if c["in_model"] == in_model]:
+            text = f"Still in the table {where}: {listing(names, 20)}."
+            yield "warning" if in_model else "note", "Protected", text
+    if run.get("allowed"):
+        yield "warning", "Protected", f"Features were allowed to use {listing(run['allowed'])}."
+    close = [
+        (strength, f"{feature['name']} tracks {name} at {strength:.2f}")
+        for feature in features
+        for name, strength in feature["evidence"].get("tracks", {}).items()
+        if strength >= TRACKS
+    ]
+    if close:
+        strongest = [text for _, text in sorted(close, reverse=True)]
+        yield "warning", "Protected", f"On a scale of 0 to 1, {listing(strongest, 4)}."
+    if run.get("max_association") is not None:
+        limit = run["max_association"]
+        yield "note", "Protected", f"No feature may track a protected column above {limit:g}."
+    for note in dict.fromkeys(
+        n for f in features if f["verdict"] != "rejected" for n in f["notes"]
+    ):
+        names = [feature["name"] for feature in features if note in feature["notes"]]
+        yield "note", "Lineage", f"{note.rstrip('.')}: {listing(names)}."
+
+
+def _attribute(column: dict[str, Any]) -> str:
+    guessed = ", guessed" * ("protected" in column["guessed"])
+    return f"{column['name']} ({str(column['protected']).replace('_', ' ')}{guessed})"
+
+
+def _evidence(summary: Summary) -> Found:
+    def where(key: str, least: float) -> list[str]:
+        return [f["name"] for f in summary["features"] if (f["evidence"].get(key) or 0) > least]
+
+    if names := where("from_missingness", MOSTLY):
+        text = (
+            f"Most of the signal in {listing(names)} lies in whether the value is missing. Check "
+            "that values go missing for the same reasons when the model is in use."
+        )
+        yield "warning", "Missingness", text
+    if summary["run"].get("model") == "linear" and (names := where("vif", HIGH_VIF)):
+        text = f"Variance inflation exceeds {HIGH_VIF} for {listing(names, 4)}."
+        yield "note", "Collinearity", text
+
+
+def _holdout(summary: Summary) -> Found:
+    if evaluation := summary["evaluation"]:
+        yield from (("warning", "Holdout", text) for text in evaluation["findings"])
+        yield from (("warning", "Drift", text) for text in evaluation["drift"]["findings"])
+        gains = {each["label"]: each["gain"] for each in evaluation["periods"]}
+        if worse := [label for label, gain in gains.items() if _is_loss(gain)]:
+            yield "warning", "Holdout", f"The features made the model worse in {listing(worse)}."
+
+
+def _is_loss(gain: dict[str, Any] | None) -> bool:
+    return bool(gain and gain["standard_error"] and gain["percent"] < -2 * gain["standard_error"])
+
+
+def _masks(summary: Summary) -> Found:
+    counts = summary["run"].get("masked_rows", {})
+    if touched := [f"{count(rows, 'row')} of {name}" for name, rows in counts.items() if rows]:
+        yield "note", "Masks", f"Formulas treat as missing {listing(touched)}."
+
+
+def _assumptions(summary: Summary) -> Found:
+    used = [column for column in summary["columns"] if column["in_features"]]
+    if guessed := [c["name"] for c in used if {"role", "unit", "concept"} & set(c["guessed"])]:
+        text = "The verdicts rest on a role, unit or concept that was guessed and not declared"
+        yield "note", "Guessed", f"{text}, for {listing(guessed, 5)}."
+    if left := [column["name"] for column in summary["columns"] if not column["in_model"]]:
+        yield "note", "Left out", f"Identifiers or excluded, so not in the model: {listing(left)}."
+
+
+def _search(summary: Summary) -> Found:
+    if summary["run"].get("cut_short"):
+        yield "note", "Stopped", "The search was cut short, so a rerun may find other features."

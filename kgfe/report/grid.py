@@ -1,0 +1,51 @@
+"""A table of text that HTML, Markdown and the terminal all draw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from kgfe.report.escaping import markdown_code, markdown_table, markdown_text, one_line
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+
+@dataclass(frozen=True)
+class Grid:
+    headers: Sequence[str]
+    kinds: str
+    """A letter per column: t for text, w for a word that is not broken, c code, n a number."""
+    rows: Sequence[Sequence[Any]]
+    title: str = ""
+    note: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.rows)
+
+    def compact(self) -> "Grid":
+        """Without the columns that are empty in every row."""
+        used = [at for at in range(len(self.kinds)) if any(one_line(r[at]) for r in self.rows)]
+        headers, *rows = ([row[at] for at in used] for row in (self.headers, *self.rows))
+        return Grid(headers, "".join(self.kinds[at] for at in used), rows, self.title, self.note)
+
+    def to_markdown(self) -> str:
+        writers = [markdown_code if kind == "c" else markdown_text for kind in self.kinds]
+        rows = ([write(cell) for write, cell in zip(writers, r, strict=True)] for r in self.rows)
+        return markdown_table(map(markdown_text, self.headers), rows)
+
+    def to_terminal(self) -> "Table":
+        from rich import box
+        from rich.table import Table
+        from rich.text import Text
+
+        table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=False)
+        for header, kind in zip(self.headers, self.kinds, strict=True):
+            table.add_column(
+                Text(one_line(header)),
+                justify="right" if kind == "n" else "left",
+                no_wrap=kind == "n",
+                overflow="fold",
+            )
+        for row in self.rows:
+            table.add_row(*(Text(one_line(cell)) for cell in row))
+        return table

@@ -1,0 +1,58 @@
+"""Figures and lists, put into words."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+METRICS = {
+    "mae": "mean absolute error",
+    "rmse": "root mean squared error",
+    "rae": "relative absolute error",
+    "log_loss": "log loss",
+    "r2": "R²",
+    "auc": "AUC",
+    "gini": "Gini",
+    "ks": "KS",
+    "pr_auc": "PR-AUC",
+    "f1": "F1",
+}
+MODELS = {"lightgbm": "LightGBM", "forest": "a random forest", "linear": "a linear model"}
+
+
+def metric(name: str) -> str:
+    return METRICS.get(name, name)
+
+
+def percent(value: float | None) -> str:
+    return "" if value is None else f"{round(value, 1) + 0.0:+.1f}%"
+
+
+def gain(found: Mapping[str, Any] | None) -> str:
+    """Such as "+4.1% ± 0.9"."""
+    if not found or found["percent"] is None:
+        return ""
+    error = found["standard_error"]
+    return percent(found["percent"]) + ("" if error is None else f" ± {error:.1f}")
+
+
+def number(value: float | None) -> str:
+    if value is None:
+        return ""
+    return f"{value:,.0f}" if 1e4 <= abs(value) < 1e12 else f"{value:,.4g}"
+
+
+def count(how_many: int, noun: str) -> str:
+    return f"{how_many:,} {noun}{'s' * (how_many != 1)}"
+
+
+def listing(items: Iterable[object], most: int = 8) -> str:
+    words = list(map(str, items))
+    if len(words) > most + 1:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def shape(evidence: Mapping[str, Any]) -> str:
+    direction = evidence.get("direction")
+    if direction in ("rising", "falling"):
+        return f"{direction}, {'monotonic' if evidence.get('monotonic') else 'not monotonic'}"
+    return {"mixed": "both ways", "flat": "no clear trend"}.get(str(direction), "")

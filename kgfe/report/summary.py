@@ -1,0 +1,83 @@
+"""All that a report says, as plain data."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from kgfe import __version__
+from kgfe.features import Feature, FeatureSet
+from kgfe.features.saving import plain
+from kgfe.formula import columns_of, to_crpn
+from kgfe.knowledge.grounding import paste_lines
+from kgfe.report import funnel
+from kgfe.report.answer import answer
+from kgfe.report.findings import findings
+from kgfe.review.evidence import gather
+from kgfe.search.study import Study
+
+if TYPE_CHECKING:
+    from kgfe.review import Evaluation
+
+FORMAT = 1
+MAX_UNDESCRIBED = 5
+
+Summary = dict[str, Any]
+
+
+def summarise(
+    feature_set: FeatureSet,
+    study: Study | None,
+    evaluation: "Evaluation | Mapping[str, Any] | None",
+) -> Summary:
+    feature_set._check_fitted()
+    run, features = feature_set.run_, feature_set.features_
+    evidence = gather(features, study, bool(study and study.run.get("id") == run.get("id")))
+    if evaluation is not None and not isinstance(evaluation, Mapping):
+        evaluation = evaluation.to_dict()
+    used = {name for feature in features for name in columns_of(feature.formula)}
+    summary: Summary = plain(
+        {
+            "format": FORMAT,
+            "kgfe": __version__,
+            "answer": None,
+            "findings": None,
+            "features": [_feature(each, evidence.features[each.name]) for each in features],
+            "yardsticks": evidence.yardsticks,
+            "evaluation": evaluation,
+            "contributions": evidence.contributions,
+            **funnel.summarise(study.record if study else None),
+            "columns": [
+                _column(name, feature_set.columns_.get(name), name in used)
+                for name in feature_set.table_columns_
+            ],
+            "undescribed": _undescribed(study),
+            "run": run,
+        }
+    )
+    return summary | {"answer": answer(summary), "findings": findings(summary)}
+
+
+def _feature(feature: Feature, evidence: dict[str, Any]) -> dict[str, Any]:
+    more = {"crpn": to_crpn(feature.formula), "columns": columns_of(feature.formula)}
+    return feature.to_dict() | more | {"evidence": evidence}
+
+
+def _column(name: str, entry: Any, used: bool) -> dict[str, Any]:
+    """From what `features.json` keeps, so that a loaded set reports as a fresh one does."""
+    entry = dict(entry) if isinstance(entry, Mapping) else {"description": entry or ""}
+    known = {key: value for key, value in entry.items() if value and value != "unknown"}
+    return {
+        "name": name,
+        **{key: known.get(key) for key in ("role", "unit", "concept", "protected", "description")},
+        "guessed": [key for key in entry.get("guessed", ()) if key in known],
+        "evidence": entry.get("evidence", []),
+        "missing_values": known.get("missing_values"),
+        "valid_range": known.get("valid_range"),
+        "in_model": entry.get("role") != "identifier" and not entry.get("exclude"),
+        "in_features": used,
+    }
+
+
+def _undescribed(study: Study | None) -> dict[str, Any] | None:
+    if study is None or not (names := study.record.undescribed):
+        return None
+    return {"columns": names, "paste": paste_lines(study.grounding, names[:MAX_UNDESCRIBED])}

@@ -1,0 +1,218 @@
+"""The summary's tables, as the text that every format shows."""
+
+from typing import Any
+
+from kgfe.report import phrases
+from kgfe.report.answer import was_rescored
+from kgfe.report.grid import Grid
+from kgfe.search.evidence import MAX_VIF
+
+MAX_CONTRIBUTIONS = 20
+SETTINGS = (
+    "id", "seed", "agents", "enforced", "model", "metric", "min_grade", "strict", "allowed",
+    "required", "banned", "max_features", "max_association", "time", "groups", "weights",
+    "description", "seconds",
+)  # fmt: skip
+
+Summary = dict[str, Any]
+
+
+def grade(feature: dict[str, Any]) -> str:
+    if feature["verdict"] == "rejected":
+        return f"REJECTED ({feature['rule']})"
+    return feature["grade"] or "unchecked"
+
+
+def features(summary: Summary) -> Grid:
+    rows = [
+        (f["name"], f["formula"], unit(f), grade(f), phrases.percent(f["gain"]))
+        for f in summary["features"]
+    ]
+    headers = ["Feature", "Formula", "Unit", "Grade", gain_heading(summary)]
+    return Grid(headers, "tctwn", rows).compact()
+
+
+def gain_heading(summary: Summary) -> str:
+    return "Own gain" if was_rescored(summary["run"]) else "Part of gain"
+
+
+def unit(feature: dict[str, Any]) -> str:
+    return "no unit" if feature["unit"] in ("", "dimensionless") else feature["unit"] or "–"
+
+
+def facts(feature: dict[str, Any], evaluation: dict[str, Any] | None) -> dict[str, str]:
+    """A feature's evidence by label, with blanks for what was not measured."""
+    evidence = feature["evidence"]
+    share, vif, missing = map(evidence.get, ("fold_share", "vif", "from_missingness"))
+    tracks = sorted(evidence.get("tracks", {}).items(), key=lambda each: -each[1])
+    return {
+        "Own gain": phrases.gain(evidence.get("own_gain")),
+        "On the holdout": phrases.gain(evaluation and evaluation["own_gains"].get(feature["name"])),
+        "Folds that chose it": "" if share is None else f"{share:.0%}",
+        "Direction": phrases.shape(evidence),
+        "Variance inflation": "" if vif is None else f"{'≥ ' * (vif >= MAX_VIF)}{vif:,g}",
+        "Signal from missingness": f"{missing:.0%}" if missing else "",
+        "Tracks protected": ", ".join(f"{name} {strength:.2f}" for name, strength in tracks),
+    }
+
+
+def evidence(summary: Summary) -> Grid:
+    found = {f["name"]: facts(f, summary["evaluation"]) for f in summary["features"]}
+    labels = next(iter(found.values()), {})
+    rows = [(name, *each.values()) for name, each in found.items() if any(each.values())]
+    note = "Own gain is what a feature adds alone to the raw columns, ± one standard error."
+    if own := next(
+        filter(None, (f["evidence"].get("own_gain") for f in summary["features"])), None
+    ):
+        note += (
+            f" It was scored on {own['rows']:,} rows in {phrases.count(own['folds'], 'fold')};"
+            " those rows helped to choose the features, so it may be too high."
+        )
+    return Grid(["Feature", *labels], "tnnntnnt"[: len(labels) + 1], rows, note=note).compact()
+
+
+def yardsticks(summary: Summary) -> Grid:
+    evaluation = summary["evaluation"]
+    if not (found := (evaluation or summary)["yardsticks"]):
+        return Grid([], "", [])
+    rows = [
+        (phrases.metric(name), f"{v['before']:.3f}", f"{v['after']:.3f}", _change(v))
+        for name, v in found["metrics"].items()
+    ]
+    note = (
+        f"{phrases.count(found['events'], 'event')} (class {found['positive']}) in "
+        f"{found['rows']:,} {'holdout' if evaluation else 'validation'} rows."
+    )
+    return Grid(["Measure", "Raw columns", "With features", "Change"], "wnnn", rows, note=note)
+
+
+def _change(values: dict[str, float]) -> str:
+    return f"{round(values['after'] - values['before'], 3) + 0.0:+.3f}"
+
+
+def periods(summary: Summary) -> Grid:
+    evaluation = summary["evaluation"] or {}
+    rows = [
+        (
+            each["label"],
+            f"{each['rows']:,}",
+            each["events"],
+            *(phrases.number((each["gain"] or {}).get(key)) for key in ("before", "after")),
+            phrases.gain(each["gain"]) or "too few",
+        )
+        for each in evaluation.get("periods", ())
+    ]
+    headers = ["Period", "Rows", "Events", "Raw columns", "With features", "Gain"]
+    note = f"By {evaluation.get('time')}, in {phrases.metric(evaluation.get('metric', ''))}."
+    return Grid(headers, "tnnnnn", rows, "Gain by period", note).compact()
+
+
+def stability(summary: Summary) -> Grid:
+    found = summary["evaluation"]["drift"].get("features", []) if summary["evaluation"] else []
+    rows = [
+        (each["name"], f"{each['psi']:.3f}", *(f"{each[key]:.1%}" for key in MISSING))
+        for each in found
+    ]
+    headers = ["Feature", "PSI", "Missing at fit", "Missing in holdout"]
+    return Grid(headers, "tnnn", rows, "Population stability")
+
+
+MISSING = ("missing_at_fit", "missing")
+
+
+def contributions(summary: Summary) -> Grid:
+    if not (found := summary["contributions"]):
+        return Grid([], "", [])
+    inputs = found["inputs"]
+    rows = [
+        (each["name"], "new" if each["new"] else "raw", f"{each['share']:.1%}")
+        for each in inputs[:MAX_CONTRIBUTIONS]
+    ]
+    new = sum(each["share"] for each in inputs if each["new"])
+    note = f"New features carry {new:.0%} of the mean absolute contribution. {found['method']}"
+    if len(inputs) > len(rows):
+        note += f" These are the largest {len(rows)} of {len(inputs):,} inputs."
+    return Grid(["Input", "Kind", "Share"], "twn", rows, note=note)
+
+
+def funnel(summary: Summary) -> Grid:
+    stages = ("proposed", "judged", "accepted", "scored", "kept")
+    rows = [(each["agent"], *(f"{each[s]:,}" for s in stages)) for each in summary["funnel"]]
+    note = (
+        "Distinct formulas over all folds. Those that pass a cheap screen are judged by the "
+        "reasoner, and accepted ones with usable values are scored."
+    )
+    return Grid(["Proposer", *map(str.capitalize, stages)], "tnnnnn", rows, note=note)
+
+
+def llms(summary: Summary) -> Grid:
+    counts = ("calls", "failed", "proposed", "valid", "accepted", "kept", "tokens")
+    rows = [
+        (each["model"], *(f"{each[key]:,}" if key in each else "" for key in counts))
+        for each in summary["llms"]
+    ]
+    return Grid(["Model", *map(str.capitalize, counts)], "tnnnnnnn", rows, "Language models")
+
+
+def rejections(summary: Summary) -> Grid:
+    rows = [
+        (*(("", "") if at else (each["rule"], each["count"])), case["formula"], case["reason"])
+        for each in summary["rejections"]
+        for at, case in enumerate(each["examples"])
+    ]
+    return Grid(["Rule", "Count", "Example", "Reason"], "wnct", rows)
+
+
+def columns(summary: Summary) -> Grid:
+    def marked(column: dict[str, Any], key: str) -> str:
+        return f"{column[key] or ''}{' (guessed)' * (key in column['guessed'])}"
+
+    rows = [
+        (
+            column["name"],
+            marked(column, "role") or "unknown",
+            *(marked(column, key) for key in ("unit", "concept", "protected")),
+            _mask(column, summary["run"].get("masked_rows", {})),
+            column["description"],
+            "; ".join(column["evidence"]),
+        )
+        for column in sorted(summary["columns"], key=lambda column: not column["in_features"])
+    ]
+    headers = ["Column", "Role", "Unit", "Concept", "Protected", "Mask", "Described as", "Evidence"]
+    note = "What is not marked as guessed was declared. Columns that features read come first."
+    return Grid(headers, "tttttttt", rows, note=note).compact()
+
+
+def _mask(column: dict[str, Any], touched: dict[str, int]) -> str:
+    parts = [f"{column['missing_values']} is missing"] if column["missing_values"] else []
+    if column["valid_range"]:
+        low, high = column["valid_range"]
+        ends = [f"from {low}"] * (low is not None) + [f"up to {high}"] * (high is not None)
+        parts.append(" ".join(["valid", *ends]))
+    if column["name"] in touched:
+        parts.append(f"{phrases.count(touched[column['name']], 'row')} masked")
+    return "; ".join(parts)
+
+
+def curation(summary: Summary) -> Grid:
+    rows = []
+    for step, change in enumerate(summary["run"].get("curation", ()), 1):
+        rows += [(step, "dropped", name) for name in change["dropped"]]
+        rows += [(step, "renamed", f"{old} to {new}") for old, new in change["renamed"].items()]
+        rows += [(step, "added", f"{name} = {text}") for name, text in change["added"].items()]
+        rows += [(step, "reworded", name) for name in change["reworded"]]
+    return Grid(["Step", "Change", "Feature"], "nwt", rows, "Changes by hand")
+
+
+def record(summary: Summary) -> Grid:
+    run = summary["run"]
+    found = {key: run.get(key) for key in SETTINGS}
+    found["versions"] = [f"{name} {version}" for name, version in run.get("versions", {}).items()]
+    found["data (sha256)"] = run.get("data_hash")
+    found |= {f"{name} (sha256)": digest for name, digest in run.get("ontologies", {}).items()}
+    rows = [
+        (key, ", ".join(map(str, value)) if isinstance(value, list) else value)
+        for key, value in found.items()
+        if value not in (None, "", [])
+    ]
+    return Grid(["Setting", "Value"], "tc", rows)

@@ -1,0 +1,183 @@
+"""Drop, rename, add and reword features, with new verdicts and no new search."""
+
+import uuid
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from kgfe.discriminator.judge import Discriminator
+from kgfe.errors import InputError, suggestion
+from kgfe.features import Feature, FeatureSet, unique
+from kgfe.formula import Node, canonical, to_infix
+from kgfe.knowledge.grounding import entries
+from kgfe.review import restoring
+from kgfe.review.gains import own_gains
+from kgfe.review.trials import Review
+from kgfe.search.publishing import judged_feature, masked_rows, with_evidence
+from kgfe.search.settings import listed
+
+
+def curate(
+    feature_set: FeatureSet,
+    X: Any = None,
+    y: Any = None,
+    *,
+    drop: Iterable[str] | str = (),
+    rename: Mapping[str, str] | None = None,
+    add: Mapping[str, str | Node] | Iterable[str | Node] | str = (),
+    reasons: Mapping[str, str] | None = None,
+    ontologies: Sequence[str | Path] = (),
+    review: Review | None = None,
+    **conditions: Any,
+) -> FeatureSet:
+    """A new set; the given one is unchanged. With data it is scored again, and additions need data.
+
+    `conditions` are Review's: groups, sample_weight, cv, estimator, scoring and n_jobs. A `review`
+    that is at hand stands for the data and the conditions. `reasons` go by old or new names.
+    """
+    feature_set._check_fitted()
+    if review is None and X is not None:
+        review = Review(feature_set, X, y, ontologies=ontologies, **conditions)
+    drop, rename, run = listed(drop), dict(rename or {}), feature_set.run_
+    _require([*drop, *rename], [feature.name for feature in feature_set.features_])
+    if both := [name for name in rename if name in drop]:
+        raise InputError(f"The feature {both[0]!r} is both dropped and renamed.")
+    grounding = (
+        review.grounding if review else restoring.grounding_of(feature_set, None, ontologies)
+    )
+    kept = [feature for feature in feature_set.features_ if feature.name not in drop]
+    kept = _judged_again(kept, restoring.discriminator_of(run, grounding), run)
+    kept = [replace(feature, name=rename.get(feature.name, feature.name)) for feature in kept]
+    added = _additions(add, review, kept)
+    _check_names([*kept, *added], feature_set.table_columns_)
+    reworded = {rename.get(name, name): text for name, text in (reasons or {}).items()}
+    features = _reworded([*kept, *added], reworded)
+
+    facts: dict[str, Any] = {}
+    if review:
+        features, facts = _scored(features, review)
+    elif drop:
+        features, facts = [replace(_unscored(each), gain=None) for each in features], {"gain": None}
+    curated = feature_set.with_features(features, review.table if review else None)
+    change = {
+        "of": run.get("id"),
+        "dropped": drop,
+        "renamed": rename,
+        "added": {feature.name: to_infix(feature.formula) for feature in added},
+        "reworded": list(reworded),
+        "rescored": review is not None,
+    }
+    masked = masked_rows(curated, review.table) if review else run.get("masked_rows", {})
+    curated.run_ = (
+        run
+        | facts
+        | {
+            "id": uuid.uuid4().hex[:12],
+            "refusal": None,
+            "curation": [*run.get("curation", ()), change],
+            "masked_rows": {name: masked[name] for name in masked if name in curated.state_.inputs},
+            "ontologies": grounding.graph.hashes,
+        }
+    )
+    if "id" not in run:
+        curated.columns = curated.columns_ = entries(grounding)
+    return curated
+
+
+def _require(names: Iterable[str], known: Sequence[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise InputError(f"The set has no feature {name!r}.{suggestion(name, known)}")
+
+
+def _judged_again(
+    features: list[Feature], discriminator: Discriminator, run: restoring.Run
+) -> list[Feature]:
+    """What a line-up kept against the verdict stays, marked. Nothing else may be rejected."""
+    judged = []
+    verdicts = discriminator.judge([feature.formula for feature in features])
+    for old, verdict in zip(features, verdicts, strict=True):
+        if not verdict.accepted and (old.verdict != "rejected" or run.get("enforced", True)):
+            cause = _refusal(verdict.rule, verdict.reason, verdict.remedy, None)
+            raise InputError(f"The feature {old.name!r} is now rejected, so drop it. {cause}")
+        known = {key: vars(old)[key] for key in ("gain", "agent", "claim", "evidence")}
+        new = judged_feature(verdict, discriminator.grounding, **known)
+        explanation = old.explanation if old.verdict else new.explanation
+        judged.append(replace(new, name=old.name, explanation=explanation))
+    return judged
+
+
+def _additions(add: Any, review: Review | None, kept: list[Feature]) -> list[Feature]:
+    wanted = list(add.items()) if isinstance(add, Mapping) else [("", f) for f in listed(add)]
+    if wanted and review is None:
+        raise InputError("Adding a feature needs the training table, to fit it and look for leaks.")
+    features = list(kept)
+    for name, formula in wanted:
+        assert review is not None
+        trial = review.judge(formula)
+        node = trial.feature.formula
+        if not trial.accepted:
+            cause = _refusal(trial.rule, trial.reason, trial.remedy, trial.repair)
+            raise InputError(f"Cannot add {to_infix(node)}. {cause}")
+        if twins := [each.name for each in features if canonical(each.formula) == canonical(node)]:
+            raise InputError(f"The set already has {to_infix(node)}, as {twins[0]!r}.")
+        taken = [*review.feature_set.table_columns_, *(each.name for each in features)]
+        features.append(replace(trial.feature, name=name or unique(trial.feature.name, taken)))
+    return features[len(kept) :]
+
+
+def _refusal(rule: str | None, reason: str | None, remedy: str | None, repair: str | None) -> str:
+    advice = f"Repair: {repair}" if repair else remedy or ""
+    return " ".join(f"{rule}: {reason} {advice}".split())
+
+
+def _check_names(features: list[Feature], columns: list[str]) -> None:
+    taken = list(columns)
+    for name in (feature.name for feature in features):
+        if not isinstance(name, str) or not name.strip() or not name.isprintable():
+            raise InputError(f"A feature's name is one line of text, not {name!r}.")
+        if unique(name, taken) != name:
+            raise InputError(f"The name {name!r} is taken by a column or another feature.")
+        taken.append(name)
+
+
+def _reworded(features: list[Feature], reasons: Mapping[str, str]) -> list[Feature]:
+    _require(reasons, [feature.name for feature in features])
+    return [
+        replace(
+            each, explanation=str(reasons[each.name]), evidence=each.evidence | {"edited": True}
+        )
+        if each.name in reasons
+        else each
+        for each in features
+    ]
+
+
+def _unscored(feature: Feature) -> Feature:
+    """Without the evidence that depends on the other features, the model or the rows."""
+    stale = ("vif", "own_gain")
+    evidence = {key: value for key, value in feature.evidence.items() if key not in stale}
+    return replace(feature, evidence=evidence)
+
+
+def _scored(features: list[Feature], review: Review) -> tuple[list[Feature], dict[str, Any]]:
+    formulas, problem = [feature.formula for feature in features], review.problem
+    with review.validator() as validator:
+        gains = own_gains(validator, formulas, review.folds, review.predict(validator, []))
+    scored = [
+        replace(feature, gain=gain["percent"], evidence=feature.evidence | {"own_gain": gain})
+        for feature, gain in zip(with_evidence(features, problem), gains, strict=True)
+    ]
+    return scored, {
+        "gain": asdict(review.gain(formulas)) if features else None,
+        "target": review.run.get("target") or review.target_name,
+        "task": problem.target.task,
+        "classes": list(problem.target.classes),
+        "model": review.model.name,
+        "metric": review.metric.name,
+        "split": problem.splitter.describe(),
+        "folds": len(review.folds),
+        "rows": len(review.table),
+        "searched_rows": len(problem.target),
+    }

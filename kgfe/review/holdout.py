@@ -1,0 +1,252 @@
+"""A saved set, scored on rows that took no part in the search."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from kgfe.errors import InputError
+from kgfe.features import FeatureSet
+from kgfe.features.saving import plain
+from kgfe.formula import Keys, Table
+from kgfe.formula.values import Numbers, Rows
+from kgfe.knowledge.grounding import ground
+from kgfe.review import restoring
+from kgfe.review.periods import periods
+from kgfe.review.yardsticks import count_events, yardsticks
+from kgfe.scoring.design import Design
+from kgfe.scoring.folds import Fold, Splitter, copies
+from kgfe.scoring.metrics import Gain, Metric, gain
+from kgfe.scoring.models import Model
+from kgfe.scoring.problem import as_typed, model_inputs
+from kgfe.scoring.target import Target
+from kgfe.scoring.workers import workers
+from kgfe.tables.frames import refuse_empty, with_dates
+
+OWN_GAIN_ROWS = 10_000
+"""How many training rows each feature's own model is fitted on."""
+MIN_PERIOD_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Period:
+    label: str
+    rows: int
+    events: int | None
+    gain: Gain | None
+    """None if the period has too few rows, or one class only."""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    target: str
+    task: str
+    model: str
+    metric: str
+    train_rows: int
+    holdout_rows: int
+    weighted: bool
+    gain: Gain
+    yardsticks: dict[str, Any] | None
+    time: str | None
+    periods: list[Period]
+    own_gains: dict[str, Gain]
+    drift: dict[str, Any]
+    findings: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        return plain(asdict(self))
+
+
+@dataclass(frozen=True)
+class _Scoring:
+    """The training rows, then the holdout's."""
+
+    raw: Design
+    splitter: Splitter
+    model: Model
+    metric: Metric
+    test: Rows
+
+    def submit(self, pool: Executor, new: pd.DataFrame, train: Rows) -> Future[Numbers]:
+        table = Table(new)
+        added = Design.of([(name, as_typed(table, name)) for name in new], len(new))
+        design, known = self.raw.beside(added), self.splitter.target.take(train)
+        folds = self.splitter.split(train, 4)
+        if not folds:
+            raise InputError("The training table has too few rows, groups or times to fit on.")
+        tuning = Fold(*(np.searchsorted(train, part) for part in folds[-1]))
+        fitting, testing = design.take(train), design.take(self.test)
+        return pool.submit(self.model.fit_predict, fitting, known, testing, tuning)
+
+    def gain(self, before: Numbers, after: Numbers, part: Rows | slice = slice(None)) -> Gain:
+        rows = self.test[part]
+        target, clusters = self.splitter.target.take(rows), self.splitter.clusters[rows]
+        return gain(self.metric, target, before[part], after[part], clusters)
+
+    def period(self, label: str, part: Rows, before: Numbers, after: Numbers) -> Period:
+        target = self.splitter.target.take(self.test[part])
+        enough = len(part) >= MIN_PERIOD_ROWS and np.ptp(target.values[target.weights > 0]) > 0
+        found = self.gain(before, after, part) if enough else None
+        return Period(label, len(part), count_events(target), found)
+
+
+def evaluate(
+    feature_set: FeatureSet,
+    train: Any,
+    holdout: Any,
+    *,
+    target: str | None = None,
+    time: str | None = None,
+    weights: str | None = None,
+    groups: str | None = None,
+    estimator: Any = None,
+    scoring: Any = None,
+    n_jobs: int | None = -1,
+) -> Evaluation:
+    """Fit the model on `train` with and without the features, and score both on `holdout`.
+
+    `target`, `time`, `weights` and `groups` name columns of both tables. They, the model and the
+    metric default to the run's. The holdout's target is read only to score.
+    """
+    parts = [restoring.frame_of(feature_set, table) for table in (train, holdout)]
+    for part in parts:
+        refuse_empty(part)
+    run = feature_set.run_
+    target, time = target or run.get("target"), time or run.get("time")
+    weights, groups = weights or run.get("weights"), groups or run.get("groups")
+    if target is None:
+        raise InputError("The set does not say what it predicts. Name the target column.")
+    y, weighting = _both(parts, target, "target"), _both(parts, weights, "weight")
+    assert y is not None
+    known = restoring.target_of(run, y, len(y), weighting, estimator)
+    raw, times = _raw_inputs(feature_set, parts, target), _times(parts, time)
+    seed, everything = run.get("seed", 0), np.arange(len(y))
+    splitter = _splitter(known, raw, seed, _both(parts, groups, "group"), times)
+    fitting, test = np.split(everything, [len(parts[0])])
+    fitting, test = fitting[known.weights[fitting] > 0], test[known.weights[test] > 0]
+    _check_target(known, fitting, test)
+    model = restoring.model_of(run, known, estimator)
+    scorer = _Scoring(raw, splitter, model, restoring.metric_of(run, known, scoring), test)
+
+    new = pd.concat([feature_set.compute(part) for part in parts], ignore_index=True)
+    with workers(n_jobs) as pool:
+        fits = [scorer.submit(pool, columns, fitting) for columns in (new[[]], new)]
+        before, after = (fit.result() for fit in fits)
+        own = _own_gains(scorer, pool, new, fitting, before)
+    by_period = {} if times is None else periods(times.iloc[test].reset_index(drop=True))
+    drift = feature_set.drift(parts[1])
+    return Evaluation(
+        target=target,
+        task=known.task,
+        model=model.name,
+        metric=scorer.metric.name,
+        train_rows=len(fitting),
+        holdout_rows=len(test),
+        weighted=weights is not None,
+        gain=scorer.gain(before, after),
+        yardsticks=yardsticks(known.take(test), before, after),
+        time=time,
+        periods=[scorer.period(*each, before, after) for each in by_period.items()],
+        own_gains=own,
+        drift=drift.to_dict(),
+        findings=[*_overlaps(raw, splitter, fitting, test), *_lapses(run, weights, groups)],
+    )
+
+
+def _own_gains(
+    scorer: _Scoring, pool: Executor, new: pd.DataFrame, train: Rows, before: Numbers
+) -> dict[str, Gain]:
+    if len(train) > OWN_GAIN_ROWS and new.shape[1] > 1:
+        generator = np.random.default_rng(scorer.splitter.seed)
+        train = np.sort(generator.choice(train, OWN_GAIN_ROWS, replace=False))
+        before = scorer.submit(pool, new[[]], train).result()
+    fits = {name: scorer.submit(pool, new[[name]], train) for name in new}
+    return {name: scorer.gain(before, fit.result()) for name, fit in fits.items()}
+
+
+def _both(parts: Sequence[pd.DataFrame], name: str | None, what: str) -> pd.Series | None:
+    if name is None:
+        return None
+    tables = zip(parts, ("training table", "holdout"), strict=True)
+    columns = [restoring.column_of(part, name, what, table) for part, table in tables]
+    return pd.concat(columns, ignore_index=True)
+
+
+def _raw_inputs(feature_set: FeatureSet, parts: Sequence[pd.DataFrame], target: str) -> Design:
+    """The training table settles which columns are numbers, and which are identifiers."""
+    train, formats = restoring.fitted_columns(feature_set, parts[0], target)
+    holdout, _ = restoring.fitted_columns(feature_set, parts[1], target, formats)
+    described = {name: _role(feature_set.columns_.get(name)) for name in train}
+    inputs = model_inputs(Table(train), ground(train, described))
+    both = Table(pd.concat([train, holdout], ignore_index=True))
+    columns: list[tuple[str, Numbers | Keys]] = [
+        (name, both.numbers(name) if labels is None else both.keys(name))
+        for name, labels in zip(inputs.names, inputs.labels, strict=True)
+    ]
+    return Design.of(columns, len(both))
+
+
+def _role(entry: Any) -> Any:
+    """What decides whether a column enters the model. Concepts would need the user's ontology."""
+    if not isinstance(entry, dict):
+        return entry or {}
+    return {key: entry[key] for key in ("description", "role", "exclude") if key in entry}
+
+
+def _times(parts: Sequence[pd.DataFrame], name: str | None) -> pd.Series | None:
+    if (times := _both(parts, name, "time")) is None:
+        return None
+    frame = with_dates(times.to_frame(name))[0]
+    numbers = Table(frame).numbers(str(name))
+    if missing := int(np.isnan(numbers).sum()):
+        raise InputError(f"The time column {name!r} is missing in {missing} rows: drop them.")
+    return frame[name] if frame[name].dtype.kind == "M" else pd.Series(numbers, name=name)
+
+
+def _splitter(
+    target: Target, raw: Design, seed: int, groups: pd.Series | None, times: pd.Series | None
+) -> Splitter:
+    splitter = Splitter(target, copies(raw.matrix), seed)
+    if groups is not None:
+        codes = pd.factorize(groups, use_na_sentinel=False)[0]
+        splitter = replace(splitter, clusters=codes, groups=codes)
+    if times is not None:
+        splitter = replace(splitter, times=Table(times.to_frame("time")).numbers("time"))
+    return splitter
+
+
+def _check_target(target: Target, train: Rows, test: Rows) -> None:
+    for rows, table in (train, "training table"), (test, "holdout"):
+        if len(np.unique(target.values[rows])) < 2:
+            raise InputError(f"The target has one value only in the {table}.")
+
+
+def _overlaps(raw: Design, splitter: Splitter, train: Rows, test: Rows) -> list[str]:
+    """The ways in which the holdout is not unseen."""
+    same = copies(np.column_stack([raw.matrix, splitter.target.values]))
+    counts = {"also stand in the training table": np.isin(same[test], same[train])}
+    if (groups := splitter.groups) is not None:
+        counts["belong to a group that was trained on"] = np.isin(groups[test], groups[train])
+    if (times := splitter.times) is not None:
+        counts["are earlier than the last training row"] = times[test] < times[train].max()
+    return [
+        f"{found.sum():,} of the holdout's {len(test):,} rows {what}."
+        for what, found in counts.items()
+        if found.any()
+    ]
+
+
+def _lapses(run: restoring.Run, weights: str | None, groups: str | None) -> list[str]:
+    lapsed = {
+        "weights": run.get("weighted") and weights is None,
+        "groups": restoring.was_grouped(run) and groups is None,
+    }
+    return [
+        f"The run had {what} and this evaluation has none: name their column to use them."
+        for what, missing in lapsed.items()
+        if missing
+    ]

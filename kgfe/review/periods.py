@@ -1,0 +1,32 @@
+"""A holdout cut into periods."""
+
+import numpy as np
+import pandas as pd
+
+from kgfe.formula.values import Rows
+
+MAX_PERIODS = 12
+MIN_ROWS = 20
+"""In a period, on average."""
+
+
+def periods(times: pd.Series) -> dict[str, Rows]:
+    """Rows by label, in order: the finest calendar unit that gives few enough, or equal parts."""
+    most = int(np.clip(len(times) // MIN_ROWS, 2, MAX_PERIODS))
+    if times.dtype.kind == "M":
+        times = times.dt.tz_localize(None)
+        for unit in ("D", "W", "M", "Q", "Y"):
+            if 1 < (calendar := times.dt.to_period(unit)).nunique() <= most:
+                return {str(key): rows for key, rows in calendar.groupby(calendar).indices.items()}
+    distinct = times.nunique()
+    parts = times if distinct <= most else pd.qcut(times.rank(), min(most, 6), duplicates="drop")
+    found = times.groupby(parts, observed=True).indices
+    return {_span(times.iloc[found[key]]): found[key] for key in sorted(found)}
+
+
+def _span(times: pd.Series) -> str:
+    ends = [times.min(), times.max()]
+    written = [
+        f"{end:%Y-%m-%d %H:%M}" if times.dtype.kind == "M" else f"{end:.12g}" for end in ends
+    ]
+    return " to ".join(dict.fromkeys(written))

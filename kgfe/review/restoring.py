@@ -1,0 +1,100 @@
+"""The conditions of an earlier run, set up again from what its FeatureSet keeps."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from kgfe.discriminator.judge import Discriminator
+from kgfe.errors import InputError, suggestion
+from kgfe.features import FeatureSet
+from kgfe.features.source import Source, named
+from kgfe.knowledge.columns import Grounding
+from kgfe.knowledge.graph import load_graph
+from kgfe.knowledge.grounding import ground
+from kgfe.scoring.metrics import Metric, make_metric
+from kgfe.scoring.models import Model, make_model, task_of
+from kgfe.scoring.target import Target, read_target
+from kgfe.search.settings import listed
+from kgfe.tables.frames import as_frame, with_dates
+
+NAMED_MODELS = ("lightgbm", "forest", "linear")
+
+Run = Mapping[str, Any]
+
+
+def grounding_of(
+    feature_set: FeatureSet, frame: pd.DataFrame | None, ontologies: Sequence[str | Path]
+) -> Grounding:
+    """Refuses to go on without an ontology of the run, whose bans would lapse unseen."""
+    run, graph = feature_set.run_, load_graph(listed(ontologies))
+    ours = load_graph().hashes
+    for name, digest in run.get("ontologies", {}).items():
+        if name not in ours and digest not in graph.hashes.values():
+            state = "has changed since" if name in graph.hashes else "was not given"
+            raise InputError(
+                f"The run used the ontology {name} (sha256 {digest[:12]}), which {state}. "
+                "Give that file again, so that its rules still hold."
+            )
+    names = feature_set.table_columns_ if frame is None else frame.columns
+    described = {name: feature_set.columns_.get(name) or {} for name in names}
+    # A run's entries are complete, and other rows must not change what they say.
+    frame = None if "id" in run else frame
+    description, strict = run.get("description", ""), run.get("strict", False)
+    return ground(frame, described, graph, description=description, strict=strict)
+
+
+def fitted_columns(
+    feature_set: FeatureSet, table: Any, target: object, formats: Mapping[str, str] | None = None
+) -> tuple[pd.DataFrame, dict[str, str]]:
+    """The columns that the set was fitted on, less the target, and how their dates are written."""
+    if target in feature_set.state_.inputs:
+        raise InputError(f"The features are computed from the target {target!r}.")
+    names = [name for name in feature_set.table_columns_ if name != target]
+    frame = named(Source(table, feature_set.table_columns_).select(names), names)
+    inputs = feature_set.state_.inputs
+    known = {name: read.format for name, read in inputs.items() if read.format}
+    frame, found = with_dates(with_dates(frame, known)[0], formats)
+    return frame, found | known
+
+
+def frame_of(feature_set: FeatureSet, table: Any) -> pd.DataFrame:
+    feature_set._check_fitted()
+    return as_frame(table, feature_set.table_columns_)
+
+
+def column_of(frame: pd.DataFrame, name: object, what: str, table: str = "table") -> pd.Series:
+    if name not in frame.columns:
+        raise InputError(f"The {table} has no {what} column {name!r}.{suggestion(name, frame)}")
+    return frame[name]
+
+
+def target_of(run: Run, y: Any, rows: int, weights: Any, estimator: Any = None) -> Target:
+    """With the run's task and positive class."""
+    classes = run.get("classes") or ()
+    task = run.get("task") or task_of(estimator if estimator is not None else "")
+    return read_target(y, rows, task, weights, classes[-1] if len(classes) == 2 else None)
+
+
+def model_of(run: Run, target: Target, estimator: Any = None) -> Model:
+    if estimator is None and (estimator := run.get("model", "lightgbm")) not in NAMED_MODELS:
+        raise InputError(
+            f"The run's model was {estimator}, which a saved set does not hold. Pass it as "
+            f"estimator= in Python, or choose one of {', '.join(NAMED_MODELS)}."
+        )
+    return make_model(estimator, target, run.get("seed", 0))
+
+
+def metric_of(run: Run, target: Target, scoring: Any = None) -> Metric:
+    if scoring is None and (scoring := run.get("metric")) == "custom scorer":
+        raise InputError("The run had a scorer of your own. Pass it again, or name a metric.")
+    return make_metric(scoring, target)
+
+
+def was_grouped(run: Run) -> bool:
+    return bool(run.get("groups") or run.get("grouped") or "groups" in run.get("split", ""))
+
+
+def discriminator_of(run: Run, grounding: Grounding) -> Discriminator:
+    return Discriminator(grounding, run.get("min_grade", "sound"), run.get("allowed", ()))
