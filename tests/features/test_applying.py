@@ -148,7 +148,7 @@ def test_a_set_fitted_in_python_gives_what_transform_gives(tmp_path, monkeypatch
     assert apply_file(feature_set, path, result).rows == 120
     expected = feature_set.compute(frame)
     assert_frame_equal(feature_set.compute(read_like(feature_set, path)), expected)
-    readers = {"parquet": pd.read_parquet, "xlsx": partial(pd.read_excel, engine="calamine")}
+    readers = {"parquet": pd.read_parquet, "xlsx": partial(pd.read_excel, engine="openpyxl")}
     written = readers.get(out, pd.read_table)(result).iloc[:, 5:]
     assert_frame_equal(written, expected, check_dtype=False, check_categorical=False)
 
