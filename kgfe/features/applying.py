@@ -21,6 +21,7 @@ from kgfe.tables.sources import Source, open_source
 from kgfe.tables.writing import write_table
 
 if TYPE_CHECKING:
+    from kgfe.features.drift import Drift
     from kgfe.features.feature_set import FeatureSet
 
 
@@ -29,6 +30,12 @@ class Applied:
     rows: int = 0
     columns: dict[str, str] = field(default_factory=dict)
     """Each feature's name in the output, which is numbered if the file already had that column."""
+    drift: "Drift | None" = None
+    """Over all rows. None if there were none."""
+
+    @property
+    def findings(self) -> list[str]:
+        return self.drift.sentences if self.drift else []
 
 
 def apply_file(
@@ -69,6 +76,8 @@ def _extended(
     for chunk in source.chunks:
         frame = interpreter.frame(chunk, inputs)
         new = feature_set.compute(frame)
+        if len(frame):
+            summary.drift = summary.drift + feature_set.drift(frame)
         summary.rows += len(frame)
         added = [pa.array(column, from_pandas=True) for _, column in new.items()]
         yield pa.table([*chunk.columns, *added], [*source.headings, *summary.columns.values()])

@@ -172,3 +172,13 @@ def test_codes_that_lost_their_zeros_and_keys_too_long_for_a_float(apply):
     frame = pd.DataFrame({"key": [2**60 + 1] * 30 + [2**60 + 2] * 10})
     feature_set = FeatureSet({"share": "frequency(key)"}).fit(frame)
     assert apply(f"key,x\n{2**60 + 2},1\n,1\n", feature_set)[1][2] == "0.25"
+
+
+def test_drift_adds_up_over_chunks(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK", 500)
+    frame = pd.DataFrame({"x": np.random.default_rng(0).lognormal(size=300)})
+    feature_set = FeatureSet(["log(x)"]).fit(frame)
+    (frame * 1000).to_csv(tmp_path / "in.csv", index=False)
+    summary = apply_file(feature_set, tmp_path / "in.csv", tmp_path / "out.csv")
+    assert summary.findings
+    assert summary.drift.to_dict() == feature_set.drift(frame * 1000).to_dict()
