@@ -101,7 +101,7 @@ def _evidence(summary: Summary) -> Found:
 def _holdout(summary: Summary) -> Found:
     if evaluation := summary["evaluation"]:
         yield from (("warning", "Holdout", text) for text in evaluation["findings"])
-        yield from (("warning", "Drift", text) for text in evaluation["drift"]["findings"])
+        yield from (("warning", "Drift", f["sentence"]) for f in evaluation["drift"]["findings"])
         gains = {each["label"]: each["gain"] for each in evaluation["periods"]}
         if worse := [label for label, gain in gains.items() if _is_loss(gain)]:
             yield "warning", "Holdout", f"The features made the model worse in {listing(worse)}."

@@ -117,7 +117,7 @@ def stability(summary: Summary) -> Grid:
     return Grid(headers, "tnnn", rows, "Population stability")
 
 
-MISSING = ("missing_at_fit", "missing")
+MISSING = ("missing_at_fit", "missing_now")
 
 
 def contributions(summary: Summary) -> Grid:
