@@ -1,12 +1,12 @@
 """Typed enumeration: single columns, then pairs, then a beam of the best so far."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice, zip_longest
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from kgfe.formula import Call, Column, Node, call
 from kgfe.proposers import moves
-from kgfe.proposers.moves import Nodes
+from kgfe.proposers.moves import Nodes, in_turn
 from kgfe.proposers.operands import Operand
 from kgfe.proposers.places import landmark_distances, map_squares
 from kgfe.proposers.protocol import Context, Outcome, Proposal, Proposer
@@ -39,7 +39,7 @@ class Enumerator(Proposer):
             streams = [self._extensions(operand) for operand in self._beam()]
         # A linear model's formulas leave room for a clip.
         room = MAX_OPERATORS - self.linear
-        fresh = (node for node in _in_turn(streams) if node.size <= room and self._is_new(node))
+        fresh = (node for node in in_turn(streams) if node.size <= room and self._is_new(node))
         proposals = [Proposal(node) for node in islice(fresh, self.budget)]
         return proposals + (self._barred() if round == 0 else [])
 
@@ -66,7 +66,7 @@ class Enumerator(Proposer):
 
     @property
     def _atoms(self) -> list[Operand]:
-        return list(_in_turn([self.columns, self.known]))
+        return list(in_turn([self.columns, self.known]))
 
     def _beam(self) -> list[Operand]:
         ranked = sorted(self.scores, key=lambda node: -self.scores[node])
@@ -135,11 +135,11 @@ class Enumerator(Proposer):
         if not self.linear:
             return
         keys = [a for a in self._atoms if a.levels > 1]
-        flags = list(_in_turn([a.indicators[:4] for a in keys if a.kind == "key"]))
+        flags = list(in_turn([a.indicators[:4] for a in keys if a.kind == "key"]))
         amounts = [a for a in self._atoms if a.kind == "amount"]
         crosses = (moves.cross(a, b) for at, b in enumerate(keys) for a in keys[:at])
         slopes = (Call("*", (a.node, flag)) for flag, a in _by_rank(flags, amounts))
-        yield from _in_turn([islice(chain.from_iterable(crosses), 60), slopes])
+        yield from in_turn([islice(chain.from_iterable(crosses), 60), slopes])
 
     def _extensions(self, a: Operand) -> Nodes:
         partners = self._atoms
@@ -149,10 +149,10 @@ class Enumerator(Proposer):
                     yield from self._joined(a, b)
             return
         best = sorted(self.scores, key=lambda node: -self.scores[node])[: 2 * self.width]
-        partners = list(_in_turn([partners, [self.operands[node] for node in best]]))
+        partners = list(in_turn([partners, [self.operands[node] for node in best]]))
         combined = (node for b in partners if b is not a for node in self._combined(a, b))
         reshaped = chain(moves.curves(a), moves.hinges(a, 3), moves.thresholds(a, 3))
-        yield from _in_turn([combined, combined, reshaped, self._refinements(a)])
+        yield from in_turn([combined, combined, reshaped, self._refinements(a)])
 
     def _combined(self, a: Operand, b: Operand) -> Nodes:
         yield from chain(moves.product(a, b), moves.ratio(a, b, always_defined=True))
@@ -170,11 +170,6 @@ class Enumerator(Proposer):
                 b = self.operands[factor]
                 for bent in chain(moves.thresholds(b), moves.curves(b), moves.hinges(b, 2)):
                     yield Call("*", (bent, other))
-
-
-def _in_turn(streams: Iterable[Iterable[Any]]) -> Iterator[Any]:
-    """One from each stream in turn, so that a budget cuts them all alike."""
-    return (item for items in zip_longest(*streams) for item in items if item is not None)
 
 
 def _by_rank(firsts: Sequence[Any], seconds: Sequence[Any]) -> Iterator[tuple[Any, Any]]:

@@ -3,7 +3,9 @@
 Each gives the formulas worth trying for its operands, or none where they do not fit.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+from typing import Any
 
 from kgfe.formula import Call, Node, call
 from kgfe.proposers.operands import Operand
@@ -90,3 +92,8 @@ def categories(a: Operand) -> Nodes:
 def cross(a: Operand, b: Operand) -> Nodes:
     if min(a.levels, b.levels) > 1 and a.levels * b.levels <= MAX_CROSS_LEVELS:
         yield Call("cross", (a.node, b.node))
+
+
+def in_turn(streams: Iterable[Iterable[Any]]) -> Iterator[Any]:
+    """One from each stream in turn, so that a budget cuts them all alike."""
+    return (item for items in zip_longest(*streams) for item in items if item is not None)

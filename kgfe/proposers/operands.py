@@ -17,6 +17,7 @@ Kind = Literal["amount", "reading", "flag", "key", "calendar", "coordinate", "ti
 SAMPLE_ROWS = 20_000
 MAX_NUMBERED_LEVELS = 31
 MIN_LEVEL_SHARE = 0.02
+TAILS = (0.05, 0.02, 0.007)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,7 @@ class Operand:
     whole: bool = False
     gaps: bool = False
     knots: tuple[float, ...] = ()
-    """Rounded deciles, strictly inside the range."""
+    """Rounded quantiles, below the greatest value."""
     levels: int = 0
     """The number of distinct values, if few enough for it to be a key."""
     indicators: tuple[Node, ...] = ()
@@ -116,10 +117,13 @@ class Operands:
 def _knots(ordered: Numbers, whole: bool) -> tuple[float, ...]:
     if len(ordered) < 2 * MIN_GROUP_ROWS:
         return ()
-    deciles = ordered[(np.linspace(0.1, 0.9, 9) * len(ordered)).astype(int)]
-    steps = np.gradient(deciles)
-    steps = np.where(steps > 0, steps, (deciles[-1] - deciles[0]) / 8)
-    knots = {rounded(at, max(step, whole)) for at, step in zip(deciles, steps, strict=True)}
+    # Rare events happen in the tails, which get knots where there are rows enough.
+    tails = [share for share in TAILS if share * len(ordered) >= 3 * MIN_GROUP_ROWS]
+    shares = np.sort([*np.linspace(0.1, 0.9, 9), *tails, *(1 - share for share in tails)])
+    points = ordered[(shares * len(ordered)).astype(int)]
+    steps = np.gradient(points)
+    steps = np.where(steps > 0, steps, (points[-1] - points[0]) / 8)
+    knots = {rounded(at, max(step, whole)) for at, step in zip(points, steps, strict=True)}
     return tuple(sorted(knot for knot in knots if ordered[0] <= knot < ordered[-1]))
 
 

@@ -27,6 +27,8 @@ class Proposal(NamedTuple):
     name: str | None = None
     claim: str | None = None
     """Why a language model thinks that it helps."""
+    agent: str | None = None
+    """Whose work it is, if not the proposer's own."""
 
 
 class Outcome(NamedTuple):
@@ -67,6 +69,12 @@ class Context:
     """The target's name and description."""
     model: str = ""
     stopped: Callable[[], bool] = field(default=lambda: False)
+    estimate: Callable[[Sequence[Node]], dict[Node, float]] = field(
+        default=lambda nodes: dict.fromkeys(nodes, 0.0)
+    )
+    """The screen, for a proposer that takes several steps in one round."""
+    memory: dict[str, Any] = field(default_factory=dict)
+    """Lasts for the whole fit, also when a leak makes the search start again."""
 
     @cached_property
     def relevance(self) -> dict[str, float]:

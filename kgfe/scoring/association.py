@@ -15,16 +15,18 @@ def association(a: Numbers | Keys, b: Numbers | Keys) -> float:
 
     Between two numeric columns it is the size of their rank correlation, if that is larger.
     """
-    left, right = _levels(a), _levels(b)
-    counts = pd.crosstab(left, right).to_numpy() if len(left) else np.empty((0, 0))
-    if min(counts.shape) < 2:
+    left, right = (pd.factorize(_levels(values))[0] for values in (a, b))
+    rows, height, width = len(left), left.max(initial=0) + 1, right.max(initial=0) + 1
+    if min(height, width) < 2:
         return 0.0
-    rows, (height, width) = counts.sum(), counts.shape
+    counts = np.bincount(left * width + right, minlength=height * width).reshape(height, width)
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / rows
     excess = ((counts - expected) ** 2 / expected).sum() - (height - 1) * (width - 1)
     strength = np.sqrt(max(excess, 0) / rows / (min(height, width) - 1))
     if not isinstance(a, Keys) and not isinstance(b, Keys):
-        strength = np.fmax(strength, abs(pd.DataFrame([a, b]).T.corr("spearman").iloc[0, 1]))
+        strength = np.fmax(
+            strength, abs(pd.DataFrame({"a": a, "b": b}).corr("spearman").iloc[0, 1])
+        )
     return float(min(strength, 1))
 
 

@@ -42,11 +42,12 @@ class Exploration:
         bulk: dict[Node, Offer] = {}
         for proposer in self.proposers:
             for proposal in proposer.propose(round):
+                offer = proposal.agent or proposer.name, proposal
                 if proposal.direct:
-                    direct.setdefault(proposal.formula, (proposer.name, proposal))
+                    direct.setdefault(proposal.formula, offer)
                 elif proposal.formula not in self._seen:
                     self._seen.add(proposal.formula)
-                    bulk[proposal.formula] = proposer.name, proposal
+                    bulk[proposal.formula] = offer
         outcomes = self._scored(self._rule(list(direct.values()), round, {}))
         outcomes += self._screened(bulk, round)
         self.outcomes += outcomes

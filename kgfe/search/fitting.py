@@ -50,6 +50,8 @@ def fit_study(
     _check(asked, X)
     control.deadline = started + (asked.time_budget or float("inf"))
     seed, lineup = settings.seed_of(asked.random_state), load_lineup(asked.agents, asked.llms)
+    for seat in lineup.seats:
+        seat.start()
     task = task_of(asked.estimator) if asked.task == "auto" else asked.task
     target = read_target(y, len(X), task, weights, asked.positive)
     model, metric = make_model(asked.estimator, target, seed), make_metric(asked.scoring, target)
@@ -102,6 +104,8 @@ def fit_study(
         "target": target_name,
         "rows": len(X),
         "weighted": weights is not None,
+        "grouped": groups is not None,
+        "required": [to_infix(node) for node in search.required],
         "time": asked.time,
         "strict": asked.strict,
         "seconds": round(time.monotonic() - started, 2),

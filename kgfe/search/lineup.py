@@ -30,6 +30,11 @@ class Seat:
         """Whether it is cheap enough to run again inside each fold."""
         return self.kind != "llm" and not self.settings.get("learn")
 
+    def start(self) -> None:
+        """Begin what takes long, or fail before any work is done."""
+        if self.kind == "dqn" and self.settings.get("learn"):
+            import_module("kgfe.proposers.dqn").start()
+
     def build(self, context: Context) -> Proposer:
         return import_module(f"kgfe.proposers.{self.kind}").build(context, self.settings)
 
@@ -73,17 +78,31 @@ def load_lineup(agents: str | PathLike[str], llms: Sequence[Any] | str | None = 
 
 
 def _with_models(seats: list[Seat], llms: Any, shared: Mapping[str, Any]) -> tuple[Seat, ...]:
-    """The `[llm]` table holds what all of a line-up's models share."""
-    for model in [llms] if isinstance(llms, str | Mapping) else llms or ():
-        seats.append(Seat("llm", {"model": model} if isinstance(model, str) else dict(model)))
+    """The `[llm]` table holds what all of a line-up's models share.
+
+    An entry of `llms` that names no model overrides the settings of them all.
+    """
+    overrides: dict[str, Any] = {}
+    for entry in [llms] if isinstance(llms, str | Mapping) else llms or ():
+        settings = {"model": entry} if isinstance(entry, str) else dict(entry)
+        if "model" in settings:
+            seats.append(Seat("llm", settings))
+        else:
+            overrides |= settings
     return tuple(
-        Seat("llm", {**shared, **seat.settings}) if seat.kind == "llm" else seat for seat in seats
+        Seat("llm", {**shared, **seat.settings, **overrides}) if seat.kind == "llm" else seat
+        for seat in seats
     )
 
 
 def _check(lineup: Lineup) -> None:
     if not lineup.seats:
         raise ValueError("it has no proposer. Name a model with --llm, or llms= in Python.")
+    models = [
+        s.settings.get("name") or s.settings.get("model") for s in lineup.seats if s.kind == "llm"
+    ]
+    if len(set(models)) < len(models):
+        raise ValueError("one model stands twice. Give each a `name`.")
     choices = [(seat.kind, KINDS) for seat in lineup.seats]
     choices += [(lineup.selection, SELECTIONS), (lineup.min_grade, GRADES)]
     choices += [(operator, tuple(OPERATORS)) for operator in lineup.operators]

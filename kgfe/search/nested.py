@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from kgfe.errors import InputError
 from kgfe.formula import Node, canonical, to_infix
@@ -39,6 +40,7 @@ class Search:
     target: str = ""
     parallel: bool = True
     _rounds_done: int = 0
+    _memory: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.problem, lineup = self.validator.problem, self.lineup
@@ -70,9 +72,9 @@ class Search:
         return folds if all(seat.repeatable for seat in self.lineup.seats) else folds[-1:]
 
     def _search(self, folds: list[Fold], baseline: list[Future[Numbers]]) -> Record:
+        required = self._required()
         with ThreadPoolExecutor(len(folds) if self.parallel else 1) as threads:
             explored = list(threads.map(lambda fold: self._explore(fold, len(folds)), folds))
-        required = self._required()
         explorations, rankings = zip(*explored, strict=True)
         outcomes = [kept.outcome for kept in required]
         outcomes += [outcome for each in explorations for outcome in each.outcomes]
@@ -124,6 +126,8 @@ class Search:
             self.target,
             self.validator.model.name,
             self.control.stopped,
+            selector.estimate,
+            self._memory,
         )
 
         def go_on() -> bool:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
@@ -62,20 +61,20 @@ class JointSelector(Selector):
         _ = self.residuals
 
     def estimate(self, nodes: Sequence[Node]) -> Scores:
-        gains = []
-        for start in range(0, len(nodes), BATCH):
-            bins = binned(self.sample.matrix(nodes[start : start + BATCH]))
-            gains.append(split_gains(bins, self.residuals, self.sample.target.weights).tolist())
-        estimates = dict(zip(nodes, chain(*gains), strict=True))
-        self.estimates.update(estimates)
-        return estimates
+        new = [node for node in nodes if node not in self.estimates]
+        for start in range(0, len(new), BATCH):
+            batch = new[start : start + BATCH]
+            bins = binned(self.sample.matrix(batch))
+            gains = split_gains(bins, self.residuals, self.sample.target.weights)
+            self.estimates.update(zip(batch, gains.tolist(), strict=True))
+        return {node: self.estimates[node] for node in nodes}
 
     def shortlist(self, estimates: Scores, count: int) -> list[Node]:
         leading = list(best_first(estimates))[: 6 * count]
         return self._distinct(leading, self.taken, NEAR_COPY)[:count]
 
     def score(self, nodes: Sequence[Node], favoured: Collection[Node]) -> Scores:
-        self.estimate([node for node in nodes if node not in self.estimates])
+        self.estimate(nodes)
         self.favoured.update(favoured)
         if fresh := self._distinct(nodes, self.taken, COPY):
             self.pool += fresh
