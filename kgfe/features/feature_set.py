@@ -50,7 +50,7 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         X = frames.in_memory(X)
         names = frames.names_of(X)
         frames.refuse_empty(X)
-        entries = read_entries(self.columns, names, self.ontologies)
+        entries = read_entries(self.columns, names)
         features = read_features(self.formulas, names)
         state = State(masked_formulas(features, entries))
         require_columns(read_by(state.formulas.values()), names)

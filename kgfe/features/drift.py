@@ -1,0 +1,188 @@
+"""How a table differs from the one at fit. It keeps only counts, so chunks add up."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from kgfe.features.reference import MIN_ROWS, QUARTILES, Reference
+from kgfe.features.state import State
+from kgfe.formula.values import Numbers, Rows
+
+SHIFTED = 0.25  # the usual bar for the population stability index
+RATE_CHANGE = 0.05
+STEPS_AN_OCTAVE, OCTAVES = 32, 64
+
+# Each as (factor, offset, from, to). The reverse of each counts too.
+UNIT_CHANGES = [
+    (1e6, 0, "millions", "units"),
+    (1000, 0, "thousands", "units"),
+    (100, 0, "fractions", "percent"),
+    (60, 0, "hours", "minutes"),
+    (24, 0, "days", "hours"),
+    (12, 0, "years", "months"),
+    (10, 0, "tens", "units"),
+    (3.281, 0, "metres", "feet"),
+    (2.54, 0, "inches", "centimetres"),
+    (2.205, 0, "kilograms", "pounds"),
+    (1.609, 0, "miles", "kilometres"),
+    (1.8, 32, "degrees Celsius", "degrees Fahrenheit"),
+    (1, 273.15, "degrees Celsius", "kelvins"),
+]
+
+
+class Finding(NamedTuple):
+    kind: str
+    """shift or missing, of a feature; unseen or unit, of an input column."""
+    name: str
+    value: float
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Drift:
+    state: State = field(repr=False)
+    rows: int
+    counts: dict[tuple[str, str], Rows] = field(repr=False)
+
+    def __add__(self, other: "Drift") -> "Drift":
+        counts = {key: counted + other.counts[key] for key, counted in self.counts.items()}
+        return Drift(self.state, self.rows + other.rows, counts)
+
+    def __radd__(self, nothing: int | None) -> "Drift":
+        """So that `sum(chunks)` works, and a total may start as None."""
+        return self
+
+    def to_frame(self) -> pd.DataFrame:
+        """By feature: the population stability index, and the missing rates at fit and now."""
+        rows = [
+            (name, _stability(bins, counts), bins.shares[-1], counts[-1] / max(self.rows, 1))
+            for name, bins, counts in self._features()
+        ]
+        return pd.DataFrame(rows, columns=["name", "psi", "missing_at_fit", "missing_now"])
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "rows": self.rows,
+            "features": self.to_frame().to_dict("records"),
+            "findings": [finding._asdict() for finding in self.findings],
+        }
+
+    @property
+    def sentences(self) -> list[str]:
+        return [finding.sentence for finding in self.findings]
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Causes in the inputs first. Too few rows give none."""
+        if self.rows < MIN_ROWS:
+            return []
+        found = [
+            *(
+                _unit(name, sizes, self.counts["sizes", name])
+                for name, sizes in self.state.sizes.items()
+            ),
+            *(
+                _unseen(name, bins, self.counts["categories", name])
+                for name, bins in self.state.categories.items()
+            ),
+            *(check(*feature) for feature in self._features() for check in (_missing, _shift)),
+        ]
+        return [finding for finding in found if finding]
+
+    def _features(self) -> list[tuple[str, Reference, Rows]]:
+        return [
+            (name, self.state.bins[formula], self.counts["bins", name])
+            for name, formula in self.state.formulas.items()
+        ]
+
+
+def measure(state: State, frame: pd.DataFrame) -> Drift:
+    evaluate, counts = state.evaluator(frame), {}
+    for name, formula in state.formulas.items():
+        counts["bins", name] = state.bins[formula].count(evaluate(formula))
+    for name, bins in state.categories.items():
+        counts["categories", name] = bins.count(evaluate.table.keys(name))
+    for name in state.sizes:
+        counts["sizes", name] = _size_counts(evaluate.table.numbers(name))
+    return Drift(state, len(frame), counts)
+
+
+def _stability(bins: Reference, counts: Rows) -> float:
+    """An empty bin counts as half a row of the smaller table, or its logarithm would rule."""
+    rows = int(counts.sum())
+    if not rows:
+        return 0.0
+    floor = 0.5 / max(min(rows, bins.rows), 1)
+    then, now = np.maximum(bins.shares, floor), np.maximum(counts / rows, floor)
+    return float(((now - then) * np.log(now / then)).sum())
+
+
+def _noise(bins: Reference, counts: Rows) -> float:
+    return 1 / max(bins.rows, 1) + 1 / int(counts.sum())
+
+
+def _shift(name: str, bins: Reference, counts: Rows) -> Finding | None:
+    # Two samples of one population give an index of about chi-squared times the noise.
+    freedom = len(counts) - 1
+    psi, chance = _stability(bins, counts), (freedom + 5 * freedom**0.5) * _noise(bins, counts)
+    if psi < max(SHIFTED, chance):
+        return None
+    return Finding("shift", name, psi, f"{name!r} has shifted: its stability index is {psi:.2f}.")
+
+
+def _changed(then: float, now: float, noise: float) -> bool:
+    share = (then + now) / 2
+    return abs(now - then) >= max(RATE_CHANGE, 3.5 * (share * (1 - share) * noise) ** 0.5)
+
+
+def _missing(name: str, bins: Reference, counts: Rows) -> Finding | None:
+    then, now = bins.shares[-1], float(counts[-1] / counts.sum())
+    if not _changed(then, now, _noise(bins, counts)):
+        return None
+    sentence = f"{name!r} is missing in {now:.0%} of rows, against {then:.0%} at fit."
+    return Finding("missing", name, now, sentence)
+
+
+def _unseen(name: str, bins: Reference, counts: Rows) -> Finding | None:
+    then, now = bins.shares[-2], float(counts[-2] / counts.sum())
+    if now < then or not _changed(then, now, _noise(bins, counts)):
+        return None
+    sentence = (
+        f"Column {name!r} has an unseen or rare category in {now:.0%} of rows, "
+        f"against {then:.0%} at fit."
+    )
+    return Finding("unseen", name, now, sentence)
+
+
+def _size_counts(values: Numbers) -> Rows:
+    """A fine histogram of the sizes that are not zero, on a logarithmic scale."""
+    sizes = np.abs(values)
+    octaves = np.clip(np.log2(sizes[sizes > 0]), -OCTAVES, OCTAVES) + OCTAVES
+    steps = np.rint(octaves * STEPS_AN_OCTAVE).astype(np.intp)
+    return np.bincount(steps, minlength=2 * OCTAVES * STEPS_AN_OCTAVE + 1)
+
+
+def _unit(name: str, at_fit: list[float], counts: Rows) -> Finding | None:
+    """Whether one conversion explains how all three quartiles moved."""
+    if not at_fit or counts.sum() < MIN_ROWS:
+        return None
+    steps = np.searchsorted(counts.cumsum(), np.multiply(QUARTILES, counts.sum()))
+    then, now = np.array(at_fit), 2 ** (steps / STEPS_AN_OCTAVE - OCTAVES)
+    ratio = float(now[1] / then[1])
+    small, large = (then, now) if ratio > 1 else (now, then)
+    gaps = [np.abs(np.log((small * f + offset) / large)).mean() for f, offset, *_ in UNIT_CHANGES]
+    best, moved = int(np.argmin(gaps)), np.abs(np.log(now / then))
+    if gaps[best] < 0.12 * moved.mean() and moved.min() > 0.3:
+        before, after = UNIT_CHANGES[best][2:][:: 1 if ratio > 1 else -1]
+        cause = f", as with {after} in place of {before}"
+    elif moved.min() > np.log(10):
+        cause = ""
+    else:
+        return None
+    sentence = (
+        f"Column {name!r} looks like another unit: its typical size is {now[1]:.3g}, "
+        f"against {then[1]:.3g} at fit{cause}."
+    )
+    return Finding("unit", name, ratio, sentence)

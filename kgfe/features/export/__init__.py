@@ -1,0 +1,1 @@
+"""A fitted set as code that runs without kgfe."""

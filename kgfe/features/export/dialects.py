@@ -1,0 +1,51 @@
+"""What sqlglot does not carry from one database to another: how each counts time."""
+
+from typing import NamedTuple
+
+
+class Dialect(NamedTuple):
+    """Templates in the database's own dialect, which give microseconds since 1970."""
+
+    plain: str
+    """Of a date or timestamp without a zone."""
+    zoned: str
+    """Of an instant, on the wall clock of {zone}."""
+    duration: str | None = None
+    lateral: bool = False
+    """Steps are lateral joins, since `*` cannot leave columns out."""
+    unsafe: tuple[str, ...] = ()
+    """What no quoting protects in a name."""
+
+
+DIALECTS = {
+    "duckdb": Dialect(
+        "EPOCH_US(CAST({x} AS TIMESTAMP))",
+        "EPOCH_US(CAST({x} AS TIMESTAMPTZ) AT TIME ZONE {zone})",
+        "EPOCH({x}) * 1000000",
+    ),
+    "postgres": Dialect(
+        "EXTRACT(EPOCH FROM CAST({x} AS TIMESTAMP)) * 1000000",
+        "EXTRACT(EPOCH FROM CAST({x} AS TIMESTAMPTZ) AT TIME ZONE {zone}) * 1000000",
+        "EXTRACT(EPOCH FROM {x}) * 1000000",
+        lateral=True,
+    ),
+    "spark": Dialect(
+        "TIMESTAMPDIFF(MICROSECOND, CAST('1970-01-01' AS TIMESTAMP_NTZ), "
+        "CAST({x} AS TIMESTAMP_NTZ))",
+        "UNIX_MICROS(FROM_UTC_TIMESTAMP(CAST({x} AS TIMESTAMP), {zone}))",
+        "CAST(CAST({x} AS INTERVAL SECOND) AS DECIMAL(30, 6)) * 1000000",
+        lateral=True,
+        unsafe=("${",),
+    ),
+    "bigquery": Dialect(
+        "DATETIME_DIFF(CAST({x} AS DATETIME), CAST('1970-01-01' AS DATETIME), MICROSECOND)",
+        "DATETIME_DIFF(DATETIME(CAST({x} AS TIMESTAMP), {zone}), "
+        "CAST('1970-01-01' AS DATETIME), MICROSECOND)",
+        unsafe=("\\", "`"),
+    ),
+    "snowflake": Dialect(
+        "DATE_PART(EPOCH_MICROSECOND, CAST({x} AS TIMESTAMP_NTZ))",
+        "DATE_PART(EPOCH_MICROSECOND, "
+        "CAST(CONVERT_TIMEZONE({zone}, CAST({x} AS TIMESTAMP_TZ)) AS TIMESTAMP_NTZ))",
+    ),
+}

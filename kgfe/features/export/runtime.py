@@ -1,0 +1,76 @@
+"""What an exported module calls. It gets a copy of the source of whichever of these it needs."""
+
+from functools import reduce
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from kgfe.features.inputs import folded
+from kgfe.formula.kernels import (
+    CROSS_JOINER,
+    bearing,
+    count_positive,
+    haversine,
+    mean,
+    power,
+    spread,
+    trend,
+)
+from kgfe.formula.values import Numbers, as_numbers, finite, is_undefined, label
+
+__all__ = [
+    "as_numbers", "bearing", "calendar", "compare", "count_positive", "cross", "finite",
+    "haversine", "labels", "look_up", "mean", "pooled", "power", "reduce", "spread", "timestamps",
+    "trend",
+]  # fmt: skip
+
+
+def labels(values: Any, spellings: tuple[str, ...] = ()) -> np.ndarray:
+    """Categories as text, spelt as at fit, and None where missing."""
+    known = {folded(text): text for text in spellings}
+    codes, distinct = pd.factorize(values)
+    texts = [None if is_undefined(value) else label(value) for value in distinct.tolist()]
+    texts = [text and known.get(folded(text), text) for text in texts]
+    return np.array([*texts, None], dtype=object)[codes]
+
+
+def timestamps(column: pd.Series, format: str, zone: str | None, clock: bool) -> pd.Series:
+    """Instants, or with `clock` the time of day in `zone`."""
+    if column.dtype.kind != "M":
+        text = column.astype("string").str.strip().replace("", None)
+        iso = text.str.match("[0-9]{4}-[0-9]{2}-[0-9]{2}", na=False)
+        spelt = pd.to_datetime(text.mask(iso), format=format, utc=True)
+        column = pd.to_datetime(text.where(iso), format="ISO8601", utc=True).where(iso, spelt)
+    elif column.dt.tz is None:
+        summer = np.ones(len(column), dtype=bool)
+        column = column.dt.tz_localize(zone, ambiguous=summer, nonexistent="shift_forward")
+    elif zone is None:
+        column = column.dt.tz_localize(None)
+    return column.dt.tz_convert(zone).dt.tz_localize(None) if clock and zone else column
+
+
+def calendar(days: Numbers, part: str) -> Numbers:
+    moments = np.rint(np.nan_to_num(days) * 86_400_000).astype("M8[ms]")
+    return np.where(np.isnan(days), np.nan, getattr(pd.DatetimeIndex(moments), part))
+
+
+def compare(test: np.ufunc, a: Any, b: Any) -> Numbers:
+    """1 or 0, and missing if either side is."""
+    return np.where(pd.isna(a) | pd.isna(b), np.nan, test(a, b))
+
+
+def look_up(keys: np.ndarray, groups: dict[str, float], default: float) -> Numbers:
+    codes, distinct = pd.factorize(keys)
+    return np.array([*(groups.get(key, default) for key in distinct), default])[codes]
+
+
+def cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    pairs = zip(a, b, strict=True)
+    return np.array([None if None in pair else CROSS_JOINER.join(pair) for pair in pairs], object)
+
+
+def pooled(keys: np.ndarray, levels: list[str]) -> pd.Categorical:
+    """Rare and unseen categories fall in the last level."""
+    codes = look_up(keys, {text: code for code, text in enumerate(levels)}, len(levels) - 1)
+    return pd.Categorical.from_codes(np.where(pd.isna(keys), -1, codes).astype(int), levels)

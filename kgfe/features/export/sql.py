@@ -1,0 +1,83 @@
+"""A fitted set as one query."""
+
+from sqlglot import exp
+
+from kgfe.errors import InputError, suggestion
+from kgfe.features.export.dialects import DIALECTS
+from kgfe.features.export.sql_writer import Sql, SqlWriter
+from kgfe.features.names import unique
+from kgfe.features.state import State
+
+
+def to_sql(state: State, columns: list[str], dialect: str, table: str) -> str:
+    dialect = str(dialect).lower().replace("postgresql", "postgres")
+    if dialect not in DIALECTS:
+        hint = suggestion(dialect, DIALECTS) or f" Choose from {', '.join(DIALECTS)}."
+        raise InputError(f"There is no SQL dialect {dialect!r}.{hint}")
+    if dialect not in ("postgres", "snowflake"):
+        _refuse_twins(state, columns, dialect)
+    writer = SqlWriter(state, [*columns, *state.formulas], dialect)
+    new = {name: writer.feature(formula) for name, formula in state.formulas.items()}
+    shape = _joined if DIALECTS[dialect].lateral else _chained
+    query = shape(writer, _table(writer, str(table)), new)
+    _mend(query, dialect)
+    return query.sql(dialect, pretty=True, max_text_width=100, copy=False)
+
+
+def _mend(query: Sql, dialect: str) -> None:
+    """Where sqlglot writes a function that the database lacks, or lacks for doubles."""
+    for node in list(query.find_all(exp.Log, exp.DayOfYear)):
+        if isinstance(node, exp.Log) and node.expression and dialect != "snowflake":
+            node.replace(exp.Anonymous(this="LOG10", expressions=[node.expression]))
+        elif isinstance(node, exp.DayOfYear) and dialect in ("postgres", "bigquery"):
+            part = exp.var("DOY" if dialect == "postgres" else "DAYOFYEAR")
+            node.replace(exp.Extract(this=part, expression=node.this))
+
+
+def _refuse_twins(state: State, columns: list[str], dialect: str) -> None:
+    for name in state.inputs:
+        for other in columns:
+            if other != name and other.lower() == name.lower():
+                raise InputError(f"{dialect} cannot tell {name!r} from {other!r}. Rename one.")
+
+
+def _table(writer: SqlWriter, name: str) -> Sql:
+    parts = map(writer.identifier, reversed(name.rsplit(".", 2)))
+    return exp.Table(**dict(zip(["this", "db", "catalog"], parts, strict=False)))
+
+
+def _listed(writer: SqlWriter, named: dict[str, Sql]) -> list[Sql]:
+    return [exp.Alias(this=code, alias=writer.identifier(name)) for name, code in named.items()]
+
+
+def _select(expressions: list[Sql], source: Sql) -> Sql:
+    return exp.Select(expressions=expressions).from_(source, copy=False)
+
+
+def _chained(writer: SqlWriter, source: Sql, new: dict[str, Sql]) -> Sql:
+    """Each step is a common table that adds its columns. The last leaves them out again."""
+    steps, taken = {}, [source.name]
+    for number, step in enumerate(writer.steps, 1):
+        name = unique(f"step_{number}", taken)
+        steps[name] = _select([exp.Star(), *_listed(writer, step)], source)
+        source = exp.to_table(name)
+        taken.append(name)
+    helpers = [exp.Column(this=writer.identifier(name)) for step in writer.steps for name in step]
+    key = "except_" if "except_" in exp.Star.arg_types else "except"
+    query = _select([exp.Star(**{key: helpers}), *_listed(writer, new)], source)
+    for name, step in steps.items():
+        query.with_(name, step, copy=False)
+    return query
+
+
+def _joined(writer: SqlWriter, source: Sql, new: dict[str, Sql]) -> Sql:
+    """Each step is a lateral subquery of one row."""
+    source.set("alias", exp.TableAlias(this=exp.to_identifier("source")))
+    query = _select([exp.column(exp.Star(), "source"), *_listed(writer, new)], source)
+    for number, step in enumerate(writer.steps, 1):
+        row = exp.Select(expressions=_listed(writer, step))
+        if writer.dialect == "postgres":
+            row = row.offset(0, copy=False)  # or the planner copies each step into all its uses
+        alias = exp.TableAlias(this=exp.to_identifier(f"step_{number}"))
+        query.append("joins", exp.Join(this=exp.Lateral(this=exp.Subquery(this=row), alias=alias)))
+    return query

@@ -1,0 +1,204 @@
+"""Formulas and columns as SQL expressions."""
+
+import math
+import re
+from functools import cache
+from typing import Any
+
+import sqlglot
+from sqlglot import exp
+
+from kgfe.errors import InputError
+from kgfe.features.export.dialects import DIALECTS
+from kgfe.features.export.writer import Writer
+from kgfe.features.inputs import Input
+from kgfe.features.names import unique
+from kgfe.features.state import State
+from kgfe.formula import Operator
+from kgfe.formula.templates import Template
+from kgfe.tables.dates import ISO
+
+Sql = Any  # sqlglot's base class differs between its versions
+
+# NaN and the infinities fail this test in every database.
+FINITE = "CASE WHEN ABS(CAST({x} AS DOUBLE)) <= 1.7976931348623157e308 THEN {x} END"
+DOUBLE = FINITE.replace("THEN {x}", "THEN CAST({x} AS DOUBLE)")
+TRIMMED = "NULLIF(TRIM(CAST({x} AS TEXT)), '')"
+NUMBER_LABEL = """CASE
+    WHEN ABS(CAST({x} AS DOUBLE)) >= 9e18 THEN CAST({x} AS TEXT)
+    WHEN {x} = FLOOR({x}) THEN CAST(CAST({x} AS BIGINT) AS TEXT)
+    ELSE CAST(CAST({x} AS DOUBLE) AS TEXT) END"""
+TEXT_LABEL = """CASE WHEN REGEXP_MATCHES(CAST({x} AS TEXT), '^-?[0-9]+[.]0*$')
+    THEN RTRIM(RTRIM(CAST({x} AS TEXT), '0'), '.') ELSE CAST({x} AS TEXT) END"""
+DATE_LABEL = "CAST(CAST('1970-01-01' AS DATE) + CAST(FLOOR({x} / 86400) AS INT) AS TEXT) || " + (
+    "REPLACE(' ' || {}, ' 00:00:00', '')".format(
+        " || ':' || ".join(
+            f"LPAD(CAST(CAST(FLOOR({{x}} / {unit}) - {most} * FLOOR({{x}} / {unit * most}) AS INT)"
+            " AS TEXT), 2, '0')"
+            for unit, most in [(3600, 24), (60, 60), (1, 60)]
+        )
+    )
+)
+BY_SPELLING = """CASE
+    WHEN REGEXP_MATCHES({x}, '^.*:[0-9.]+ ?(Z|[+-][0-9:]+)$') THEN {zoned} ELSE {plain} END"""
+
+
+class SqlWriter(Writer[Sql]):
+    """`steps` gathers the named expressions. Each step reads only the table and earlier steps."""
+
+    def __init__(self, state: State, taken: list[str], dialect: str) -> None:
+        super().__init__(state)
+        self.taken, self.dialect = list(taken), dialect
+        self.steps: list[dict[str, Sql]] = []
+        self._levels: dict[str, int] = {}
+
+    def template(self, operator: Operator) -> Template:
+        return operator.sql
+
+    def fill(self, template: str, written_in: str = "duckdb", **parts: Any) -> Sql:
+        root = exp.Paren(this=_parsed(template, written_in).copy())
+        for hole in list(root.find_all(exp.Placeholder)):
+            if not isinstance(part := parts[hole.name], dict):
+                part = part.copy() if hasattr(part, "sql") else self.constant(part, bare=False)
+                loose = isinstance(part, exp.Binary | exp.Neg) or (
+                    part.is_number and "-" in part.name
+                )
+                nested = isinstance(hole.parent, exp.Binary | exp.Neg | exp.Between)
+                hole.replace(exp.Paren(this=part) if loose and nested else part)
+        if isinstance(code := root.this, exp.Anonymous) and code.name == "LOOK_UP":
+            key, _, default = code.expressions
+            return self._double(self._case(key, parts["groups"], default))
+        return code
+
+    def _case(self, key: Sql, found: dict[str, Any], default: Sql) -> Sql:
+        cases = [
+            exp.If(this=self.constant(text, bare=True), true=self.constant(value, bare=True))
+            for text, value in found.items()
+        ]
+        return exp.Case(this=key, ifs=cases, default=default) if cases else default
+
+    def constant(self, value: float | str | None, bare: bool) -> Sql:
+        if value is None:
+            return exp.cast(exp.null(), "TEXT")
+        if isinstance(value, str):
+            return self._text(value)
+        if not math.isfinite(value):
+            return self._double(exp.null())
+        text = repr(float(value) + 0.0).removesuffix(".0")
+        # A long number without an exponent would be read as a decimal, and rounded.
+        text += "e0" if len(text) > 9 and "e" not in text else ""
+        number = exp.Literal(this=text, is_string=False)
+        return number if bare else self._double(number)
+
+    def _double(self, code: Sql) -> Sql:
+        return exp.Cast(this=code, to=exp.DataType.build("DOUBLE"))
+
+    def _text(self, text: str) -> Sql:
+        if "\0" in text:
+            raise InputError(f"SQL cannot hold the category {text!r}.")
+        if self.dialect == "spark" and "${" in text:  # it fills in ${...} even inside quotes
+            pieces = map(exp.Literal.string, re.split(r"(?<=\$)(?=\{)", text))
+            return exp.Anonymous(this="CONCAT", expressions=list(pieces))
+        return exp.Literal.string(text)
+
+    def identifier(self, name: str) -> Sql:
+        too_long = self.dialect == "postgres" and len(name.encode(errors="replace")) > 63
+        unsafe = any(mark in name for mark in ("\0", *DIALECTS[self.dialect].unsafe))
+        if not name or unsafe or (too_long and name in self.state.formulas):
+            raise InputError(f"{self.dialect} cannot take the name {name!r}. Rename it.")
+        return exp.Identifier(this=name, quoted=True)
+
+    def bind(self, code: Sql, name: str) -> Sql:
+        level = max(
+            (self._levels.get(each.name, 0) for each in code.find_all(exp.Column)), default=0
+        )
+        name = unique("_" + name.encode()[:52].decode(errors="ignore"), self.taken)
+        if level == len(self.steps):
+            self.steps.append({})
+        self.steps[level][name], self._levels[name] = code, level + 1
+        self.taken.append(name)
+        return exp.Column(this=self.identifier(name))
+
+    def labels(self, numbers: Sql) -> Sql:
+        return self.fill(NUMBER_LABEL, x=numbers)
+
+    def pooled(self, keys: Sql, levels: list[str]) -> Sql:
+        keys = self.bind(keys, "category")
+        known = exp.In(this=keys.copy(), expressions=list(map(self._text, levels)))
+        pooling = "CASE WHEN {known} THEN {x} WHEN {x} IS NOT NULL THEN {other} END"
+        return self.fill(pooling, known=known, x=keys, other=levels[-1])
+
+    def read(self, name: str, how: str) -> Sql:
+        column, read = exp.Column(this=self.identifier(name)), self.state.inputs[name]
+        if read.kind == "date":
+            ticks = self._microseconds(column, read, None if how == "numbers" else read.zone)
+            if how == "keys":
+                seconds = self.bind(self.fill("{x} / 1e6", x=self._double(ticks)), "seconds")
+                return self.fill(DATE_LABEL, x=seconds)
+        elif read.kind == "duration":
+            if how == "keys" or not (template := DIALECTS[self.dialect].duration):
+                raise InputError(f"Give the duration {name!r} as a number to export it to SQL.")
+            ticks = self.fill(template, self.dialect, x=column)
+        else:
+            return self._keys(column, read) if how == "keys" else self._numbers(column, read)
+        return self.fill("{x} / 864e8", x=self._double(ticks))
+
+    def _numbers(self, column: Sql, read: Input) -> Sql:
+        if read.kind == "flag":
+            return self.fill("CAST(CAST({x} AS INT) AS DOUBLE)", x=column)
+        if read.kind == "text":
+            words = "CASE LOWER({x}) WHEN 'true' THEN '1' WHEN 'false' THEN '0' ELSE {x} END"
+            column = self.bind(self.fill(words, x=self.fill(TRIMMED, x=column)), "digits")
+        return self.fill(DOUBLE, x=column)
+
+    def _keys(self, column: Sql, read: Input) -> Sql:
+        if read.kind == "flag":
+            return self.fill("CAST(CAST({x} AS INT) AS TEXT)", x=column)
+        if read.kind == "number":
+            return self.labels(self.bind(self.fill(FINITE, x=column), "code"))
+        text = self.fill(TEXT_LABEL, x=column)
+        if not read.spellings:
+            return text
+        text = self.bind(text, "text")
+        return self._case(self.fill("LOWER(TRIM({x}))", x=text), read.by_folded, text)
+
+    def _microseconds(self, column: Sql, read: Input, clock: str | None) -> Sql:
+        """Since 1970: on the wall clock of the zone `clock`, or else in UTC."""
+        dialect = DIALECTS[self.dialect]
+
+        def plain(x: Sql) -> Sql:
+            return self.fill(dialect.plain, self.dialect, x=x)
+
+        def zoned(x: Sql, zone: str = "UTC") -> Sql:
+            return self.fill(dialect.zoned, self.dialect, x=x, zone=zone)
+
+        if offset := re.fullmatch(r"([+-])(\d\d):(\d\d)", clock or ""):  # POSIX reverses its sign
+            ahead = int(f"{offset[1]}1") * (int(offset[2]) * 60 + int(offset[3])) * 60e6
+            return self.fill("{x} + {ahead}", x=zoned(column), ahead=ahead)
+        if read.zone:
+            return zoned(column, clock or "UTC")
+        if not read.format:
+            return plain(column)
+        text = self.bind(self.fill(TRIMMED, x=column), "date_text")
+        iso = self.fill(BY_SPELLING, x=text, zoned=zoned(text), plain=plain(text))
+        if read.format == ISO:
+            return iso
+        moment = exp.StrToTime(this=text.copy(), format=self._text(read.format))
+        either = (
+            "CASE WHEN REGEXP_MATCHES({x}, '^[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].*$') "
+            "THEN {iso} ELSE {spelt} END"
+        )
+        spelt = zoned(moment) if "%z" in read.format else plain(moment)
+        return self.fill(either, x=text, iso=iso, spelt=spelt)
+
+
+@cache
+def _parsed(template: str, dialect: str) -> Sql:
+    tree = sqlglot.parse_one(re.sub(r"\{(\w+)\}", r"hole_\1", template), read=dialect)
+    return tree.transform(
+        lambda node: (
+            exp.Placeholder(this=node.name.removeprefix("hole_"))
+            if isinstance(node, exp.Column) and node.name.startswith("hole_")
+            else node
+        )
+    )

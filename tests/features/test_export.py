@@ -1,0 +1,179 @@
+"""One round trip for every back end: the exported code must give what `compute` gives."""
+
+import ast
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+import sqlglot
+
+from kgfe import FeatureSet, KgfeError
+from kgfe.features.export.dialects import DIALECTS
+from kgfe.formula import OPERATORS, Call, Column, call, walk
+
+POSTGRES_TYPES = {
+    "double": "float8", "int8": "int2", "int32": "int4", "int64": "int8", "bool": "bool",
+    "string": "text", "large_string": "text", "duration": "interval", "timestamp": "timestamp",
+}  # fmt: skip
+HOSTILE = [
+    "capital-gain", "NT-proBNP (g/L)", "a,b", "log", "N", "体重", "0", "a b", "a_b", "select",
+    'x"; DROP TABLE data; --', "it's", "`tick`", "{0}", "%s", "new", "'''\nraise SystemExit", "\\",
+]  # fmt: skip
+
+
+def in_python(features, frame):
+    namespace = {}
+    exec(features.to_python(), namespace)
+    return namespace["add_features"](frame)
+
+
+def in_duckdb(features, frame):
+    db = pytest.importorskip("duckdb").connect(config={"threads": 1})
+    db.execute("SET TimeZone = 'Asia/Tokyo'")
+    db.register("data", pa.Table.from_pandas(frame))
+    return db.execute(features.to_sql()).df()
+
+
+def in_postgres(db, features, frame):
+    from psycopg import sql
+
+    table = pa.Table.from_pandas(frame)
+    columns = [
+        sql.SQL("{} {}").format(sql.Identifier(field.name), sql.SQL(postgres_type(field.type)))
+        for field in table.schema
+    ]
+    db.execute("SET TimeZone = 'Asia/Tokyo'; DROP TABLE IF EXISTS data")
+    db.execute(sql.SQL("CREATE TABLE data ({})").format(sql.SQL(", ").join(columns)))
+    with db.cursor().copy("COPY data FROM STDIN") as copy:
+        for row in table.to_pylist():
+            copy.write_row(list(row.values()))
+    result = db.execute(features.to_sql("postgres"))
+    return pd.DataFrame(result.fetchall(), columns=[each.name for each in result.description])
+
+
+def postgres_type(kind):
+    return "timestamptz" if getattr(kind, "tz", None) else POSTGRES_TYPES[str(kind).split("[")[0]]
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    settings = {
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.ui.enabled": "false",
+        "spark.sql.session.timeZone": "Asia/Tokyo",
+        "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("spark")),
+    }
+    builder = pytest.importorskip("pyspark.sql").SparkSession.builder
+    with builder.master("local[1]").config(map=settings).getOrCreate() as session:
+        yield session
+
+
+def in_spark(session, folder, features, frame):
+    """Parquet keeps timestamps with and without a zone apart."""
+    waits = [name for name, dtype in frame.dtypes.items() if dtype.kind == "m"]
+    frame.assign(**{name: frame[name].dt.total_seconds() for name in waits}).to_parquet(
+        folder / "t"
+    )
+    data = session.read.parquet(str(folder / "t"))
+    for name in waits:
+        data = data.withColumn(name, data[name].cast("long").cast("interval second"))
+    data.createOrReplaceTempView("data")
+    result = session.sql(features.to_sql("spark"))
+    return pd.DataFrame(result.collect(), columns=result.columns)
+
+
+@pytest.fixture(params=["python", "duckdb", "postgres", "spark"])
+def round_trip(request, tmp_path):
+    def run(features, frame):
+        if request.param == "postgres":
+            return in_postgres(request.getfixturevalue("postgres"), features, frame)
+        if request.param == "spark":
+            return in_spark(request.getfixturevalue("spark"), tmp_path, features, frame)
+        return {"python": in_python, "duckdb": in_duckdb}[request.param](features, frame)
+
+    def check(features, frame):
+        frame = frame.assign(row=range(len(frame)))
+        got, expected = run(features, frame).sort_values("row"), features.compute(frame)
+        assert list(got) == [*frame, *expected]
+        wrong = [name for name in expected if not same(got[name], expected[name])]
+        assert not wrong, features.to_frame().set_index("name").formula[wrong].tolist()
+
+    return check
+
+
+def same(got, expected):
+    if isinstance(expected.dtype, pd.CategoricalDtype):
+        return np.array_equal(*[x.to_numpy(object, na_value=None) for x in (got, expected)])
+    return np.allclose(got.astype(float), expected, rtol=1e-11, atol=1e-9, equal_nan=True)
+
+
+def test_the_round_trip_covers_every_operator(everything):
+    nodes = [node for feature in everything.features_ for node in walk(feature.formula)]
+    assert {node.operator for node in nodes if isinstance(node, Call)} == set(OPERATORS)
+
+
+def test_every_operator(round_trip, everything, later):
+    round_trip(everything, later.assign(k=later.k.mask(later.j == 0, " NORTH")))
+
+
+def test_names_and_values_stay_text(round_trip):
+    values = [*HOSTILE, "${java.version}", "\\'; --", ""] * 10
+    frame = pd.DataFrame({name: np.arange(len(values)) + i for i, name in enumerate(HOSTILE)})
+    frame["key"] = values
+    formulas = {f"{name}!": call("group_mean", Column(name), Column("key")) for name in HOSTILE[:2]}
+    formulas |= {f"{name}?": call("sqrt", Column(name)) for name in HOSTILE}
+    round_trip(FeatureSet({**formulas, "c": "category(key)"}).fit(frame), frame)
+
+
+def test_masks_are_exported(round_trip, table):
+    columns = {
+        "a": {"valid_range": [-2.5, None], "missing_values": [0]},
+        "j": {"missing_values": [3]},
+    }
+    formulas = ["a - b", "is_missing(a)", "group_mean(a, j)"]
+    round_trip(FeatureSet(formulas, columns).fit(table[["a", "b", "j"]]), table[["a", "b", "j"]])
+
+
+def test_an_empty_set(round_trip, table):
+    round_trip(FeatureSet([]).fit(table[["j"]]), table[["j"]])
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_deep_formulas_grow_by_steps_and_not_by_copies(dialect, table):
+    def length(depth):
+        return len(FeatureSet(["sqrt(" * depth + "a" + ")" * depth]).fit(table).to_sql(dialect))
+
+    assert length(150) < 3 * length(75)
+
+
+@pytest.mark.parametrize("dialect", ["bigquery", "snowflake", "spark"])
+def test_other_dialects_parse(dialect, everything):
+    kept = [feature for feature in everything.features_ if "wait" not in feature.name]
+    query = sqlglot.parse_one(everything.with_features(kept).to_sql(dialect), read=dialect)
+    assert query.named_selects[1:] == [feature.name for feature in kept]
+
+
+def test_the_table_name_is_quoted(table):
+    sql = FeatureSet(["a + 1"]).fit(table).to_sql(table='risk.x"; DROP TABLE y')
+    assert 'FROM "risk"."x""; DROP TABLE y"' in sql
+
+
+def test_what_sql_cannot_hold_is_refused():
+    frame = pd.DataFrame({"a": [1], "A": [2], "b\\": [3]})
+    with pytest.raises(KgfeError, match="cannot tell 'a' from 'A'"):
+        FeatureSet(["a + 1"]).fit(frame).to_sql()
+    with pytest.raises(KgfeError, match="cannot take the name"):
+        FeatureSet(["`b\\` + 1"]).fit(frame).to_sql("bigquery")
+    with pytest.raises(KgfeError, match="Did you mean 'duckdb'"):
+        FeatureSet([]).fit(frame).to_sql("duck")
+
+
+def test_exported_python_needs_no_kgfe_and_overwrites_nothing(everything, table):
+    nodes = list(ast.walk(ast.parse(everything.to_python())))
+    modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    modules |= {node.names[0].name for node in nodes if isinstance(node, ast.Import)}
+    assert not any("kgfe" in module for module in modules)
+    with pytest.raises(ValueError, match="overlapping"):
+        in_python(everything, table.assign(a_plus_b=0))
