@@ -1,6 +1,6 @@
 """What a table's values show about a formula. None of it changes a verdict."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -28,7 +28,7 @@ class Evidence:
 
 
 class Witness:
-    def __init__(self, frame: pd.DataFrame, protected: Sequence[str], target: pd.Series | None):
+    def __init__(self, frame: pd.DataFrame, protected: list[str], target: pd.Series | None) -> None:
         self.table = Table(frame)
         self.rows = np.random.default_rng(0).permutation(len(frame))[:SAMPLE_ROWS]
         self.protected = {name: as_typed(self.table, name).take(self.rows) for name in protected}

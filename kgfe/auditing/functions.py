@@ -43,7 +43,7 @@ SAME = {
     "maximum": "max(x, y)",
 }
 
-# kgfe cannot compute these. Each is judged as a formula that reads the same columns in the same way.
+# kgfe cannot compute these. Each is judged as a formula that reads its columns in the same way.
 LIKE = {
     "round": "x - x % 1",
     "groupbythenrank": "x > group_median(x, y)",

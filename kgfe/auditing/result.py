@@ -2,12 +2,18 @@
 
 import json
 from dataclasses import dataclass, fields
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from kgfe.auditing.rows import Row
 from kgfe.knowledge.columns import GroundedColumn
+from kgfe.report.document import _written as written
+from kgfe.report.document import framed
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,8 +47,31 @@ class Audit:
             "settings": self.settings,
         }
 
-    def to_json(self) -> str:
-        return json.dumps(self.to_dict(), indent=2, ensure_ascii=False) + "\n"
+    def to_json(self, path: str | Path | None = None) -> str:
+        return written(json.dumps(self.to_dict(), indent=1, allow_nan=False) + "\n", path)
+
+    def to_markdown(self, path: str | Path | None = None) -> str:
+        return written(self._render("audit.md"), path)
+
+    def to_html(self, path: str | Path | None = None) -> str:
+        return written(self._render("audit.html"), path)
+
+    def to_terminal(self) -> "RenderableType":
+        from kgfe.auditing.terminal import to_terminal
+
+        return to_terminal(self)
+
+    def _render(self, template: str) -> str:
+        from kgfe.auditing import tables
+        from kgfe.report.templating import render
+
+        return render(template, "kgfe.auditing", audit=self, tables=tables)
+
+    def _repr_html_(self) -> str:
+        return framed(self.to_html())
+
+    def __repr__(self) -> str:
+        return f"Audit({self.headline!r})"
 
 
 def _assumed(column: GroundedColumn) -> dict[str, Any]:

@@ -1,0 +1,5 @@
+import sys
+
+from kgfe.cli import main
+
+sys.exit(main())

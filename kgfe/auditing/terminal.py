@@ -1,0 +1,35 @@
+"""An audit in a terminal. Every string is a Text, so none is read as markup."""
+
+from typing import TYPE_CHECKING
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from kgfe.auditing import tables
+from kgfe.auditing.rows import Row
+from kgfe.report.escaping import one_line
+
+if TYPE_CHECKING:
+    from kgfe.auditing.result import Audit
+
+
+def to_terminal(audit: "Audit") -> Group:
+    parts: list[RenderableType] = [tables.verdicts(audit).to_terminal()]
+    for number, row in enumerate(audit.rows, 1):
+        if tables.remarks(row):
+            parts += [Text(), explained(row, f"{number}. ")]
+    if values := tables.values(audit):
+        parts += [Text(), values.to_terminal()]
+    doubts = [f"{column.name}: {text}" for column in audit.columns for text in column.warnings]
+    parts += [Text(), *(Text(one_line(doubt), "yellow") for doubt in doubts)]
+    return Group(*parts, Text(audit.headline, "bold"), Text(one_line(tables.conditions(audit))))
+
+
+def explained(row: Row, lead: str = "") -> Group:
+    rule = (f"  {one_line(row.rule)}", "red") if row.rule else ""
+    lines = [
+        Text.assemble((f"{key}: ", "dim"), one_line(text)) for key, text in tables.remarks(row)
+    ]
+    title = Text.assemble((lead + one_line(row.formula), "bold"), rule)
+    return Group(title, Padding(Text("\n").join(lines), (0, 0, 0, 3), expand=False))

@@ -1,0 +1,1 @@
+"""Runs that start from a file and end in a folder."""

@@ -1,0 +1,168 @@
+"""A file made ready for `fit`: its target, groups and weights set apart from its inputs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from kgfe.errors import InputError, suggestion
+from kgfe.features.applying import read_like
+from kgfe.knowledge.graph import load_graph
+from kgfe.knowledge.grounding import ground, read_entries
+from kgfe.search.settings import listed
+from kgfe.tables.files import read_table
+from kgfe.tables.reading import Reading, match_names
+from kgfe.tables.sources import open_source
+
+if TYPE_CHECKING:
+    from kgfe.engineer import FeatureEngineer
+    from kgfe.features import FeatureSet
+
+Entries = dict[str, dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Training:
+    frame: pd.DataFrame
+    """Every column of the file, in the rows that have a target."""
+    reading: Reading
+    target: str
+    groups: str | None
+    weights: str | None
+    dropped: list[str]
+    unlabelled: int
+    """How many rows were left out for want of a target."""
+
+    def fit(self, engineer: "FeatureEngineer", protected: Sequence[str] = ()) -> None:
+        """Fit, and keep with the set how the file was read, after Ctrl-C too."""
+        arguments = self.arguments(engineer, protected)
+        vars(engineer).pop("feature_set_", None)
+        try:
+            engineer.fit(*arguments)
+        finally:
+            if hasattr(engineer, "feature_set_"):
+                self._record(engineer)
+
+    def arguments(self, engineer: "FeatureEngineer", protected: Sequence[str] = ()) -> tuple:
+        """X, y, groups and weights. `engineer.columns` is narrowed from the file's to X's.
+
+        Each of `protected` is a column's name, or `column=attribute`.
+        """
+        names = list(self.frame.columns)
+        time = engineer.time and column_named(engineer.time, names, "time column")
+        if time == self.target:
+            raise InputError(f"The target {time!r} cannot be the time column too.")
+        described = _protecting(read_entries(engineer.columns, names), protected, names)
+        aside = [name for name in (self.groups, self.weights, *self.dropped) if name]
+        needed = [time, *self._watched(aside, described, engineer)]
+        for name in set(aside).intersection(needed):
+            described[name] = _declaring(described.get(name, {}), exclude=True)
+        gone = set(aside).difference(needed)
+        X = self.frame.drop(columns=[self.target, *gone])
+        if not X.shape[1]:
+            raise InputError(f"No column is left to predict {self.target!r} from.")
+        columns = {name: entry for name, entry in described.items() if name not in gone}
+        engineer.set_params(columns=columns, time=time)
+        return X, self.frame[self.target], self._of(self.groups), self._of(self.weights)
+
+    def _watched(self, aside: list[str], described: Entries, engineer: Any) -> list[str]:
+        """A limit on proxies must still hold for a protected column that was dropped."""
+        if engineer.max_association is None or not aside:
+            return []
+        entries = {name: described[name] for name in aside if name in described}
+        graph = load_graph(listed(engineer.ontologies))
+        columns = ground(self.frame[list(dict.fromkeys(aside))], entries, graph).columns
+        return [name for name, column in columns.items() if column.protected]
+
+    def _of(self, name: str | None) -> pd.Series | None:
+        return None if name is None else self.frame[name]
+
+    def _record(self, engineer: "FeatureEngineer") -> None:
+        engineer.feature_set_.reading_ = self.reading.to_dict()
+        engineer.feature_set_.run_ |= {
+            "groups": self.groups,
+            "weights": self.weights,
+            "dropped": self.dropped,
+            "unlabelled_rows": self.unlabelled,
+        }
+
+
+def read_training(
+    path: str | Path,
+    target: str,
+    *,
+    drop: Iterable[str] = (),
+    groups: str | None = None,
+    weights: str | None = None,
+    reading: Reading | None = None,
+) -> Training:
+    reading, dropped = reading or Reading(), listed(drop)
+    if dropped:
+        # Left as text, a dropped column cannot stop the run with an odd value.
+        with open_source(path, reading, Reading()) as source:
+            dropped = columns_named(dropped, source.reading.names, "column to drop named")
+        reading = replace(reading, text=(*reading.text, *dropped))
+    frame, reading = read_table(path, reading)
+    names = list(frame.columns)
+    target = column_named(target, names, "target column")
+    groups = groups and column_named(groups, names, "groups column")
+    weights = weights and column_named(weights, names, "weights column")
+    if target in (groups, weights, *dropped):
+        raise InputError(f"The target {target!r} cannot be dropped, or hold groups or weights.")
+    frame, unlabelled = labelled(frame, target)
+    return Training(frame, reading, target, groups, weights, dropped, unlabelled)
+
+
+def read_labelled(
+    feature_set: "FeatureSet",
+    path: str | Path,
+    target: str | None = None,
+    reading: Reading | None = None,
+) -> tuple[pd.DataFrame, int]:
+    """A later file, read as the one at fit was, and `labelled` by the run's target by default."""
+    frame = read_like(feature_set, path, reading)
+    if not (target := target or feature_set.run_.get("target")):
+        raise InputError("The set does not say what it predicts. Name the target column.")
+    return labelled(frame, column_named(target, list(frame), f"target column in {path} named"))
+
+
+def labelled(frame: pd.DataFrame, target: str) -> tuple[pd.DataFrame, int]:
+    """The rows that have a target, and the number of those that have none."""
+    missing = frame[target].isna()
+    if missing.all():
+        raise InputError(f"The target {target!r} is missing in every row.")
+    return (frame[~missing].reset_index(drop=True) if missing.any() else frame), int(missing.sum())
+
+
+def column_named(name: str, names: Sequence[str], what: str = "column") -> str:
+    """The table's own spelling of a name, whatever its case and spaces."""
+    if found := match_names([name], names):
+        return found[name]
+    shown = ", ".join(names[:12]) + ", ..." * (len(names) > 12)
+    hint = suggestion(name, names) or f" The columns are {shown}."
+    raise InputError(f"There is no {what} {name!r}.{hint}")
+
+
+def columns_named(words: Iterable[str], names: Sequence[str], what: str) -> list[str]:
+    """A word that is no column's name may list several, between commas."""
+    lists = ([word] if match_names([word], names) else word.split(",") for word in words)
+    return list(dict.fromkeys(column_named(name, names, what) for each in lists for name in each))
+
+
+def _protecting(described: Entries, protected: Sequence[str], names: list[str]) -> Entries:
+    for word in protected:
+        has_attribute = "=" in word and not match_names([word], names)
+        text, _, attribute = word.rpartition("=") if has_attribute else (word, "", "")
+        for name in columns_named([text], names, "column to protect named"):
+            entry = described.get(name, {})
+            described[name] = _declaring(
+                entry, protected=attribute or entry.get("protected") or True
+            )
+    return described
+
+
+def _declaring(entry: dict[str, Any], **stated: Any) -> dict[str, Any]:
+    guessed = [field for field in entry.get("guessed", ()) if field not in stated]
+    return entry | stated | {"guessed": guessed}
