@@ -36,12 +36,13 @@ def _result(gain: dict[str, Any], metric: str, basis: str) -> str:
     where = {"holdout": "On the holdout", "curated": "In cross-validation"}
     change, error = gain["percent"] or 0, gain["standard_error"]
     noise = "" if error is None else f" ± {error:.1f} (one standard error)"
-    if error is None or abs(change) < 2 * error:
-        noise += ", which could be chance"
+    doubt = " A change this small could be chance." * (error is None or abs(change) < 2 * error)
+    before, after = gain["before"] or 0, gain["after"] or 0
+    what = "gap to a perfect score" if (after - before) * change > 0 else "error"
     return (
-        f"{where.get(basis, 'On unseen rows')} the error {'fell' if change >= 0 else 'rose'} by "
+        f"{where.get(basis, 'On unseen rows')} the {what} {'fell' if change >= 0 else 'rose'} by "
         f"{abs(change):.1f}%{noise}: {phrases.metric(metric)} went from "
-        f"{phrases.number(gain['before'])} to {phrases.number(gain['after'])}."
+        f"{phrases.number(before)} to {phrases.number(after)}.{doubt}"
     )
 
 
@@ -52,6 +53,8 @@ def _no_result(summary: dict[str, Any]) -> str:
     reasons = [run.get("refusal") or "The set is empty."]
     if run.get("gain"):
         reasons.append(f"The best set scored {phrases.gain(run['gain'])}.")
+    if run.get("leaks"):
+        reasons.append("Some columns give the target away, which leaves little to gain.")
     if unknown := summary["undescribed"]:
         reasons.append(
             f"The meaning of {len(unknown['columns']):,} of "

@@ -29,20 +29,21 @@ class Report:
         feature_set: "FeatureSet",
         study: "Study | None" = None,
         evaluation: "Evaluation | Mapping[str, Any] | None" = None,
+        n_jobs: int | None = -1,
     ) -> "Report":
         """A study adds the candidates' fates and, if it still has its rows, plots and evidence."""
         from kgfe.report.summary import summarise
 
-        return cls(summarise(feature_set, study, evaluation))
+        return cls(summarise(feature_set, study, evaluation, n_jobs))
 
     def to_html(self, path: str | Path | None = None) -> str:
-        return _written(self._render("report.html"), path)
+        return written(self._render("report.html"), path)
 
     def to_markdown(self, path: str | Path | None = None) -> str:
-        return _written(self._render("report.md"), path)
+        return written(self._render("report.md"), path)
 
     def to_json(self, path: str | Path | None = None) -> str:
-        return _written(json.dumps(self.summary, indent=1, allow_nan=False) + "\n", path)
+        return written(json.dumps(self.summary, indent=1, allow_nan=False) + "\n", path)
 
     def to_terminal(self) -> "RenderableType":
         from kgfe.report.terminal import to_terminal
@@ -70,7 +71,7 @@ def framed(page: str) -> str:
     return f'<iframe sandbox title="kgfe" style="{style}" srcdoc="{html.escape(page)}"></iframe>'
 
 
-def _written(text: str, path: str | Path | None) -> str:
+def written(text: str, path: str | Path | None) -> str:
     if path is not None:
         atomic.write_text(path, text)
     return text

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-MARKUP = re.compile(r"[\\`*\[\]|~#$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]")
+MARKUP = re.compile(r"[\\`*\[\]|~#$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=](?![0-9])")
 BIDI = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
 
@@ -30,7 +30,7 @@ def markdown_text(value: object) -> str:
 def markdown_code(value: object) -> str:
     """A code span, or escaped text where renderers disagree about what a span may hold."""
     text = one_line(value).strip()
-    if not text or re.search(r"[|\\\[]|<\S", text):
+    if not text or re.search(r"[|\\]|\]\(|<[^ =]", text):
         return markdown_text(text)
     fence, pad = _fence(text, 1), " " * ("`" in text)
     return f"{fence}{pad}{text}{pad}{fence}"

@@ -26,13 +26,15 @@ def findings(summary: Summary) -> list[dict[str, str]]:
 def _leaks(summary: Summary) -> Found:
     run = summary["run"]
     if leaks := run.get("leaks"):
-        names = dict.fromkeys(name for leak in leaks for name in columns_of(parse(leak)))
+        read = dict.fromkeys(name for leak in leaks for name in columns_of(parse(leak)))
+        names = [name for name in read if name not in run.get("allowed_leaks", ())]
+        them = "them" if len(names) > 1 else "it"
         text = (
             f"The target is reproduced almost exactly by {listing(leaks, 3)}. At fault: "
-            f"{listing(names, 20)}. No new feature uses them, but the scored model does: drop any "
-            "that is not known when a prediction is made."
+            f"{listing(names, 20)}. No new feature uses {them}, but the scored model does, so its "
+            "scores are too good. Drop what is not known when a prediction is made."
         )
-        yield "warning", "Leak", text if len(names) > 1 else text.replace("uses them", "uses it")
+        yield "warning", "Leak", text
     if allowed := run.get("allowed_leaks"):
         yield "warning", "Leak", f"The check for leaks was lifted for {listing(allowed)}."
 
@@ -46,8 +48,9 @@ def _verdicts(summary: Summary) -> Found:
         yield "warning", "Unchecked", f"No reasoner has checked {listing(unjudged)}."
     if unverified := [f["name"] for f in features if f["grade"] == "unverified"]:
         yield "warning", "Unverified", f"Columns of unknown meaning enter {listing(unverified)}."
-    if failed := [f"{m['model']} ({m['failed']})" for m in summary["llms"] if m.get("failed")]:
-        yield "warning", "Models", f"Calls failed: {listing(failed)}."
+    for model in summary["llms"]:
+        if model["note"]:
+            yield "warning", "Model", f"{model['model']}: {model['note']}"
 
 
 def _protected(summary: Summary) -> Found:

@@ -44,7 +44,7 @@ def _model(agent: str, facts: dict[str, Any], stages: dict[str, int]) -> dict[st
     """Only counts: the exchanges themselves belong in the log."""
     counts = {key: value for key, value in facts.items() if isinstance(value, int)}
     ours = {key: stages.get(key, 0) for key in ("accepted", "kept")}
-    return {"model": agent.removeprefix("llm:"), **counts, **ours}
+    return {"model": agent.removeprefix("llm:"), **counts, **ours, "note": facts.get("note")}
 
 
 def _rejections(outcomes: list[Outcome]) -> list[dict[str, Any]]:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 class Grid:
     headers: Sequence[str]
     kinds: str
-    """A letter per column: t for text, w for a word that is not broken, c code, n a number."""
+    """A letter per column: t for text, w for short words, c code, n a number."""
     rows: Sequence[Sequence[Any]]
     title: str = ""
     note: str = ""
@@ -38,7 +38,7 @@ class Grid:
         from rich.table import Table
         from rich.text import Text
 
-        table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=False)
+        table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
         for header, kind in zip(self.headers, self.kinds, strict=True):
             table.add_column(
                 Text(one_line(header)),

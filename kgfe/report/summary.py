@@ -7,12 +7,14 @@ from kgfe import __version__
 from kgfe.features import Feature, FeatureSet
 from kgfe.features.saving import plain
 from kgfe.formula import columns_of, to_crpn
+from kgfe.formula.tree import gives_keys
 from kgfe.knowledge.grounding import paste_lines
 from kgfe.report import funnel
 from kgfe.report.answer import answer
 from kgfe.report.findings import findings
 from kgfe.review.evidence import gather
 from kgfe.search.study import Study
+from kgfe.search.wording import gives_yes_or_no
 
 if TYPE_CHECKING:
     from kgfe.review import Evaluation
@@ -27,10 +29,12 @@ def summarise(
     feature_set: FeatureSet,
     study: Study | None,
     evaluation: "Evaluation | Mapping[str, Any] | None",
+    n_jobs: int | None,
 ) -> Summary:
     feature_set._check_fitted()
     run, features = feature_set.run_, feature_set.features_
-    evidence = gather(features, study, bool(study and study.run.get("id") == run.get("id")))
+    is_its_set = study is not None and study.run.get("id") == run.get("id")
+    evidence = gather(features, study, is_its_set, n_jobs)
     if evaluation is not None and not isinstance(evaluation, Mapping):
         evaluation = evaluation.to_dict()
     used = {name for feature in features for name in columns_of(feature.formula)}
@@ -57,7 +61,9 @@ def summarise(
 
 
 def _feature(feature: Feature, evidence: dict[str, Any]) -> dict[str, Any]:
-    more = {"crpn": to_crpn(feature.formula), "columns": columns_of(feature.formula)}
+    node = feature.formula
+    kind = "category" if gives_keys(node) else "yes or no" if gives_yes_or_no(node) else "number"
+    more = {"crpn": to_crpn(node), "columns": columns_of(node), "kind": kind}
     return feature.to_dict() | more | {"evidence": evidence}
 
 
@@ -78,6 +84,9 @@ def _column(name: str, entry: Any, used: bool) -> dict[str, Any]:
 
 
 def _undescribed(study: Study | None) -> dict[str, Any] | None:
-    if study is None or not (names := study.record.undescribed):
+    if study is None:
+        return None
+    leaking = {name for leak in study.record.leaks for name in columns_of(leak)}
+    if not (names := [name for name in study.record.undescribed if name not in leaking]):
         return None
     return {"columns": names, "paste": paste_lines(study.grounding, names[:MAX_UNDESCRIBED])}

@@ -8,6 +8,8 @@ from kgfe.report.grid import Grid
 from kgfe.search.evidence import MAX_VIF
 
 MAX_CONTRIBUTIONS = 20
+MISSING = ("missing_at_fit", "missing_now")
+GROUNDED = ("role", "unit", "concept", "protected")
 SETTINGS = (
     "id", "seed", "agents", "enforced", "model", "metric", "min_grade", "strict", "allowed",
     "required", "banned", "max_features", "max_association", "time", "groups", "weights",
@@ -37,7 +39,9 @@ def gain_heading(summary: Summary) -> str:
 
 
 def unit(feature: dict[str, Any]) -> str:
-    return "no unit" if feature["unit"] in ("", "dimensionless") else feature["unit"] or "–"
+    if feature["unit"] is None:
+        return "–" if feature["kind"] == "number" else feature["kind"]
+    return "no unit" if feature["unit"] in ("", "dimensionless") else feature["unit"]
 
 
 def facts(feature: dict[str, Any], evaluation: dict[str, Any] | None) -> dict[str, str]:
@@ -48,7 +52,7 @@ def facts(feature: dict[str, Any], evaluation: dict[str, Any] | None) -> dict[st
     return {
         "Own gain": phrases.gain(evidence.get("own_gain")),
         "On the holdout": phrases.gain(evaluation and evaluation["own_gains"].get(feature["name"])),
-        "Folds that chose it": "" if share is None else f"{share:.0%}",
+        "Chosen by folds": "" if share is None else f"{share:.0%}",
         "Direction": phrases.shape(evidence),
         "Variance inflation": "" if vif is None else f"{'≥ ' * (vif >= MAX_VIF)}{vif:,g}",
         "Signal from missingness": f"{missing:.0%}" if missing else "",
@@ -117,9 +121,6 @@ def stability(summary: Summary) -> Grid:
     return Grid(headers, "tnnn", rows, "Population stability")
 
 
-MISSING = ("missing_at_fit", "missing_now")
-
-
 def contributions(summary: Summary) -> Grid:
     if not (found := summary["contributions"]):
         return Grid([], "", [])
@@ -164,23 +165,25 @@ def rejections(summary: Summary) -> Grid:
 
 
 def columns(summary: Summary) -> Grid:
-    def marked(column: dict[str, Any], key: str) -> str:
-        return f"{column[key] or ''}{' (guessed)' * (key in column['guessed'])}"
+    def stated(column: dict[str, Any], guessed: bool) -> str:
+        return ", ".join(k for k in GROUNDED if column[k] and (k in column["guessed"]) == guessed)
 
     rows = [
         (
             column["name"],
-            marked(column, "role") or "unknown",
-            *(marked(column, key) for key in ("unit", "concept", "protected")),
+            column["role"] or "unknown",
+            *(column[key] for key in GROUNDED[1:]),
+            *(stated(column, guessed) for guessed in (False, True)),
             _mask(column, summary["run"].get("masked_rows", {})),
-            column["description"],
-            "; ".join(column["evidence"]),
+            "; ".join(
+                [*[f"“{column['description']}”"] * bool(column["description"]), *column["evidence"]]
+            ),
         )
         for column in sorted(summary["columns"], key=lambda column: not column["in_features"])
     ]
-    headers = ["Column", "Role", "Unit", "Concept", "Protected", "Mask", "Described as", "Evidence"]
-    note = "What is not marked as guessed was declared. Columns that features read come first."
-    return Grid(headers, "tttttttt", rows, note=note).compact()
+    headers = ["Column", *map(str.capitalize, GROUNDED), "Declared", "Guessed", "Mask", "Evidence"]
+    note = "Guessed: inferred from a description, a header or the values, and not confirmed."
+    return Grid(headers, "twwwwwwtt", rows, note=note).compact()
 
 
 def _mask(column: dict[str, Any], touched: dict[str, int]) -> str:

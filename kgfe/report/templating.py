@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, Undefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from kgfe.report.escaping import markdown_block, markdown_code, markdown_text, one_line
 
@@ -34,6 +34,7 @@ def _environment(package: str, markdown: bool) -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters |= {
+        "breakable": lambda text: escape(one_line(text)).replace("_", Markup("_<wbr>")),
         "code": lambda value: Markup(markdown_code(value)),
         "block": lambda text, language="text": Markup(markdown_block(text, language)),
         "table": lambda grid: Markup(grid.to_markdown()),

@@ -24,8 +24,10 @@ def _parts(summary: Summary) -> Iterator[RenderableType]:
     for key, style in ("result", ""), ("caveat", "yellow"), ("task", "dim"):
         if answer[key]:
             yield _text(answer[key], style)
-    grids = [tables.features, tables.yardsticks, tables.periods, tables.llms]
-    for grid in (make(summary) for make in [*grids, *[_holdout] * bool(summary["evaluation"])]):
+    listing = _on_holdout if summary["evaluation"] else tables.features
+    for grid in (
+        make(summary) for make in (listing, tables.yardsticks, tables.periods, tables.llms)
+    ):
         if grid:
             yield from (Text(), grid.to_terminal())
             yield from [_text(grid.note, "dim")] * bool(grid.note)
@@ -38,18 +40,28 @@ def _parts(summary: Summary) -> Iterator[RenderableType]:
         yield from (Text(), listed)
     if unknown := summary["undescribed"]:
         how_many = phrases.count(len(unknown["columns"]), "column")
-        advice = (
-            f"kgfe does not know the meaning of {how_many}. Most worth a line in the columns file:"
+        advice = 'Most worth describing in the columns file, as in "Body weight, in kg":'
+        yield from (Text(), _text(f"The meaning of {how_many} is unknown. {advice}", "bold"))
+        # A comment that wraps could not be pasted.
+        yield from (
+            _text(line.rpartition("  # ")[0] or line) for line in unknown["paste"].split("\n")
         )
-        yield from (Text(), _text(advice, "bold"))
-        yield from map(_text, unknown["paste"].split("\n"))
 
 
-def _holdout(summary: Summary) -> Grid:
+def _on_holdout(summary: Summary) -> Grid:
     psi = {row[0]: row[1] for row in tables.stability(summary).rows}
     gains = summary["evaluation"]["own_gains"]
-    rows = [(name, phrases.gain(gain), psi.get(name)) for name, gain in gains.items()]
-    return Grid(["Feature", "Own gain on the holdout", "PSI"], "tnn", rows)
+    rows = [
+        (
+            f["name"],
+            f["formula"],
+            tables.grade(f),
+            phrases.gain(gains.get(f["name"])),
+            psi.get(f["name"]),
+        )
+        for f in summary["features"]
+    ]
+    return Grid(["Feature", "Formula", "Grade", "Own gain", "PSI"], "tcwnn", rows)
 
 
 def _findings(summary: Summary) -> Iterator[tuple[Text, Text]]:

@@ -9,13 +9,14 @@ from typing import Any
 from kgfe.discriminator.judge import Discriminator
 from kgfe.errors import InputError, suggestion
 from kgfe.features import Feature, FeatureSet, unique
-from kgfe.formula import Node, canonical, to_infix
+from kgfe.formula import Node, canonical, parse, to_infix
 from kgfe.knowledge.grounding import entries
 from kgfe.review import restoring
 from kgfe.review.gains import own_gains
 from kgfe.review.trials import Review
 from kgfe.search.publishing import judged_feature, masked_rows, with_evidence
 from kgfe.search.settings import listed
+from kgfe.search.wording import Wording
 
 
 def curate(
@@ -47,6 +48,9 @@ def curate(
         review.grounding if review else restoring.grounding_of(feature_set, None, ontologies)
     )
     kept = [feature for feature in feature_set.features_ if feature.name not in drop]
+    for feature in kept:
+        if review and feature.verdict is None:
+            _passed(review, feature.formula, f"Cannot keep {feature.name!r}")
     kept = _judged_again(kept, restoring.discriminator_of(run, grounding), run)
     kept = [replace(feature, name=rename.get(feature.name, feature.name)) for feature in kept]
     added = _additions(add, review, kept)
@@ -95,14 +99,14 @@ def _judged_again(
     features: list[Feature], discriminator: Discriminator, run: restoring.Run
 ) -> list[Feature]:
     """What a line-up kept against the verdict stays, marked. Nothing else may be rejected."""
-    judged = []
+    judged, wording = [], Wording(discriminator.grounding)
     verdicts = discriminator.judge([feature.formula for feature in features])
     for old, verdict in zip(features, verdicts, strict=True):
         if not verdict.accepted and (old.verdict != "rejected" or run.get("enforced", True)):
             cause = _refusal(verdict.rule, verdict.reason, verdict.remedy, None)
             raise InputError(f"The feature {old.name!r} is now rejected, so drop it. {cause}")
         known = {key: vars(old)[key] for key in ("gain", "agent", "claim", "evidence")}
-        new = judged_feature(verdict, discriminator.grounding, **known)
+        new = judged_feature(verdict, wording, **known)
         explanation = old.explanation if old.verdict else new.explanation
         judged.append(replace(new, name=old.name, explanation=explanation))
     return judged
@@ -115,16 +119,21 @@ def _additions(add: Any, review: Review | None, kept: list[Feature]) -> list[Fea
     features = list(kept)
     for name, formula in wanted:
         assert review is not None
-        trial = review.judge(formula)
-        node = trial.feature.formula
-        if not trial.accepted:
-            cause = _refusal(trial.rule, trial.reason, trial.remedy, trial.repair)
-            raise InputError(f"Cannot add {to_infix(node)}. {cause}")
+        node = parse(formula) if isinstance(formula, str) else formula
+        new = _passed(review, node, f"Cannot add {to_infix(node)}")
         if twins := [each.name for each in features if canonical(each.formula) == canonical(node)]:
             raise InputError(f"The set already has {to_infix(node)}, as {twins[0]!r}.")
         taken = [*review.feature_set.table_columns_, *(each.name for each in features)]
-        features.append(replace(trial.feature, name=name or unique(trial.feature.name, taken)))
+        features.append(replace(new, name=name or unique(new.name, taken)))
     return features[len(kept) :]
+
+
+def _passed(review: Review, formula: Node, objection: str) -> Feature:
+    trial = review.judge(formula)
+    if not trial.accepted:
+        cause = _refusal(trial.rule, trial.reason, trial.remedy, trial.repair)
+        raise InputError(f"{objection}. {cause}")
+    return trial.feature
 
 
 def _refusal(rule: str | None, reason: str | None, remedy: str | None, repair: str | None) -> str:
@@ -169,15 +178,8 @@ def _scored(features: list[Feature], review: Review) -> tuple[list[Feature], dic
         replace(feature, gain=gain["percent"], evidence=feature.evidence | {"own_gain": gain})
         for feature, gain in zip(with_evidence(features, problem), gains, strict=True)
     ]
-    return scored, {
+    return scored, review.facts | {
         "gain": asdict(review.gain(formulas)) if features else None,
-        "target": review.run.get("target") or review.target_name,
-        "task": problem.target.task,
-        "classes": list(problem.target.classes),
-        "model": review.model.name,
-        "metric": review.metric.name,
-        "split": problem.splitter.describe(),
         "folds": len(review.folds),
-        "rows": len(review.table),
-        "searched_rows": len(problem.target),
+        "leaks": list(map(to_infix, review.gate.leaks)),
     }

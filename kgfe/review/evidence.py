@@ -27,10 +27,12 @@ class Evidence:
     yardsticks: dict[str, Any] | None = None
 
 
-def gather(features: Sequence[Feature], study: Study | None, is_its_set: bool) -> Evidence:
+def gather(
+    features: Sequence[Feature], study: Study | None, is_its_set: bool, n_jobs: int | None
+) -> Evidence:
     """The study's predictions with features count only if these are the features it scored."""
     found = {feature.name: dict(feature.evidence) for feature in features}
-    if not (study and study.problem and study.model and study.metric and study.record.folds):
+    if not (features and study and study.problem and study.model and study.metric):
         return Evidence(found)
     problem, record = study.problem, study.record
     evaluate, columns = Evaluator(problem.table), study.grounding.columns
@@ -41,15 +43,15 @@ def gather(features: Sequence[Feature], study: Study | None, is_its_set: bool) -
         found[feature.name] |= {"plot": asdict(profile), "tracks": tracks}
     unscored = [feature for feature in features if "own_gain" not in feature.evidence]
     new = Design.of([(f.name, evaluate(f.formula)) for f in features], len(problem.target))
-    with workers(-1) as pool:
+    with workers(n_jobs) as pool:
         validator = Validator(problem, study.model, study.metric, pool)
-        shap = pool.submit(contributions, problem, new, study.model) if features else None
+        shap = pool.submit(contributions, problem, new, study.model)
         gains = own_gains(validator, [f.formula for f in unscored], record.folds, record.before)
-        explained = shap.result() if shap else None
+        explained = shap.result()
     for feature, gain in zip(unscored, gains, strict=True):
         found[feature.name]["own_gain"] = gain
     scores = None
-    if is_its_set and features and record.before is not None and record.after is not None:
+    if is_its_set and record.before is not None and record.after is not None:
         scores = yardsticks(problem.target.take(tested(record.folds)), record.before, record.after)
     return Evidence(found, explained, scores)
 

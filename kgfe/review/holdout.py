@@ -153,7 +153,10 @@ def evaluate(
         periods=[scorer.period(*each, before, after) for each in by_period.items()],
         own_gains=own,
         drift=drift.to_dict(),
-        findings=[*_overlaps(raw, splitter, fitting, test), *_lapses(run, weights, groups)],
+        findings=[
+            *_overlaps(raw, splitter, fitting, test),
+            *_lapses(run, len(parts[0]), weights, groups),
+        ],
     )
 
 
@@ -240,13 +243,19 @@ def _overlaps(raw: Design, splitter: Splitter, train: Rows, test: Rows) -> list[
     ]
 
 
-def _lapses(run: restoring.Run, weights: str | None, groups: str | None) -> list[str]:
+def _lapses(run: restoring.Run, rows: int, weights: str | None, groups: str | None) -> list[str]:
     lapsed = {
         "weights": run.get("weighted") and weights is None,
         "groups": restoring.was_grouped(run) and groups is None,
     }
-    return [
+    found = [
         f"The run had {what} and this evaluation has none: name their column to use them."
         for what, missing in lapsed.items()
         if missing
     ]
+    if run.get("rows", 0) > rows:
+        found.append(
+            f"The set was made on {run['rows']:,} rows and the training table has {rows:,}. "
+            "If the holdout was among them, its gain is too high."
+        )
+    return found

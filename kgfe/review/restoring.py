@@ -28,7 +28,7 @@ def grounding_of(
     feature_set: FeatureSet, frame: pd.DataFrame | None, ontologies: Sequence[str | Path]
 ) -> Grounding:
     """Refuses to go on without an ontology of the run, whose bans would lapse unseen."""
-    run, graph = feature_set.run_, load_graph(listed(ontologies))
+    run, graph = feature_set.run_, load_graph(listed(ontologies or feature_set.ontologies))
     ours = load_graph().hashes
     for name, digest in run.get("ontologies", {}).items():
         if name not in ours and digest not in graph.hashes.values():
@@ -93,7 +93,7 @@ def metric_of(run: Run, target: Target, scoring: Any = None) -> Metric:
 
 
 def was_grouped(run: Run) -> bool:
-    return bool(run.get("groups") or run.get("grouped") or "groups" in run.get("split", ""))
+    return bool(run.get("groups") or run.get("grouped"))
 
 
 def discriminator_of(run: Run, grounding: Grounding) -> Discriminator:

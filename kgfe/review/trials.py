@@ -14,7 +14,7 @@ from kgfe.features import Feature, FeatureSet
 from kgfe.features.feature import Formulas, read_features
 from kgfe.features.saving import plain
 from kgfe.features.source import require_columns
-from kgfe.formula import OPERATORS, Node, columns_of, parse, to_infix
+from kgfe.formula import OPERATORS, Node, columns_of, parse, to_infix, walk
 from kgfe.formula.values import Numbers
 from kgfe.review import restoring
 from kgfe.scoring.folds import Fold, read_cv
@@ -27,6 +27,7 @@ from kgfe.search.gate import Gate, LeakFound, Ruling
 from kgfe.search.publishing import judged_feature
 from kgfe.search.record import Record
 from kgfe.search.study import Study
+from kgfe.search.wording import Wording
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,8 @@ class Review:
         rows, seed = len(self.table), run.get("seed", 0)
         target = restoring.target_of(run, y, rows, sample_weight, estimator)
         kept, name = search_rows(target, seed), getattr(y, "name", None)
-        self.target_name = name if isinstance(name, str) else None
-        frame = restoring.fitted_columns(feature_set, self.table.iloc[kept], self.target_name)[0]
+        name = name if isinstance(name, str) else run.get("target")
+        frame = restoring.fitted_columns(feature_set, self.table.iloc[kept], name)[0]
         self.grounding = restoring.grounding_of(feature_set, frame, ontologies)
         self.problem: Problem = make_problem(
             frame,
@@ -93,6 +94,18 @@ class Review:
         )
         self.model = restoring.model_of(run, target, estimator)
         self.metric = restoring.metric_of(run, target, scoring)
+        self.facts = {
+            "target": name,
+            "task": target.task,
+            "classes": list(target.classes),
+            "model": self.model.name,
+            "metric": self.metric.name,
+            "split": self.problem.splitter.describe(),
+            "rows": rows,
+            "searched_rows": len(kept),
+            "weighted": sample_weight is not None,
+            "grouped": groups is not None,
+        }
         self._fold_count = cv if isinstance(cv, int) else max(run.get("folds", 0), 3)
         self._predictions: dict[tuple[str, tuple[Node, ...]], Numbers] = {}
 
@@ -110,7 +123,8 @@ class Review:
         node = parse(formula) if isinstance(formula, str) else formula
         require_columns(columns_of(node), list(self.grounding.columns))
         verdict, fate, reason = self._ruling(node)
-        feature = judged_feature(verdict, self.grounding, agent="user")
+        parts = self.gate.discriminator.judge([part for part in walk(node) if part.size])
+        feature = judged_feature(verdict, Wording(self.grounding, parts), agent="user")
         if fate == "rejected":
             repair = verdict.repair and to_infix(verdict.repair)
             return Trial(feature, False, verdict.rule, verdict.reason, verdict.remedy, repair)
@@ -127,7 +141,10 @@ class Review:
         models: Sequence[Any] = (None,),
         metrics: Sequence[Any] = (None,),
     ) -> pd.DataFrame:
-        """A row per set, model and metric, on the same folds. An empty set is the raw columns."""
+        """A row per set, model and metric, on the same folds. An empty set is the raw columns.
+
+        A set that was searched for on these rows scores higher here than it will on new ones.
+        """
         rows, target = [], self.problem.target
         for estimator in models:
             with self.validator(estimator) as validator:

@@ -7,18 +7,18 @@ from typing import Any
 from kgfe.discriminator.verdict import Verdict
 from kgfe.features import Feature, FeatureSet
 from kgfe.features.masks import has_mask
-from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.grounding import entries
 from kgfe.scoring.problem import Problem
 from kgfe.search.evidence import Glance
 from kgfe.search.record import Kept
 from kgfe.search.study import Study
-from kgfe.search.wording import explain, plain_name
+from kgfe.search.wording import Wording
 
 
 def feature_set_of(study: Study, X: Any, date_formats: Mapping[str, str]) -> FeatureSet:
     """Statistics come from all rows of X, though the search may have seen a sample."""
-    features = [_feature(kept, study.grounding) for kept in study.record.kept]
+    wording = Wording(study.grounding, (o.verdict for o in study.record.outcomes if o.verdict))
+    features = [_feature(kept, wording) for kept in study.record.kept]
     if study.problem is not None:
         features = with_evidence(features, study.problem)
     fitted = FeatureSet(features, entries(study.grounding)).fit(X, date_formats=date_formats)
@@ -40,12 +40,12 @@ def masked_rows(fitted: FeatureSet, X: Any) -> dict[str, int]:
     return fitted.masked_rows(X) if any_mask else {}
 
 
-def _feature(kept: Kept, grounding: Grounding) -> Feature:
+def _feature(kept: Kept, wording: Wording) -> Feature:
     outcome = kept.outcome
     assert outcome.verdict is not None
     return judged_feature(
         outcome.verdict,
-        grounding,
+        wording,
         outcome.proposal.name,
         gain=kept.gain,
         agent=outcome.agent,
@@ -55,10 +55,10 @@ def _feature(kept: Kept, grounding: Grounding) -> Feature:
 
 
 def judged_feature(
-    verdict: Verdict, grounding: Grounding, suggested_name: str | None = None, **known: Any
+    verdict: Verdict, wording: Wording, suggested_name: str | None = None, **known: Any
 ) -> Feature:
     return Feature(
-        plain_name(verdict, suggested_name),
+        wording.name(verdict, suggested_name),
         verdict.formula,
         unit=verdict.unit,
         concept=verdict.concept.name if verdict.concept else None,
@@ -66,7 +66,7 @@ def judged_feature(
         score=verdict.score,
         verdict="accepted" if verdict.accepted else "rejected",
         rule=verdict.rule,
-        explanation=explain(verdict, grounding),
+        explanation=wording.explain(verdict),
         notes=(*verdict.notes, *filter(None, [verdict.reason])),
         **known,
     )

@@ -2,60 +2,119 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
+from string import ascii_uppercase
 
 from kgfe.discriminator.verdict import Verdict
 from kgfe.features import name_for
-from kgfe.formula import Call, Node, columns_of, to_words
+from kgfe.formula import OPERATORS, Call, Column, Constant, Node, columns_of, to_words
 from kgfe.knowledge.columns import GroundedColumn, Grounding
 from kgfe.knowledge.concepts import Concept
 
 MAX_LABEL = 70
-MAX_STEPS_READ = 3
-"""A longer formula that has a name is told by its inputs."""
 ASIDE = re.compile(r"[,;:]\s|\s[(\[]|\.(?:\s|$)|\n")
+DIGEST = re.compile(r"_[0-9a-f]{4}$")
+"""How `name_for` ends a name that it had to cut."""
+SCALING = {"*": "times", "/": "divided by"}
+YES_OR_NO = ("comparison", "equality", "presence")
 
 
-def plain_name(verdict: Verdict, suggested: str | None = None) -> str:
-    """The concept's name, or a language model's if it has any letter, or the formula spelt out."""
-    if concept := _formula_concept(verdict):
-        return name_for(verdict.formula, concept.name)
-    usable = suggested and any(map(str.isalpha, suggested))
-    return name_for(verdict.formula, suggested if usable else None)
+class Wording:
+    """A part of a formula that one of the `verdicts` knows as a concept is called by that name."""
+
+    def __init__(self, grounding: Grounding, verdicts: Iterable[Verdict] = ()) -> None:
+        self._concepts = {
+            _unclipped(each.formula): concept for each in verdicts if (concept := _concept(each))
+        }
+        self._columns = grounding.columns
+        self._labels = {name: _label(column) for name, column in grounding.columns.items()}
+        self._sharing = Counter(self._labels.values())
+
+    def name(self, verdict: Verdict, suggested: str | None = None) -> str:
+        """The concept's, or a language model's if it has a letter, or the formula spelt out."""
+        if concept := _concept(verdict):
+            return name_for(verdict.formula, concept.name)
+        if suggested and any(map(str.isalpha, suggested)):
+            return name_for(verdict.formula, suggested)
+        node = _unclipped(verdict.formula)
+        node = self._by_concepts(node if node.size else verdict.formula, "name")
+        name = name_for(node)
+        if DIGEST.search(name) and len(name) > 40:
+            inputs = [name_for(Column(each)) for each in columns_of(node)]
+            return name_for(node, " ".join([*inputs, "combined"]))
+        return name
+
+    def explain(self, verdict: Verdict) -> str:
+        node, concept = verdict.formula, _concept(verdict)
+        labels = {name: self._label_in_table(name) for name in columns_of(node)}
+        if concept is None:
+            words = _in_steps(self._by_concepts(node, "label"), labels)
+            return f"{words if words.startswith(tuple(labels)) else _capital(words)}."
+        if _unclipped(node).depth > 2 or _unclipped(node).size > 3:
+            *others, last = labels.values()
+            how = f", from {', '.join(others)}{' and ' * bool(others)}{last}"
+        else:
+            how = f": {_in_steps(node, labels)}"
+        return f"{_capital(concept.label)}{how}. {concept.meaning}".strip()
+
+    def _by_concepts(self, node: Node, field: str) -> Node:
+        concept = self._concepts.get(node)
+        if concept and getattr(concept, field) not in self._columns:
+            return Column(getattr(concept, field))
+        if not isinstance(node, Call):
+            return node
+        return Call(node.operator, tuple(self._by_concepts(arg, field) for arg in node.args))
+
+    def _label_in_table(self, name: str) -> str:
+        label = self._labels.get(name, name)
+        return label if self._sharing[label] < 2 else f"{label} ({name})"
 
 
-def explain(verdict: Verdict, grounding: Grounding) -> str:
-    node, concept = verdict.formula, _formula_concept(verdict)
-    labels = _labels(node, grounding)
-    if concept is None:
-        words = _read_aloud(node, labels)
-        starts_with_header = any(words.startswith(name) for name in labels)
-        return f"{words if starts_with_header else _capital(words)}."
-    *others, last = labels.values()
-    inputs = f"{', '.join(others)} and {last}" if others else last
-    how = f": {_read_aloud(node, labels)}" if node.size <= MAX_STEPS_READ else f", from {inputs}"
-    return f"{_capital(concept.label)}{how}. {concept.meaning}".strip()
+def gives_yes_or_no(node: Node) -> bool:
+    return isinstance(node, Call) and OPERATORS[node.operator].unit_rule in YES_OR_NO
 
 
-def _formula_concept(verdict: Verdict) -> Concept | None:
+def _in_steps(root: Node, labels: dict[str, str]) -> str:
+    """Letters stand for the inner steps, since brackets in prose cannot be read."""
+    letters = (letter for letter in ascii_uppercase if letter not in labels)
+    steps: dict[Node, str] = {}
+
+    def read(node: Node) -> str:
+        if not isinstance(node, Call):
+            return to_words(node, labels)
+        first, *rest = node.args
+        if node.operator == "clip" and not any(arg.size for arg in rest):
+            return f"{read(first)}, held between {read(rest[0])} and {read(rest[1])}"
+        if node.operator in SCALING and first.size and isinstance(rest[0], Constant):
+            return f"{read(first)}, all {SCALING[node.operator]} {read(rest[0])}"
+        if node.operator == "*" and sum(map(gives_yes_or_no, node.args)) == 1:
+            amount, condition = sorted(node.args, key=gives_yes_or_no)
+            return f"{read(short(amount))} if {read(condition).removeprefix('whether ')}, else zero"
+        return to_words(Call(node.operator, tuple(map(short, node.args))), labels)
+
+    def short(node: Node) -> Node:
+        if node.size and node not in steps and (letter := next(letters, None)):
+            steps[node] = letter
+        return Column(steps[node]) if node in steps else node
+
+    sentence, told = read(root), []
+    while len(told) < len(steps):
+        node, letter = list(steps.items())[len(told)]
+        told.append(f"{letter} is {read(node)}")
+    return f"{sentence}, where {'; '.join(told)}" if told else sentence
+
+
+def _concept(verdict: Verdict) -> Concept | None:
     """A calendar part or a distance says more by its columns than by its concept."""
     return verdict.concept if verdict.concept and verdict.concept.formulas else None
 
 
-def _read_aloud(node: Node, labels: dict[str, str]) -> str:
-    if isinstance(node, Call) and node.operator == "clip":
-        inner, low, high = (to_words(arg, labels) for arg in node.args)
-        return f"{inner}, held between {low} and {high}"
-    return to_words(node, labels)
-
-
-def _labels(node: Node, grounding: Grounding) -> dict[str, str]:
-    """Columns that share a label within the table keep their headers beside it."""
-    labels = {name: _label(column) for name, column in grounding.columns.items()}
-    counts = Counter(labels.values())
-    return {
-        name: labels[name] if counts[labels[name]] == 1 else f"{labels[name]} [{name}]"
-        for name in columns_of(node)
-    }
+def _unclipped(node: Node) -> Node:
+    if not isinstance(node, Call):
+        return node
+    if node.operator == "clip":
+        return _unclipped(node.args[0])
+    return Call(node.operator, tuple(map(_unclipped, node.args)))
 
 
 def _label(column: GroundedColumn) -> str:
