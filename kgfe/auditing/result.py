@@ -9,7 +9,7 @@ import pandas as pd
 
 from kgfe.auditing.rows import Row
 from kgfe.knowledge.columns import GroundedColumn
-from kgfe.report.document import _written as written
+from kgfe.report.document import written
 from kgfe.report.document import framed
 
 if TYPE_CHECKING:
