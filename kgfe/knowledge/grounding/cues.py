@@ -46,13 +46,15 @@ def coded_role(phrase: Phrase, values: Values, has_unit: bool) -> Guess | None:
         few = values.form != "numbers" or values.distinct <= max(20, 2 * len(codes))
         if _FLAG.search(text) and values.distinct <= 3:
             return Guess("flag", evidence=("the description says yes or no",))
-        if len(codes) > 1 and few and not (has_unit and _MISSING.search(text)):
+        amounts = phrase.words[:2] == ("number", "of") or (has_unit and _MISSING.search(text))
+        if len(codes) > 1 and few and not amounts:
             return _legend(phrase, codes)
         listed = _CHOICES.search(text) and (":" in text or len(text.split()) <= 3)
         if w.BANDED & set(w.split(text)) or (listed and values.form != "numbers" and not has_unit):
             return Guess("category", evidence=("the description lists categories",))
     said = set(map(w.stem, w.split(text)))
-    if said & w.SCALED or w.TRANSFORMED.intersection(phrase.words[:1] + phrase.words[-1:]):
+    ends = phrase.words[:1] + phrase.words[-1:] if phrase.words[:2] != ("log", "in") else ()
+    if said & w.SCALED or w.TRANSFORMED.intersection(ends):
         return Guess("score", evidence=(f"the {phrase.source} says that it is rescaled",))
     return None
 
@@ -129,7 +131,8 @@ def _part(name: str, word: str, phrase: Phrase, context: Context) -> Guess:
 def noun_role(phrase: Phrase, values: Values, context: Context) -> tuple[Role, str] | None:
     """The role that the main noun implies, and that noun."""
     words, head = phrase.words, phrase.head
-    if not phrase.is_header and _DATE.search(phrase.text):
+    moment = words[:3] == ("time", "of", "the") and values.form == "absent"
+    if not phrase.is_header and (moment or _DATE.search(phrase.text)):
         return "time", "date"
     if phrase.is_header and len(words) > 1 and words[-1] in ("at", "on", "dt"):
         return ("time", words[-1]) if values.form == "absent" else None

@@ -108,17 +108,23 @@ def _layout(
     rows: list[list[str]], names: list[str] | None
 ) -> tuple[int, dict[str, int], list[list[str]]]:
     """Where the name stands, where each key stands, and the rows below the header."""
-    headings = [set(cell.lower().replace("_", " ").split()) for cell in rows[0]]
-    meaning = [at for at, words in enumerate(headings) if words & _MEANING and len(words) < 3]
-    naming = [at for at, words in enumerate(headings) if words and words <= _NAME]
-    keys = {_FURTHER[c.lower()]: at for at, c in enumerate(rows[0]) if c.lower() in _FURTHER}
-    if naming and (meaning or keys):
-        return naming[0], keys | ({"description": meaning[0]} if meaning else {}), rows[1:]
+    for above, row in enumerate(rows[:10]):  # a title may stand above the header
+        if header := _header(row):
+            return *header, rows[above + 1 :]
+        if sum(map(bool, row)) > 1:
+            break
     if any(any(row[2:]) for row in rows):
-        raise InputError(
-            "With over two columns, head them `column`, `description`, `unit` or `role`."
-        )
-    first = rows[0][0]
+        raise InputError("Head the columns `column`, `description`, and `unit` or `role` if given.")
+    first, second = rows[0][:2]
     stranger = names is not None and first not in names and not suggestion(first, names)
-    headed = (meaning == [1] and first not in (names or ())) or (stranger and len(headings[1]) < 3)
-    return 0, {"description": 1}, rows[headed:]
+    headed = second.lower() in _MEANING or (stranger and second.isalpha())
+    return 0, {"description": 1}, rows[headed and first not in (names or ()) :]
+
+
+def _header(row: list[str]) -> tuple[int, dict[str, int]] | None:
+    headings = [set(cell.lower().replace("_", " ").split()) for cell in row]
+    naming = [at for at, words in enumerate(headings) if words and words <= _NAME]
+    meaning = [at for at, words in enumerate(headings) if words & _MEANING and len(words) < 3]
+    keys = {_FURTHER[cell.lower()]: at for at, cell in enumerate(row) if cell.lower() in _FURTHER}
+    keys |= {"description": meaning[0]} if meaning else {}
+    return (naming[0], keys) if naming and keys else None

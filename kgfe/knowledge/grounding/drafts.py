@@ -55,7 +55,10 @@ def _limits(
     if column.concept is None:
         return OPEN
     units = usual_units(column.concept, graph) if column.unit_like else [column.unit]
-    ranges = [bounds(column.concept, unit, graph) or OPEN for unit in units]
+    # A unit that does not convert still tells that what must be positive is not zero.
+    least = column.concept.plausible[0]
+    loose = (readings.min() / 1000, math.inf) if least and least > 0 < readings.min() else OPEN
+    ranges = [bounds(column.concept, unit, graph) or loose for unit in units]
     fitting = [
         (low, high)
         for low, high in ranges

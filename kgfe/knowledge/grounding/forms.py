@@ -42,6 +42,8 @@ def from_numbers(header: Phrase, values: Values, context: Context) -> Guess:
         return Guess()
     if values.row_numbers and values.low <= 0.1 * values.high and not header.has(w.SPANS):
         return Guess("identifier", evidence=("the values number the rows",))
+    if header.head.endswith("id") and values.whole and values.unique and values.low >= 1e4:
+        return Guess("identifier", evidence=("the header ends in 'id', and no value repeats",))
     if values.binary or (values.coded and values.distinct == 2):
         return Guess("flag", evidence=("there are two values",))
     if values.whole and values.low >= 0 and _counts_things(header, values, context):

@@ -43,7 +43,7 @@ def _completed(guess: Guess, header: Guess, context: Context) -> Guess:
         vague = guess.role in QUANTITIES and not guess.concept and not guess.unit
         return header if vague and header.unit else guess
     ours, theirs = guess.concept, header.concept
-    refines = theirs and (ours is None or theirs.is_a(ours.name))
+    refines = theirs and theirs != ours and (ours is None or theirs.is_a(ours.name))
     users = theirs and ours and is_ours(ours) and not is_ours(theirs)
     if (refines or users) and not header.tentative:
         guess = guess.because(header.evidence[0], concept=theirs)

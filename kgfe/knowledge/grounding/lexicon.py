@@ -70,7 +70,7 @@ class Lexicon:
             bonus = 0 if head in w.CARRIERS else 0.5
             found += self._about(_SAME.get(head, head), words, bonus)
         # A stock option level is no stock level.
-        said, last = " ".join(words), set(phrase.heads[-1:]) - w.CARRIERS
+        said, last = " ".join(words), set(phrase.heads[-1:]) - w.CARRIERS - set(_SAME)
         found = [m for m in found if last <= m.words or " ".join(w.split(m.label)) in said]
         return found + self._abbreviations(phrase)
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from kgfe.knowledge.grounding import words as w
 
@@ -30,7 +31,7 @@ class Phrase:
     def head(self) -> str:
         return self.heads[0] if self.heads else ""
 
-    @property
+    @cached_property
     def content(self) -> tuple[str, ...]:
         """The words that say what it is, without those that say which."""
         return tuple(word for word in self.words if word not in w.LINKS and not is_aside(word))
@@ -52,6 +53,7 @@ def sentence(text: str, without: str = "") -> Phrase:
     return _phrase("description", text, w.split(clause))
 
 
+@lru_cache(maxsize=20_000)
 def is_aside(word: str) -> bool:
     participle = word in w.PARTICIPLES or (word.endswith("ed") and word not in w.NOUNS_IN_ED)
     return participle or word in w.QUALIFIERS or word in w.MONTH_NUMBERS or word.isdigit()
@@ -67,6 +69,8 @@ def _heads(words: list[str]) -> tuple[str, ...]:
     nouns, rest = _first_group(words)
     if len(nouns) > 1 and nouns[0] in w.OPENERS:
         return (nouns[0], nouns[-1])
+    if words[:3] == ["number", "of", "time"]:
+        return ("number", "time")
     heads = []
     while nouns:
         heads.append(nouns.pop())

@@ -26,7 +26,7 @@ def bounds(
         return None
     conversion: tuple[float, float] | None = (1.0, 0.0)
     if concept.unit is not None:
-        conversion = unit and graph.unit(concept.unit).conversion_to(unit)
+        conversion = graph.unit(concept.unit).conversion_to(unit) if unit else None
     if conversion is None:
         return None
     factor, offset = conversion

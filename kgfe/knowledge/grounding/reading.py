@@ -45,6 +45,8 @@ def _with_unit(
     whole: Phrase, stated: Stated, values: Values, context: Context, known: Unit | None
 ) -> Guess | None:
     phrase = phrase_of(whole.text, whole.is_header, context, stated.text)
+    if stated.unit.kind == "angle" and {"temperature", "dew"} & set(phrase.words):
+        return None
     stated = _as_meant(stated, phrase, values, context)
     unit = known or stated.unit
     if role_of(stated.unit) in ("count", "ratio") and (stated.unit.scale or 0) >= 100 and not known:
@@ -70,10 +72,14 @@ def _with_unit(
 
 
 def _as_meant(stated: Stated, phrase: Phrase, values: Values, context: Context) -> Stated:
-    """A price in pounds is sterling, and an area in pixels is in square ones."""
+    """An area is in square pixels, annual mileage in miles a year, a price in pounds sterling."""
     unit, graph = stated.unit, context.graph
     if unit.text == "pixel" and "area" in phrase.heads:
         return replace(stated, unit=unit**2)
+    if role_of(unit) == "measure" and (period := stated_units.period(phrase)):
+        rate = unit / graph.unit(period)
+        if _named(phrase, rate, values, context).concept:
+            return replace(stated, unit=rate)
     role = cues.noun_role(phrase, values, context) or (None,)
     if role[0] == "money" and "pound" in stated.text.lower() and not unit.currency:
         return replace(stated, unit=graph.unit("GBP") * (unit / graph.unit("lb")))
@@ -140,11 +146,13 @@ def _accounts_for(match: Match, phrase: Phrase, role: Role | None, noun: str) ->
     """Whether the label leaves out no word that would change the meaning."""
     if match.concept.role is None:
         return match.concept.is_a("ProtectedAttribute") and role in (None, "category")
-    if "per" in phrase.words and "per" not in match.words and match.concept.role != "money":
-        return stated_units.period(phrase) is not None and match.concept.role == role
+    if "per" in phrase.words and "per" not in match.words:
+        # A rent per month is a rent, but revenue per employee is no revenue.
+        return stated_units.period(phrase) is not None and match.concept.role in (role, "money")
     if role is None or match.concept.role == role:
         return True
-    return noun in match.words or (role, match.concept.role) == ("count", "measure")
+    counted = (role, match.concept.role) == ("count", "measure") and phrase.heads[-1] in match.words
+    return counted or noun in match.words
 
 
 def _leading(phrase: Phrase, unit: Unit | None, values: Values, context: Context) -> Match | None:

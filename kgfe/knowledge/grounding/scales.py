@@ -35,7 +35,8 @@ def with_unit(guess: Guess, said: list[Phrase], values: Values, context: Context
     if guess.role == "money":
         return _money(guess, said, context)
     if guess.role == "coordinate":
-        return replace(guess, unit=guess.unit or (guess.concept and context.graph.unit("degree")))
+        degrees = context.graph.unit("degree") if guess.concept else None
+        return replace(guess, unit=guess.unit or degrees)
     if guess.role not in QUANTITIES:
         return replace(guess, unit=None)
     if guess.unit is not None:

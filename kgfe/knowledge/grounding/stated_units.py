@@ -54,7 +54,11 @@ def _inside(header: str, context: Context) -> Stated | None:
         spelling = w.SHORT_FORMS.get(word, word)
         if spelling in w.SUFFIXES - {"percent"} and before != "per" and not before.isdigit():
             unit = None if "per" in words else context.graph.find_unit(spelling)
-            return unit and Stated(unit, "", sure=len(word) > 2 or word in ("km", "kg", "kw", "sf"))
+            return (
+                Stated(unit, "", sure=len(word) > 2 or word in ("km", "kg", "kw", "sf"))
+                if unit
+                else None
+            )
     return None
 
 
@@ -117,9 +121,9 @@ def _after(text: str, context: Context, loose: bool = False) -> Stated | None:
 
 
 def _whole(clause: str, context: Context) -> Stated | None:
-    spelling = clause.strip(". ")
+    spelling = re.sub(r"^\d+ (or|to) \d+ (?=[a-z]+$)", "", clause.strip(". "))
     unit = None if spelling[:1].isdigit() else context.graph.find_unit(spelling)
-    return unit and Stated(unit, spelling, _is_plain([spelling]) or len(unit.terms) > 1)
+    return Stated(unit, spelling, _is_plain([spelling]) or len(unit.terms) > 1) if unit else None
 
 
 def _ending(text: str, context: Context, header: bool = False) -> Stated | None:

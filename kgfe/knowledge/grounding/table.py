@@ -13,7 +13,7 @@ from kgfe.knowledge.grounding.families import find_families
 from kgfe.knowledge.grounding.guess import Context
 from kgfe.knowledge.grounding.lexicon import lexicon_of
 from kgfe.knowledge.grounding.places import find_places
-from kgfe.knowledge.grounding.values import Values, look_at, sample_rows
+from kgfe.knowledge.grounding.values import Values, look_at, sample_of
 
 
 def ground(
@@ -51,11 +51,10 @@ def ground(
 
 
 def _values(frame: pd.DataFrame, entries: dict[str, Entry]) -> dict[str, Values]:
-    rows = sample_rows(len(frame))
     values = {}
-    for label, column in frame.items():
+    for (label, column), (_, sample) in zip(frame.items(), sample_of(frame).items(), strict=True):
         if (name := str(label)) in values:
             raise InputError(f"The table has two columns named {name!r}.")
         missing = tuple(entries.get(name, {}).get("missing_values", ()))
-        values[name] = look_at(column, rows, missing)
+        values[name] = look_at(column, sample, missing)
     return values

@@ -100,20 +100,20 @@ class Values:
         return None
 
 
-def sample_rows(length: int) -> np.ndarray:
-    if length <= SAMPLE_ROWS:
-        return np.arange(length)
+def sample_of(frame: pd.DataFrame) -> pd.DataFrame:
+    if len(frame) <= SAMPLE_ROWS:
+        return frame
     # A stride would see one hour of an hourly series.
-    return np.sort(np.random.default_rng(0).choice(length, SAMPLE_ROWS, replace=False))
+    return frame.take(np.sort(np.random.default_rng(0).choice(len(frame), SAMPLE_ROWS, False)))
 
 
-def look_at(column: pd.Series, rows: np.ndarray, missing: tuple[float, ...] = ()) -> Values:
-    sample = column.iloc[rows] if len(rows) < len(column) else column
+def look_at(column: pd.Series, sample: pd.Series, missing: tuple[float, ...] = ()) -> Values:
     if sample.dtype.kind in "Mm":
         return Values("times" if sample.dtype.kind == "M" else "spans")
     if not holds_numbers(sample):
         present = sample.dropna()
-        labels = tuple(dict.fromkeys(map(str, present.tolist())))
+        distinct = present if present.dtype == object else present.unique()  # lists do not hash
+        labels = tuple(dict.fromkeys(map(str, distinct.tolist())))
         categorical = isinstance(sample.dtype, pd.CategoricalDtype)
         form: Form = "labels" if labels or categorical else "absent"
         return Values(form, labels=labels, rows=len(present), column=column)
@@ -126,9 +126,7 @@ def holds_numbers(column: pd.Series) -> bool:
     if column.dtype == object:
         kinds = ("integer", "floating", "mixed-integer-float", "decimal", "boolean")
         return pd.api.types.infer_dtype(column) in kinds
-    return (pd.api.types.is_numeric_dtype(column) and column.dtype.kind != "c") or (
-        column.dtype.kind == "b"
-    )
+    return column.dtype.kind == "b" or pd.api.types.is_any_real_numeric_dtype(column)
 
 
 def finite_numbers(column: pd.Series) -> np.ndarray:

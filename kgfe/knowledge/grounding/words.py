@@ -26,6 +26,8 @@ def split(text: str) -> list[str]:
 
 
 def uncamel(text: str) -> str:
+    if text.islower():
+        return text
     return _CAMEL.sub(" ", re.sub("^ID(?=[a-z])", "ID ", text))
 
 

@@ -17,6 +17,7 @@ EXPECTED = {"no": {"description": "Größe, in cm"}, "007": {"description": "Age
         ("c.json", '{"target": "y", "columns": {"no": "Größe, in cm", "007": "Age"}}'),
         ("c.csv", 'no,"Größe, in cm"\n007,Age\n'),
         ("c.csv", "\ufeffVariable;Description\r\nno;Größe, in cm\r\n\r\n007;Age\r\n"),
+        ("c.csv", 'Our columns,\n\nname,description\nno,"Größe, in cm"\n007,Age\n'),
         ("c.csv", "Spalte;Bedeutung\nno;Größe, in cm\n007;Age\n"),
         ("c.tsv", "Type\tDescription\tColumn name\nx\tGröße, in cm\tno\ny\tAge\t007\n"),
     ],

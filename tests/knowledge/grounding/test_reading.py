@@ -70,6 +70,12 @@ def check(column, role, unit, concept):
         ("Date and time of the payment", "time", None, None),
         ("Unique number of the parcel", "identifier", None, None),
         ("Latitude of the depot", "coordinate", "degree", "Latitude"),
+        ("Temperature, in degrees", "measure", "like degC", "Temperature"),
+        ("Annual mileage, in miles", "measure", "mile/year", None),
+        ("Number of times 30-59 days past due", "count", "count", None),
+        ("Number of children, 0 if none, 5 means five or more", "count", "count", None),
+        ("Loan term, 36 or 60 months", "measure", "month", "LoanTerm"),
+        ("Time of the last login", "time", None, None),
         ("Value of the sensor", "unknown", None, None),
     ],
 )
