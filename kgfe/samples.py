@@ -38,6 +38,35 @@ def load_sample(name: str) -> Sample:
     return SAMPLES[name]()
 
 
+def _cholesterol() -> Sample:
+    from sklearn.datasets import load_diabetes
+
+    # The documentation names the serum tests, and their values fit only the usual American units.
+    # The triglycerides stay out: they need a fasting sample, and with them LDL is a plain sum.
+    columns = {
+        "age": ("age", "Age of the patient, in years"),
+        "sex": ("sex", "Sex of the patient, coded 1 or 2"),
+        "bmi": ("bmi", "Body mass index, in kg/m^2"),
+        "bp": ("blood_pressure", "Mean arterial blood pressure, in mmHg"),
+        "s1": ("cholesterol", "Total serum cholesterol, in mg/dL"),
+        "s3": ("hdl", "HDL cholesterol, in mg/dL"),
+        "s6": ("glucose", "Blood glucose, in mg/dL"),
+        "s2": ("ldl", "LDL cholesterol, in mg/dL"),
+    }
+    described = dict(columns.values())
+    frame = load_diabetes(as_frame=True, scaled=False).frame[list(columns)]
+    return Sample(
+        "Cholesterol",
+        "Patients with diabetes, whose LDL cholesterol is to be estimated from simpler tests.",
+        "Efron, Hastie, Johnstone and Tibshirani, Least Angle Regression (2004)",
+        frame.set_axis(list(described), axis=1),
+        "ldl",
+        described,
+        "lightgbm",
+        "cholesterol + blood_pressure",
+    )
+
+
 def _tumours() -> Sample:
     from sklearn.datasets import load_breast_cancer
 
@@ -77,35 +106,6 @@ def _tumours() -> Sample:
     )
 
 
-def _diabetes() -> Sample:
-    from sklearn.datasets import load_diabetes
-
-    # The documentation names the serum tests. Their values fit only the usual American units.
-    columns = {
-        "age": "Age of the patient, in years",
-        "sex": "Sex of the patient, coded 1 or 2",
-        "bmi": "Body mass index, in kg/m^2",
-        "blood_pressure": "Mean arterial blood pressure, in mmHg",
-        "cholesterol": "Total serum cholesterol, in mg/dL",
-        "ldl": "LDL cholesterol, in mg/dL",
-        "hdl": "HDL cholesterol, in mg/dL",
-        "cholesterol_ratio": "Ratio of total cholesterol to HDL cholesterol",
-        "ltg": {"description": "Possibly the logarithm of the triglycerides", "role": "score"},
-        "glucose": "Blood glucose, in mg/dL",
-        "progression": "Score for how far the disease had advanced a year later",
-    }
-    return Sample(
-        "Diabetes",
-        "Patients with diabetes, examined a year before their progression was scored.",
-        "Efron, Hastie, Johnstone and Tibshirani, Least Angle Regression (2004)",
-        load_diabetes(as_frame=True, scaled=False).frame.set_axis(list(columns), axis=1),
-        "progression",
-        columns,
-        "lightgbm",
-        "bmi + blood_pressure",
-    )
-
-
 def _irises() -> Sample:
     from sklearn.datasets import load_iris
 
@@ -129,7 +129,7 @@ def _irises() -> Sample:
 
 
 SAMPLES: dict[str, Callable[[], Sample]] = {
+    "cholesterol": _cholesterol,
     "tumours": _tumours,
-    "diabetes": _diabetes,
     "irises": _irises,
 }

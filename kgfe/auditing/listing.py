@@ -20,7 +20,10 @@ MAX_FORMULAS = 100_000
 
 _QUOTED = r"""`[^`]*`|"[^"]*"|'[^']*'"""
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|(?!\s#\s).)*")
-_NAMED = re.compile(rf"(?P<name>{NAME}(?:[ -]\w+)*|`[^`]+`)\s*(?:(?P<equals>=)(?!=)|:(?!\d+( |$)))")
+_NAMED = re.compile(
+    rf"(?P<name>{NAME}(?:[ -]\w+)*|`[^`]+`)"
+    r"(?:\s*(?P<equals>=)(?!=)|\s*:(?!\d+( |$))|\t(?=[^\t]+$)(?![-+*/%<>=!]+\s))"
+)
 
 
 class Item(NamedTuple):

@@ -14,7 +14,7 @@ from kgfe.runs.folder import DEMO_FILES, RunFolder
 
 
 def demo(
-    sample: Annotated[str, option("tumours, diabetes or irises.", "NAME")] = "tumours",
+    sample: Annotated[str, option("cholesterol, tumours or irises.", "NAME")] = "cholesterol",
     seed: Annotated[int, option("Chooses the rows to hold out.", "N")] = 0,
     out: Annotated[Path | None, option("Save the tables, features and report.", "DIR")] = None,
     force: o.Force = False,
