@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from sklearn import get_config
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.exceptions import NotFittedError
 
@@ -44,9 +45,14 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         self.ontologies = ontologies
 
     def fit(
-        self, X: Any, y: Any = None, *, date_formats: Mapping[str, str] | None = None
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        date_formats: Mapping[str, str] | None = None,
+        dayfirst: bool | None = None,
     ) -> "FeatureSet":
-        """`date_formats` states, by column, how dates are written as text."""
+        """Where text leaves a date in doubt, `dayfirst` or a format by column settles it."""
         X = frames.in_memory(X)
         names = frames.names_of(X)
         frames.refuse_empty(X)
@@ -54,7 +60,7 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         features = read_features(self.formulas, names)
         state = State(masked_formulas(features, entries))
         require_columns(read_by(state.formulas.values()), names)
-        state.learn(Source(X, names), date_formats or {})
+        state.learn(Source(X, names), date_formats or {}, dayfirst)
         self.features_ = with_units(features, entries, self.ontologies)
         self.columns_, self.state_ = entries, state
         self.run_: dict[str, Any] = {}
@@ -73,11 +79,16 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         """The fitted columns in fit order, untouched, then the new ones, in X's kind of frame."""
         self._check_fitted()
         if isinstance(X, Mapping) and not any(map(pd.api.types.is_list_like, X.values())):
-            return self.transform_row(X)
+            row = self.transform_row(X)
+            return pd.DataFrame([row]) if self._gives_frames() else row
         X = self._select(X, self.table_columns_)
         if frames.library_of(X) == "dask":
             return X.map_partitions(self._extend, meta=self._extend(X._meta))
         return self._extend(X)
+
+    def _gives_frames(self) -> bool:
+        chosen = getattr(self, "_sklearn_output_config", {})  # by `set_output`
+        return chosen.get("transform", get_config()["transform_output"]) != "default"
 
     def _extend(self, X: Any) -> Any:
         return frames.with_columns(X, self.table_columns_, self.compute(X))

@@ -106,7 +106,9 @@ def _is_date(column: pd.Series) -> bool:
     return column.dtype.kind == "M"
 
 
-def learn_input(column: pd.Series, format: str | None, as_key: bool, as_number: bool) -> Input:
+def learn_input(
+    column: pd.Series, as_key: bool, as_number: bool, format: str | None, dayfirst: bool | None
+) -> Input:
     if holds_dates(column):
         column = as_timestamps(column)
     if _is_date(column):
@@ -117,7 +119,7 @@ def learn_input(column: pd.Series, format: str | None, as_key: bool, as_number: 
     values = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column
     if kind := _KINDS.get(pd.api.types.infer_dtype(values, skipna=True)):
         return Input(kind)
-    if format := format or (settle_format(column) if as_number else None):
+    if format := format or (settle_format(column, dayfirst) if as_number else None):
         return Input("date", format)
     return Input("text", spellings=_spellings(column) if as_key else ())
 

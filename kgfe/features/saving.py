@@ -21,7 +21,7 @@ FORMAT = 1
 
 
 def save(feature_set: "FeatureSet", path: str | Path) -> None:
-    state = feature_set.state_
+    state = feature_set.state_.keeping(feature_set.state_.formulas)  # in one order, however it grew
     document = {
         "format": FORMAT,
         "kgfe": __version__,

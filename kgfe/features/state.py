@@ -84,14 +84,18 @@ class State:
             _only(self.sizes, as_number),
         )
 
-    def learn(self, source: Source, date_formats: Mapping[str, str]) -> None:
+    def learn(
+        self, source: Source, date_formats: Mapping[str, str], dayfirst: bool | None = None
+    ) -> None:
         """Fill in what is lacking: statistics from all rows, and references from a sample."""
         formulas = list(self.formulas.values())
         as_key, as_number = uses(formulas)
         for name in read_by(formulas):
             if name not in self.inputs:
                 column, format = source.column(name), date_formats.get(name)
-                self.inputs[name] = learn_input(column, format, name in as_key, name in as_number)
+                self.inputs[name] = learn_input(
+                    column, name in as_key, name in as_number, format, dayfirst
+                )
         lacking = [node for node in learners(formulas) if node not in self.statistics]
         for frame, nodes in source.passes(lacking):
             evaluate = Evaluator(FittedTable(frame, self.inputs))
