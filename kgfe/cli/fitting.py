@@ -13,6 +13,7 @@ from kgfe.runs.folder import FEATURES, LOG, REPORT, RunFolder
 from kgfe.tables.reading import Reading
 
 if TYPE_CHECKING:
+    from kgfe.features import FeatureSet
     from kgfe.report import Report
 
 
@@ -159,7 +160,6 @@ def curate(
     folder = RunFolder(out, [features, data, *(ontology or ())], force)
     reasoner.start()
     from kgfe import review
-    from kgfe.auditing.listing import Item, split_name
     from kgfe.features import load
     from kgfe.report import Report
     from kgfe.runs.training import read_labelled
@@ -172,19 +172,26 @@ def curate(
         fitted,
         drop=o.split(drop, [feature.name for feature in fitted.features_]),
         rename=renamed,
-        add=_additions([split_name(Item(None, text), ()) for text in add or ()]),
+        add=_additions(add or [], fitted),
         reasons=reasons,
         ontologies=ontology or (),
         review=scorer,
     )
-    report = folder.save(curated, lambda: Report.of(curated, scorer and scorer.study(curated)))
+    report = folder.save(
+        curated, lambda: Report.of(curated, scorer and scorer.study(curated), n_jobs=jobs)
+    )
     _tell(folder, report, quiet)
 
 
-def _additions(items: list[Any]) -> dict[str, str] | list[str]:
-    if all(item.name is None for item in items):
-        return [item.text for item in items]
-    named = {item.name: item.text for item in items}
-    if None in named or len(named) < len(items):
-        raise InputError("Give each --add a name of its own, or none of them a name.")
+def _additions(texts: list[str], fitted: "FeatureSet") -> dict[str, str]:
+    from kgfe.auditing.listing import Item, split_name
+    from kgfe.features import name_for, unique
+    from kgfe.formula import parse
+
+    named: dict[str, str] = {}
+    taken = list(fitted.get_feature_names_out())
+    for name, text in (split_name(Item(None, text), ()) for text in texts):
+        if name in named:
+            raise InputError(f"--add names {name!r} twice.")
+        named[name or unique(name_for(parse(text)), [*taken, *named])] = text
     return named

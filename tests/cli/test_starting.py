@@ -1,0 +1,35 @@
+import os
+import sys
+
+import pytest
+
+import kgfe
+from kgfe.samples import SAMPLES, load_sample
+
+
+def test_the_demo_gains_on_unseen_rows_and_writes_nothing(run):
+    printed = run("demo").out
+    assert "On the holdout the error fell" in printed
+    assert "dimension-mismatch" in printed
+    assert os.listdir() == []
+
+
+def test_the_demos_files_serve_the_other_commands(run):
+    run("demo --out demo")
+    assert "error fell" in run("evaluate demo demo/train.csv demo/holdout.csv").out
+    run("audit demo/features.json --columns demo/columns.yaml --data demo/train.csv")
+    assert "--force" in run("demo --out demo", code=2).err
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_sample_is_fully_grounded(name):
+    sample = load_sample(name)
+    assert set(sample.columns) == set(sample.frame)
+    annotation = kgfe.annotate(sample.frame, sample.columns, target=sample.target)
+    assert "unknown" not in set(annotation.to_frame().role)
+    assert kgfe.audit([sample.unsound], sample.columns).rows[0].rule == "dimension-mismatch"
+
+
+def test_the_app_names_its_missing_extra(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "flask", None)
+    assert "kgfe[app]" in run("app --no-browser", code=2).err
