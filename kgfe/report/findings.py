@@ -130,5 +130,10 @@ def _assumptions(summary: Summary) -> Found:
 
 
 def _search(summary: Summary) -> Found:
-    if summary["run"].get("cut_short"):
+    run = summary["run"]
+    if dropped := run.get("dropped"):
+        yield "note", "Left out", f"Dropped before the search: {listing(dropped, 20)}."
+    if unlabelled := run.get("unlabelled_rows"):
+        yield "note", "Left out", f"{count(unlabelled, 'row')} had no target."
+    if run.get("cut_short"):
         yield "note", "Stopped", "The search was cut short, so a rerun may find other features."

@@ -1,5 +1,6 @@
 """Figures and lists, put into words."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -15,11 +16,20 @@ METRICS = {
     "pr_auc": "PR-AUC",
     "f1": "F1",
 }
+POWERS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 MODELS = {"lightgbm": "LightGBM", "forest": "a random forest", "linear": "a linear model"}
 
 
 def metric(name: str) -> str:
     return METRICS.get(name, name)
+
+
+def unit(text: str) -> str:
+    """Pint's spelling, set as in print."""
+    if text.startswith("like "):
+        return f"{unit(text.removeprefix('like '))}, scale unknown"
+    powers = re.sub(r"\*\*([2-9])(?![.\d])", lambda found: POWERS[int(found[1])], text)
+    return powers.replace("**", "^").replace("*", "·").replace("dimensionless", "no unit")
 
 
 def percent(value: float | None) -> str:

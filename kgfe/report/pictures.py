@@ -11,7 +11,7 @@ from kgfe.report import phrases
 
 WIDTH = 420
 ROW, BOX, LETTER = 30, 22, 6.7
-MAX_LEAVES, MAX_DEPTH = 8, 3
+MAX_LEAVES, MAX_DEPTH, MAX_LABEL = 8, 3, 26
 SIGNS = {"*": "×", "/": "÷", "-": "−", "**": "^"}
 
 
@@ -43,7 +43,9 @@ class Lineage:
 
     def leaf(self, name: str, width: float) -> Box:
         self.leaves += 1
-        return self._add(Box("raw", shortened(name, 20), name, 1, (self.leaves - 0.5) * ROW, width))
+        return self._add(
+            Box("raw", shortened(name, MAX_LABEL), name, 1, (self.leaves - 0.5) * ROW, width)
+        )
 
     def step(self, kind: str, label: str, title: str, sources: list[Box]) -> Box:
         x = max((box.x + box.width for box in sources), default=0) + 20
@@ -62,7 +64,7 @@ class Lineage:
 def lineage(feature: dict[str, Any]) -> Lineage:
     root, picture = parse_infix(feature["formula"]), Lineage()
     names = columns_of(root)
-    width = max((_width(shortened(name, 20)) for name in names), default=0)
+    width = max((_width(shortened(name, MAX_LABEL)) for name in names), default=0)
 
     def place(node: Node) -> Box:
         if not isinstance(node, Call):

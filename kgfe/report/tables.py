@@ -26,12 +26,13 @@ def grade(feature: dict[str, Any]) -> str:
 
 
 def features(summary: Summary) -> Grid:
-    rows = [
-        (f["name"], f["formula"], unit(f), grade(f), phrases.percent(f["gain"]))
-        for f in summary["features"]
-    ]
+    rows = [(f["name"], f["formula"], unit(f), grade(f), gain(f)) for f in summary["features"]]
     headers = ["Feature", "Formula", "Unit", "Grade", gain_heading(summary)]
     return Grid(headers, "tctwn", rows).compact()
+
+
+def gain(feature: dict[str, Any]) -> str:
+    return phrases.percent(feature["gain"]) or "by hand" * (feature["agent"] == "user")
 
 
 def gain_heading(summary: Summary) -> str:
@@ -41,7 +42,7 @@ def gain_heading(summary: Summary) -> str:
 def unit(feature: dict[str, Any]) -> str:
     if feature["unit"] is None:
         return "–" if feature["kind"] == "number" else feature["kind"]
-    return "no unit" if feature["unit"] in ("", "dimensionless") else feature["unit"]
+    return phrases.unit(feature["unit"])
 
 
 def facts(feature: dict[str, Any], evaluation: dict[str, Any] | None) -> dict[str, str]:
@@ -172,7 +173,9 @@ def columns(summary: Summary) -> Grid:
         (
             column["name"],
             column["role"] or "unknown",
-            *(column[key] for key in GROUNDED[1:]),
+            column["unit"] and phrases.unit(column["unit"]),
+            column["concept"],
+            column["protected"],
             *(stated(column, guessed) for guessed in (False, True)),
             _mask(column, summary["run"].get("masked_rows", {})),
             "; ".join(

@@ -16,7 +16,7 @@ from kgfe.review.gains import own_gains
 from kgfe.review.trials import Review
 from kgfe.search.publishing import judged_feature, masked_rows, with_evidence
 from kgfe.search.settings import listed
-from kgfe.search.wording import Wording
+from kgfe.search.wording import Wording, free_name
 
 
 def curate(
@@ -124,7 +124,7 @@ def _additions(add: Any, review: Review | None, kept: list[Feature]) -> list[Fea
         if twins := [each.name for each in features if canonical(each.formula) == canonical(node)]:
             raise InputError(f"The set already has {to_infix(node)}, as {twins[0]!r}.")
         taken = [*review.feature_set.table_columns_, *(each.name for each in features)]
-        features.append(replace(new, name=name or unique(new.name, taken)))
+        features.append(replace(new, name=name or free_name(new, taken)))
     return features[len(kept) :]
 
 

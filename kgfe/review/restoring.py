@@ -15,7 +15,7 @@ from kgfe.knowledge.graph import load_graph
 from kgfe.knowledge.grounding import ground
 from kgfe.scoring.metrics import Metric, make_metric
 from kgfe.scoring.models import Model, make_model, task_of
-from kgfe.scoring.target import Target, read_target
+from kgfe.scoring.target import Target, code_classes, per_row, read_target
 from kgfe.search.settings import listed
 from kgfe.tables.frames import as_frame, with_dates
 
@@ -71,8 +71,10 @@ def column_of(frame: pd.DataFrame, name: object, what: str, table: str = "table"
 
 
 def target_of(run: Run, y: Any, rows: int, weights: Any, estimator: Any = None) -> Target:
-    """With the run's task and positive class."""
+    """With the run's task and positive class. A class that the run never saw is an error."""
     classes = run.get("classes") or ()
+    if classes:
+        code_classes(per_row(y, rows, "The target").dropna(), tuple(classes))
     task = run.get("task") or task_of(estimator if estimator is not None else "")
     return read_target(y, rows, task, weights, classes[-1] if len(classes) == 2 else None)
 

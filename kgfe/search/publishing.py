@@ -12,13 +12,15 @@ from kgfe.scoring.problem import Problem
 from kgfe.search.evidence import Glance
 from kgfe.search.record import Kept
 from kgfe.search.study import Study
-from kgfe.search.wording import Wording
+from kgfe.search.wording import Wording, free_name
 
 
 def feature_set_of(study: Study, X: Any, date_formats: Mapping[str, str]) -> FeatureSet:
     """Statistics come from all rows of X, though the search may have seen a sample."""
     wording = Wording(study.grounding, (o.verdict for o in study.record.outcomes if o.verdict))
-    features = [_feature(kept, wording) for kept in study.record.kept]
+    features: list[Feature] = []
+    for feature in (_feature(kept, wording) for kept in study.record.kept):
+        features.append(replace(feature, name=free_name(feature, [f.name for f in features])))
     if study.problem is not None:
         features = with_evidence(features, study.problem)
     fitted = FeatureSet(features, entries(study.grounding)).fit(X, date_formats=date_formats)

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
 
 from kgfe.discriminator.verdict import Verdict
-from kgfe.features import name_for
+from kgfe.features import Feature, name_for, unique
 from kgfe.formula import OPERATORS, Call, Column, Constant, Node, columns_of, to_words
 from kgfe.knowledge.columns import GroundedColumn, Grounding
 from kgfe.knowledge.concepts import Concept
@@ -68,6 +68,12 @@ class Wording:
     def _label_in_table(self, name: str) -> str:
         label = self._labels.get(name, name)
         return label if self._sharing[label] < 2 else f"{label} ({name})"
+
+
+def free_name(feature: Feature, taken: Sequence[str]) -> str:
+    """A second feature of one concept is told apart by its formula, which says more than "_2"."""
+    is_free = unique(feature.name, taken) == feature.name
+    return feature.name if is_free else unique(name_for(_unclipped(feature.formula)), taken)
 
 
 def gives_yes_or_no(node: Node) -> bool:

@@ -1,0 +1,195 @@
+import io
+import json
+import pickle
+import re
+import shutil
+from dataclasses import replace
+from html.parser import HTMLParser
+
+import numpy as np
+import pandas as pd
+import pytest
+from markdown_it import MarkdownIt
+from rich.console import Console
+
+import kgfe
+from kgfe.report import Report
+
+HOSTILE = "<img src=x onerror=alert(1)>[bold red]|![a](b)\x1b[2J"
+LONG = "height_" + "very_long_header" * 20
+
+
+@pytest.fixture(scope="module")
+def table():
+    random, rows = np.random.default_rng(0), 600
+    male = random.random(rows) < 0.5
+    X = pd.DataFrame(
+        {
+            HOSTILE: random.uniform(45, 130, rows),
+            LONG: random.normal(1.62 + 0.16 * male, 0.07),
+            "sex": np.where(male, "M", "F"),
+            "clinic": ["PLANTED"] * 3 + list(random.choice(["north", "south"], rows - 3)),
+            "zq": random.normal(size=rows),
+        }
+    )
+    X.loc[0, HOSTILE] = 131.7319
+    risk = 8 * (X[HOSTILE] / X[LONG] ** 2 > 30) + X["zq"] + random.normal(size=rows)
+    return X, risk.rename("<i>risk</i>")
+
+
+@pytest.fixture(scope="module")
+def engineer(table):
+    columns = {
+        HOSTILE: "Body weight, in kg",
+        LONG: {"unit": "m", "concept": "BodyHeight", "valid_range": [1.5, 2.5]},
+        "clinic": "Clinic <script>alert(1)</script>",
+    }
+    required = [f"`{LONG}` ** 2", "category(clinic)"]
+    return kgfe.FeatureEngineer(
+        estimator="linear", columns=columns, require=required, max_features=4
+    ).fit(*table)
+
+
+@pytest.fixture(scope="module")
+def report(engineer):
+    return engineer.report()
+
+
+def in_terminal(report):
+    console = Console(file=io.StringIO(), width=2_000, color_system=None)
+    console.print(report.to_terminal())
+    return console.file.getvalue()
+
+
+def forms(report):
+    return report.to_html(), report.to_markdown(), report.to_json(), in_terminal(report)
+
+
+def tags(page):
+    found, parser = [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: found.append((tag, dict(attributes)))
+    parser.feed(page)
+    return found
+
+
+def findings(report, topic):
+    return " ".join(f["text"] for f in report.summary["findings"] if f["topic"] == topic)
+
+
+def test_every_form_gives_the_answer_and_no_row(engineer, report):
+    gain = f"{engineer.feature_set_.run_['gain']['percent']:.1f}%"
+    for text in forms(report):
+        assert gain in text and "shuffled" in text
+        assert all(name in text for name in engineer.features_["name"])
+        assert not re.search(r"PLANTED|131\.7|complian|\bnan\b|\bNone\b", text)
+
+
+def test_every_form_is_drawn_from_the_json_alone(report):
+    assert forms(Report(json.loads(report.to_json()))) == forms(report)
+
+
+def test_evidence(report):
+    height, clinic, best, *_ = (feature["evidence"] for feature in report.summary["features"])
+    assert height["tracks"]["sex"] > 0.6 > 0.2 > clinic["tracks"]["sex"]
+    assert best["own_gain"]["percent"] > 20 > abs(clinic["own_gain"]["percent"])
+    assert best["direction"] == "rising" and 0 <= best["fold_share"] <= 1 <= best["vif"]
+    assert [each["label"] for each in clinic["plot"]["bins"]] == ["north", "south"]
+    inputs = report.summary["contributions"]["inputs"]
+    assert inputs[0]["new"] and sum(each["share"] for each in inputs) == pytest.approx(1)
+
+
+def test_findings(report, table):
+    assert "in the scored model: sex (sex, guessed)" in findings(report, "Protected")
+    assert "tracks sex at 0." in findings(report, "Protected")
+    assert f"{(table[0][LONG] < 1.5).sum()} rows of {LONG}" in findings(report, "Masks")
+    assert HOSTILE in findings(report, "Guessed")
+    declared = next(column for column in report.summary["columns"] if column["name"] == LONG)
+    assert not {"unit", "concept"} & set(declared["guessed"])
+    assert 'zq: ""' in in_terminal(report)
+
+
+def test_the_funnel_adds_up(engineer, report):
+    funnel = pd.DataFrame(report.summary["funnel"]).set_index("agent")
+    assert funnel["proposed"].sum() == len(engineer.candidates_)
+    assert funnel["kept"].sum() == len(engineer.features_)
+    assert (funnel.diff(axis=1).iloc[:, 1:] <= 0).all(axis=None)
+
+
+@pytest.fixture(scope="module")
+def unenforced(engineer):
+    """As a line-up leaves it that asks a language model and does not enforce verdicts."""
+    first, *rest = engineer.feature_set_.features_
+    first = replace(first, verdict="rejected", rule="a-rule", agent="llm:m", claim=HOSTILE)
+    facts = {"calls": 7, "tokens": 12_345, "note": HOSTILE, "exchanges": ["A PROMPT"]}
+    study = pickle.loads(pickle.dumps(engineer.study_))
+    study = replace(study, record=replace(study.record, proposers={"llm:m": facts}))
+    return Report.of(engineer.feature_set_.with_features([first, *rest]), study)
+
+
+def test_a_rejected_feature_is_marked_and_a_model_is_counted(unenforced):
+    page, markdown, data, terminal = forms(unenforced)
+    for text in page, markdown, terminal:
+        assert "REJECTED (a-rule)" in text and "12,345" in text
+    assert "which nothing has checked" in page and "which nothing has checked" in markdown
+    assert json.loads(data)["features"][0]["verdict"] == "rejected" and "A PROMPT" not in data
+
+
+def test_text_stays_text(report, unenforced):
+    for each in report, unenforced:
+        page, markdown, _, terminal = forms(each)
+        for tag, attributes in tags(page) + tags(MarkdownIt().enable("table").render(markdown)):
+            assert tag not in ("script", "img", "a", "link")
+            assert not {"src", "href", "onerror"} & set(attributes)
+        assert "<i>risk" not in page and "[bold red]" in terminal
+        assert "\x1b" not in page + markdown + terminal
+        ((tag, frame),) = tags(each._repr_html_())
+        assert (tag, frame["sandbox"], frame["srcdoc"]) == ("iframe", None, page)
+
+
+def test_a_set_without_its_rows_still_reports(engineer, report, table, tmp_path):
+    engineer.feature_set_.save(tmp_path / "features.json")
+    loaded = Report.of(kgfe.load(tmp_path / "features.json"))
+    for each in loaded, pickle.loads(pickle.dumps(engineer)).report():
+        assert each.summary["answer"] == report.summary["answer"]
+        assert each.summary["columns"] == report.summary["columns"]
+        assert each.summary["contributions"] is None and all(forms(each))
+    by_hand = Report.of(kgfe.FeatureSet(["zq * 2"]).fit(table[0]))
+    assert all("No reasoner has checked" in text for text in forms(by_hand))
+
+
+def test_an_empty_result_says_why_and_what_to_do(table):
+    engineer = kgfe.FeatureEngineer(estimator="linear").fit(table[0][["zq"]], table[1])
+    for text in forms(engineer.report()):
+        assert "No feature added" in text and engineer.feature_set_.run_["refusal"][:12] in text
+        assert "1 of 1 column is unknown" in text and "zq: " in text
+
+
+def test_a_model_that_shap_cannot_read_has_a_named_stand_in(table):
+    X, y = table[0].iloc[:200], pd.qcut(table[1].iloc[:200], 3, labels=list("abc"))
+    engineer = kgfe.FeatureEngineer(estimator="forest", require="frequency(clinic)", max_features=1)
+    summary = engineer.fit(X[["clinic", "zq"]], y).report().summary
+    assert "stands in for forest" in summary["contributions"]["method"]
+    assert summary["contributions"]["inputs"][0]["name"] == "zq" and not summary["yardsticks"]
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_in_a_browser_it_loads_nothing_fits_the_window_and_prints_unfolded(report, tmp_path):
+    from playwright.sync_api import sync_playwright
+
+    report.to_html(tmp_path / "report.html")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        page, requests = browser.new_page(), []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto((tmp_path / "report.html").as_uri())
+        shown = "document.querySelector('.bars').checkVisibility()"
+        assert not page.evaluate(shown)
+        page.emulate_media(media="print")
+        assert page.evaluate(shown)
+        page.emulate_media(media="screen")
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        for width in 1_100, 400:
+            page.set_viewport_size({"width": width, "height": 800})
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert len(requests) == 1
