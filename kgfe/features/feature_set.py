@@ -73,7 +73,7 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         if has_names:
             self.feature_names_in_ = np.array(names, dtype=object)
         else:
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
 
     def transform(self, X: Any) -> Any:
         """The fitted columns in fit order, untouched, then the new ones, in X's kind of frame."""

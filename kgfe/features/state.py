@@ -1,5 +1,6 @@
 """What fit learns, and how it is replayed."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -36,7 +37,10 @@ class State:
         return [*sorted(common.keys() - {OTHER}), OTHER]
 
     def evaluator(self, frame: pd.DataFrame) -> Evaluator:
-        return Evaluator(FittedTable(frame, self.inputs), self.statistics)
+        evaluate = Evaluator(FittedTable(frame, self.inputs), self.statistics)
+        counts = Counter(node for formula in self.formulas.values() for node in walk(formula))
+        evaluate.worth_keeping = {node for node, count in counts.items() if count > 1}
+        return evaluate
 
     def compute(self, frame: pd.DataFrame) -> pd.DataFrame:
         evaluate = self.evaluator(frame)

@@ -1,5 +1,6 @@
 """Vectorised evaluation that computes each sub-expression once."""
 
+from collections.abc import Container
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from kgfe.errors import FormulaError
 from kgfe.formula.infix import to_infix
 from kgfe.formula.operators import OPERATORS
 from kgfe.formula.tree import Call, Column, Constant, Node, columns_of, gives_keys
-from kgfe.formula.values import Keys, Numbers, Rows, Table, as_keys, finite, label
+from kgfe.formula.values import Keys, Numbers, Rows, Table, as_keys, label
 
 Statistics = dict[Call, dict[str, Any]]
 
@@ -27,6 +28,8 @@ class Evaluator:
         self.statistics: Statistics = {} if statistics is None else statistics
         self._frozen = statistics is not None
         self._fit_rows = fit_rows
+        self.worth_keeping: Container[Node] | None = None
+        """If given, no other operands stay in memory."""
         self._shared: dict[Call, Numbers | Keys] = {}
 
     def __call__(self, node: Node, *, remember: bool = True) -> Numbers | Keys:
@@ -56,6 +59,11 @@ class Evaluator:
             return Keys(np.zeros(len(self.table), dtype=np.intp), [label(node.value)])
         return as_keys(self(node))
 
+    def _operand(self, node: Node, scalars: bool) -> Numbers | float:
+        if scalars and isinstance(node, Constant) and not isinstance(node.value, str):
+            return float(node.value)
+        return self.numbers(node, remember=self.worth_keeping is None or node in self.worth_keeping)
+
     def _is_number(self, node: Node) -> bool:
         if isinstance(node, Column):
             return self.table.holds_numbers(node.name)
@@ -67,13 +75,18 @@ class Evaluator:
         operator = OPERATORS[node.operator]
         if operator.on_numbers and all(map(self._is_number, node.args)):
             operator = operator.on_numbers
+        # Beside a column, a constant is one number: NumPy then squares without calling pow.
+        scalars = not (operator.learn or operator.gives_keys) and not all(
+            isinstance(arg, Constant) for arg in node.args
+        )
         args: list[Any] = [
-            self.keys(arg) if operator.takes_keys(position) else self.numbers(arg)
+            self.keys(arg) if operator.takes_keys(position) else self._operand(arg, scalars)
             for position, arg in enumerate(node.args)
         ]
         if operator.reads_clock:
             offsets = map(self.table.clock_offset, columns_of(node))
-            args[0] = args[0] + next((offset for offset in offsets if offset is not None), 0)
+            if (offset := next((each for each in offsets if each is not None), None)) is not None:
+                args[0] = args[0] + offset
         with np.errstate(all="ignore"):
             if operator.learn and node not in self.statistics:
                 if self._frozen:
@@ -82,4 +95,6 @@ class Evaluator:
                 seen = args if rows is None else [arg.take(rows) for arg in args]
                 self.statistics[node] = operator.learn(*seen)
             values = operator.compute(*args, **(self.statistics[node] if operator.learn else {}))
-        return values if operator.gives_keys else finite(values)
+        if not operator.gives_keys and (infinite := np.isinf(values)).any():
+            values[infinite] = np.nan  # operands are finite, so this array is the operator's own
+        return values

@@ -10,21 +10,32 @@ import pandas as pd
 from kgfe.formula.values import Keys, Numbers, Rows, label
 
 EARTH_RADIUS_KM = 6371.0088
+RADIANS = np.pi / 180
 MIN_GROUP_ROWS = 10
 CROSS_JOINER = " & "
 
 
+def with_missing(result: Numbers, *operands: Any) -> Numbers:
+    """Marks the result missing wherever an operand is."""
+    for operand in operands:
+        if (missing := np.isnan(operand)).any():
+            np.copyto(result, np.nan, where=missing)
+    return result
+
+
 def comparison(test: np.ufunc) -> Callable[[Numbers, Numbers], Numbers]:
-    return lambda a, b: np.where(np.isnan(a) | np.isnan(b), np.nan, test(a, b))
+    return lambda a, b: with_missing(test(a, b).astype(float), a, b)
 
 
 def folded(pairwise: np.ufunc) -> Callable[..., Numbers]:
     return lambda *columns: reduce(pairwise, columns)
 
 
-def power(base: Numbers, exponent: Numbers) -> Numbers:
+def power(base: Numbers, exponent: Numbers | float) -> Numbers:
+    if isinstance(exponent, float) and abs(exponent) > 0:
+        return base**exponent
     # NumPy answers 1 to nan ** 0 and to 1 ** nan.
-    return np.where(np.isnan(base) | np.isnan(exponent), np.nan, base**exponent)
+    return with_missing(base**exponent, base, exponent)
 
 
 def mean(*columns: Numbers) -> Numbers:
@@ -78,34 +89,39 @@ def grid(lat: Numbers, lon: Numbers, degrees: Numbers) -> Keys:
     return cross(cells(lat), cells(lon))
 
 
-def calendar_part(read: Callable[[Any], Any]) -> Callable[[Numbers], Numbers]:
-    def compute(days: Numbers) -> Numbers:
-        # Whole milliseconds, so that five o'clock is not read as 4:59:59.999.
-        moments = np.rint(np.nan_to_num(days) * 86_400_000).astype("M8[ms]")
-        return np.where(np.isnan(days), np.nan, read(moments))
-
-    return compute
-
-
-def count_since(unit: str, start: str) -> Callable[[Any], Any]:
-    """How many whole `unit`s have passed since the last `start`, in NumPy's unit letters."""
-    return lambda moments: (moments.astype(f"M8[{unit}]") - moments.astype(f"M8[{start}]")).astype(
-        np.int64
-    )
+def _counted(days: Numbers, per_day: int, read: Callable[[Any], Any]) -> Numbers:
+    """`read` of the whole days or hours since 1970, through a table if that is shorter."""
+    # To the nearest millisecond, so that five o'clock is not read as 4:59:59.999.
+    ticks = np.floor((days + 0.5 / 86_400_000) * per_day)
+    first = np.fmin.reduce(ticks, initial=np.inf)
+    span = np.fmax.reduce(ticks, initial=-np.inf) - first
+    if not 0 <= span < len(ticks) - 1:
+        return with_missing(read(ticks.astype(np.int64)).astype(float), days)
+    ticks -= first
+    ticks[np.isnan(ticks)] = -1
+    found = read(np.arange(span + 1, dtype=np.int64) + first.astype(np.int64))
+    return np.append(found, np.nan)[ticks.astype(np.intp)]
 
 
-year = calendar_part(lambda moments: moments.astype("M8[Y]").astype(np.int64) + 1970)
-month = calendar_part(lambda moments: count_since("M", "Y")(moments) + 1)
-day = calendar_part(lambda moments: count_since("D", "M")(moments) + 1)
-day_of_year = calendar_part(lambda moments: count_since("D", "Y")(moments) + 1)
-hour = calendar_part(count_since("h", "D"))
-weekday = calendar_part(lambda moments: (moments.astype("M8[D]").astype(np.int64) + 3) % 7)
+def _of_date(read: Callable[[Any], Any]) -> Callable[[Numbers], Numbers]:
+    return lambda days: _counted(days, 1, lambda whole: read(whole.view("M8[D]")))
+
+
+year = _of_date(lambda dates: dates.astype("M8[Y]").view(np.int64) + 1970)
+month = _of_date(lambda dates: dates.astype("M8[M]").view(np.int64) % 12 + 1)
+day = _of_date(lambda dates: (dates - dates.astype("M8[M]")).view(np.int64) + 1)
+day_of_year = _of_date(lambda dates: (dates - dates.astype("M8[Y]")).view(np.int64) + 1)
+weekday = _of_date(lambda dates: (dates.view(np.int64) + 3) % 7)
+
+
+def hour(days: Numbers) -> Numbers:
+    return _counted(days, 24, lambda hours: hours % 24)
 
 
 def haversine(lat1: Numbers, lon1: Numbers, lat2: Any, lon2: Any) -> Numbers:
-    north, east = np.radians(lat2 - lat1), np.radians(lon2 - lon1)
-    narrowing = np.cos(np.radians(lat1)) * np.cos(np.radians(lat2))
-    chord = np.sin(north / 2) ** 2 + narrowing * np.sin(east / 2) ** 2
+    north, east = (lat2 - lat1) * (RADIANS / 2), (lon2 - lon1) * (RADIANS / 2)
+    narrowing = np.cos(lat1 * RADIANS) * np.cos(lat2 * RADIANS)
+    chord = np.sin(north) ** 2 + narrowing * np.sin(east) ** 2
     return 2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(np.clip(chord, 0, 1)))
 
 

@@ -4,17 +4,14 @@ Every number is a double or NULL. Each template guards its own domain, since dat
 where NumPy gives NaN.
 """
 
-import math
 from collections.abc import Callable
 
-from kgfe.formula.kernels import EARTH_RADIUS_KM, trend_weights
+from kgfe.formula.kernels import EARTH_RADIUS_KM, RADIANS, trend_weights
 
 Steps = str | tuple[str, ...]
 Template = Steps | Callable[[list[str]], Steps]
 """{0}, {1}... are the operands, {all} lists them, and a statistic goes by its name. The result of
 each step is numbered on from the operands. A function writes the steps for any number of them."""
-
-RADIANS = repr(math.pi / 180)
 
 POWER = """CASE
     WHEN {0} = 0 AND {1} < 0 OR {0} < 0 AND {1} <> FLOOR({1}) THEN NULL
@@ -35,7 +32,7 @@ BEARING = (
     f"SIN(({{3}} - {{1}}) * {RADIANS}) * COS({{2}} * {RADIANS})",
     f"COS({{0}} * {RADIANS}) * SIN({{2}} * {RADIANS}) - SIN({{0}} * {RADIANS})"
     f" * COS({{2}} * {RADIANS}) * COS(({{3}} - {{1}}) * {RADIANS})",
-    f"ATAN2({{4}}, {{5}}) * {180 / math.pi!r}",
+    f"ATAN2({{4}}, {{5}}) * {1 / RADIANS}",
     "CASE WHEN {6} < 0 THEN {6} + 360 ELSE {6} END",
 )
 

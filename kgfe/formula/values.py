@@ -70,7 +70,8 @@ def as_keys(values: Any, spell: Callable[[Any], str | None] = label) -> Keys:
 def as_numbers(column: pd.Series) -> Numbers:
     """Timestamps become days since 1970, in UTC if they have a zone. Durations become days."""
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
-        return finite(np.asarray(column.to_numpy(), dtype=float))
+        values = np.asarray(column.to_numpy(), dtype=float)
+        return finite(values) if column.dtype.kind == "f" else values
     if isinstance(column.dtype, pd.CategoricalDtype):
         used = column.cat.remove_unused_categories().cat
         return np.append(as_numbers(pd.Series(used.categories)), np.nan)[used.codes]
@@ -78,8 +79,12 @@ def as_numbers(column: pd.Series) -> Numbers:
         codes, distinct = pd.factorize(column)
         return finite(np.array([*map(as_number, distinct.tolist()), np.nan])[codes])
     if column.dtype.kind in "Mm":
+        if not isinstance(column.dtype, pd.ArrowDtype):
+            column = column.dt.as_unit("us")  # much faster than NumPy's conversion
         moments = column.to_numpy(f"{column.dtype.kind}8[us]", na_value=np.datetime64("NaT"))
-        return np.where(np.isnat(moments), np.nan, moments.view(np.int64) / MICROSECONDS_A_DAY)
+        days = moments.view(np.int64) / MICROSECONDS_A_DAY
+        days[np.isnat(moments)] = np.nan
+        return days
     return finite(column.to_numpy(dtype=float, na_value=np.nan))
 
 

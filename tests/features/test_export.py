@@ -136,6 +136,11 @@ def test_masks_are_exported(round_trip, table):
     round_trip(FeatureSet(formulas, columns).fit(table[["a", "b", "j"]]), table[["a", "b", "j"]])
 
 
+def test_a_deep_formula(round_trip, table):
+    formula = "sqrt(1 + " * 70 + "a" + ")" * 70
+    round_trip(FeatureSet([formula]).fit(table[["a"]]), table[["a"]])
+
+
 def test_an_empty_set(round_trip, table):
     round_trip(FeatureSet([]).fit(table[["j"]]), table[["j"]])
 

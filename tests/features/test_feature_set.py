@@ -66,7 +66,7 @@ def test_columns_are_matched_by_name(output):
     features = FeatureSet({"c": "a - b"}).set_output(transform=output).fit(X)
     out = features.transform(pd.DataFrame({"c": [9], "B ": [2.0], "a": [1.0]}))
     assert {name: out[name][0] for name in out.columns} == {"a": 1, "b": 2, "c": -1}
-    assert np.all(features.transform({"b": 2, "a": 1})["c"] == -1)
+    assert np.ravel(features.transform({"b": 2, "a": 1})["c"]).tolist() == [-1]
     with pytest.raises(KgfeError, match="no column 'b'"):
         features.transform(X[["a"]])
 

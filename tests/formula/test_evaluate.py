@@ -38,14 +38,27 @@ def test_known_values(formula, expected):
     np.testing.assert_allclose(values(formula, a=[4, -4, 0, np.inf], b=[0, 2, 1, 1]), expected)
 
 
+def test_constants_in_any_position():
+    operands = {"a": [2.0, NAN], "c": [2.0, 2.0]}
+    for name, operator in OPERATORS.items():
+        if operator.arity > 1 and not operator.gives_keys:
+            for position in range(operator.arity):
+                words = ["a" if each == position else "c" for each in range(operator.arity)]
+                spelt = " ".join(words)
+                got = values(f"{spelt.replace('c', '2')} {name}", **operands)
+                np.testing.assert_array_equal(got, values(f"{spelt} {name}", **operands))
+
+
 def test_places():
     assert values("haversine(0, 0, 0, x)", x=[1]) == pytest.approx(111.195, abs=1e-3)
     assert values("bearing(0, 0, 0, x)", x=[1, -1]) == pytest.approx([90, 270])
 
 
+@pytest.mark.parametrize("step", ["173h", "20min"])
 @pytest.mark.parametrize("zone", [None, "Europe/Berlin"])
-def test_calendar_parts_agree_with_pandas(zone):
-    t = pd.Series(pd.date_range("1965-01-01", periods=3000, freq="173h", tz=zone))
+def test_calendar_parts_agree_with_pandas(zone, step):
+    t = pd.Series(pd.date_range("1969-12-20", periods=3000, freq=step, tz=zone))
+    t[5] = pd.NaT
     for part in ["year", "month", "day", "weekday", "hour", "day_of_year"]:
         expected = getattr(t.dt, part.replace("weekday", "day_of_week"))
         np.testing.assert_array_equal(values(f"{part}(t)", t=t), expected)

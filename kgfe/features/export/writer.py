@@ -13,7 +13,18 @@ import pandas as pd
 
 from kgfe.features.names import name_for
 from kgfe.features.state import State
-from kgfe.formula import OPERATORS, Call, Column, Constant, Keys, Node, Operator, columns_of
+from kgfe.formula import (
+    OPERATORS,
+    Call,
+    Column,
+    Constant,
+    Evaluator,
+    Keys,
+    Node,
+    Operator,
+    Table,
+    columns_of,
+)
 from kgfe.formula.templates import Template
 from kgfe.formula.tree import gives_keys
 
@@ -75,7 +86,7 @@ class Writer(ABC, Generic[Code]):
         return code
 
     def _folded(self, node: Node, how: str) -> float | str | None:
-        evaluate = self.state.evaluator(pd.DataFrame(index=[0]))
+        evaluate = Evaluator(Table(pd.DataFrame(index=[0])), self.state.statistics)
         values = evaluate.keys(node) if how == "keys" else evaluate.numbers(node)
         if isinstance(values, Keys):
             return values.labels[values.codes[0]] if values.codes[0] >= 0 else None
