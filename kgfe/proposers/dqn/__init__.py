@@ -1,0 +1,39 @@
+"""KRAFT's generator: a deep Q-network that chooses which transformation to try next."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from kgfe.errors import InputError, suggestion
+from kgfe.folders import bundled
+from kgfe.proposers.dqn.learner import Learner, start
+from kgfe.proposers.dqn.policy import load_policy
+from kgfe.proposers.dqn.proposer import Acting, Learning
+from kgfe.proposers.protocol import Context, Proposer
+
+__all__ = ["build", "start"]
+
+WEIGHTS = bundled("agents") / "dqn.npz"
+SHARED = {"learn": False, "named_units": False}
+ACTING = {"budget": 96, "last_rounds": 1, "weights": str(WEIGHTS)}
+LEARNING: dict[str, Any] = {"agent": {}}
+
+
+def build(context: Context, settings: Mapping[str, Any]) -> Proposer:
+    chosen = _checked(settings, SHARED | (LEARNING if settings.get("learn") else ACTING))
+    if chosen["learn"]:
+        learner = Learner({"seed": context.seed, **chosen["agent"]})
+        return Learning(context, learner, chosen["named_units"])
+    policy = load_policy(chosen["weights"])
+    return Acting(context, policy, chosen["budget"], chosen["last_rounds"], chosen["named_units"])
+
+
+def _checked(settings: Mapping[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
+    kinds = {bool: "true or false", int: "a whole number above zero", str: "text", dict: "a table"}
+    for key, value in settings.items():
+        if key not in defaults:
+            known = f"Its settings are {', '.join(defaults)}.{suggestion(key, defaults)}"
+            raise InputError(f"This DQN has no setting {key!r}. {known}")
+        kind = type(defaults[key])
+        if type(value) is not kind or (kind is int and value < 1):
+            raise InputError(f"The DQN's {key} is {kinds[kind]}, not {value!r}.")
+    return {**defaults, **settings}

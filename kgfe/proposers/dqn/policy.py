@@ -1,0 +1,58 @@
+"""Acting from trained weights, in NumPy alone."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+
+from kgfe.errors import InputError
+from kgfe.formula.values import Numbers
+from kgfe.proposers.dqn.state import SIZES, State
+from kgfe.tables.atomic import replacing
+
+
+class Policy:
+    """The greedy policy of `agent.QNetwork`, from its state dict."""
+
+    def __init__(self, weights: Mapping[str, Any]) -> None:
+        self.weights = {name: np.asarray(each, dtype=np.float32) for name, each in weights.items()}
+
+    def values(self, state: State) -> Numbers:
+        w = self.weights
+        first = w["table.weight"] @ state.table + w["table.bias"] + w["action"]
+        first = first + state.statistics @ w["statistics.weight"].T
+        second = np.maximum(first, 0) @ w["middle.weight"].T + w["middle.bias"]
+        return np.maximum(second, 0) @ w["value.weight"][0] + w["value.bias"]
+
+    def act(self, state: State) -> int:
+        return int(np.where(state.open, self.values(state), -np.inf).argmax())
+
+    def save(self, path: str | Path) -> None:
+        with replacing(path) as draft, draft.open("wb") as file:
+            np.savez(file, **self.weights)  # type: ignore[arg-type]
+
+
+def load_policy(path: str | Path) -> Policy:
+    table, actions, statistics = SIZES
+    blank = State(np.zeros(table), np.zeros((actions, statistics)), np.ones(actions, dtype=bool))
+    try:
+        with open(path, "rb") as file:
+            policy = Policy(dict(np.load(file, allow_pickle=False)))
+        policy.act(blank)
+    except OSError as error:
+        raise InputError(f"The DQN's weights {path} cannot be read: {error.strerror}.") from error
+    except (ValueError, TypeError, LookupError, EOFError, BadZipFile) as error:
+        raise InputError(f"{path} holds no weights for this version's DQN.") from error
+    return policy
+
+
+class RandomPolicy:
+    """The baseline: any open action, each as likely."""
+
+    def __init__(self, seed: int) -> None:
+        self.random = np.random.default_rng(seed)
+
+    def act(self, state: State) -> int:
+        return int(self.random.choice(np.flatnonzero(state.open)))
