@@ -1,5 +1,6 @@
 """A fitted set applied to a file, chunk by chunk, with the file read as the table at fit was."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -32,6 +33,8 @@ class Applied:
     """Each feature's name in the output, which is numbered if the file already had that column."""
     drift: "Drift | None" = None
     """Over all rows. None if there were none."""
+    masked: Counter[str] = field(default_factory=Counter)
+    """For each masked column that formulas read, how many of its values were ruled out."""
 
     @property
     def findings(self) -> list[str]:
@@ -79,6 +82,7 @@ def _extended(
         if len(frame):
             summary.drift = summary.drift + feature_set.drift(frame)
         summary.rows += len(frame)
+        summary.masked.update(feature_set.masked_rows(frame))
         added = [pa.array(column, from_pandas=True) for _, column in new.items()]
         yield pa.table([*chunk.columns, *added], [*source.headings, *summary.columns.values()])
 
