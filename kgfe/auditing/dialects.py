@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 from kgfe.auditing import functions
 from kgfe.errors import FormulaError
@@ -22,6 +23,7 @@ _SYMBOLS: dict[type, str] = {
 }
 # Featuretools' words, as Python operators that bind as loosely and that no formula may hold.
 _WORDS = {"=": "==", "WHERE": "and", "by": "or"}
+_WORDS |= {"–": "-", "−": "-", "×": "*", "÷": "/", "≥": ">=", "≤": "<=", "≠": "!="}  # as typeset
 _ONE_HOT = re.compile(r"(?<![<>=!])= ([^=()]+)(?=\)|$)")
 
 
@@ -65,7 +67,7 @@ def _spellings(columns: list[str]) -> dict[str, str]:
     renamed: dict[str, list[str]] = {}
     for name in columns:
         word = re.sub(r"\W+", "", name)
-        for spelling in {"x" * word[:1].isdigit() + word, name.strip()} - {""}:
+        for spelling in {"x" * word[:1].isdigit() + word, normalize("NFC", name).strip()} - {""}:
             renamed.setdefault(spelling, []).append(name)
     single = {spelling: names[0] for spelling, names in renamed.items() if len(names) == 1}
     return single | {name: name for name in columns}
@@ -83,7 +85,8 @@ class _Foreign:
     def __init__(self, reader: Reader, text: str) -> None:
         self.reader, self.leaves = reader, dict[str, Column | Constant]()
         self.parsed = Parsed(Constant(0.0))
-        text = re.sub(r"^<Feature: (.*)>$", r"\1", text.strip())
+        text = re.sub(r"^<Feature: (.*)>$", r"\1", normalize("NFC", text).strip())
+        text = re.sub("“([^“”]*)”", r'"\1"', text)
         text = _ONE_HOT.sub(self._quoted, re.sub(r"^(.+) is unknown$", r"IS_NULL(\1)", text))
         hits = reader.token.finditer(text)
         words = [self._word(Token(str(hit.lastgroup), hit[0], hit.start())) for hit in hits]

@@ -90,7 +90,7 @@ def _item(formula: Any) -> Item:
             [(name, text)] = formula.items()
         else:
             name, text = formula.get("name"), formula.get("formula")
-        return Item(None if name is None else str(name), _text(text))
+        return Item(_text(name).strip() or None, _text(text))
     return Item(None, _text(formula))
 
 
@@ -101,7 +101,7 @@ def _text(value: Any) -> str:
 
 def _lines(text: str) -> list[Item]:
     lines = [line.strip() for line in text.splitlines()]
-    kept = [line for line in lines if line and not line.startswith("#")]
+    kept = [line for line in lines if line and not line.startswith(("#", "```"))]
     return [Item(None, _BEFORE_COMMENT.findall(line)[0].strip()) for line in kept]
 
 

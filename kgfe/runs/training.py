@@ -11,6 +11,7 @@ from kgfe.errors import InputError, suggestion
 from kgfe.features.applying import read_like
 from kgfe.knowledge.graph import load_graph
 from kgfe.knowledge.grounding import ground, read_entries
+from kgfe.search.control import Control
 from kgfe.search.settings import listed
 from kgfe.tables.files import read_table
 from kgfe.tables.reading import Reading, match_names
@@ -35,15 +36,23 @@ class Training:
     unlabelled: int
     """How many rows were left out for want of a target."""
 
-    def fit(self, engineer: "FeatureEngineer", protected: Sequence[str] = ()) -> None:
+    def fit(
+        self,
+        engineer: "FeatureEngineer",
+        protected: Sequence[str] = (),
+        control: Control | None = None,
+    ) -> None:
         """Fit, and keep with the set how the file was read, after Ctrl-C too."""
         arguments = self.arguments(engineer, protected)
         vars(engineer).pop("feature_set_", None)
         try:
-            engineer.fit(*arguments)
+            if control:
+                engineer.fit_under(control, *arguments)
+            else:
+                engineer.fit(*arguments)
         finally:
             if hasattr(engineer, "feature_set_"):
-                self._record(engineer)
+                self.record(engineer.feature_set_)
 
     def arguments(self, engineer: "FeatureEngineer", protected: Sequence[str] = ()) -> tuple:
         """X, y, groups and weights. `engineer.columns` is narrowed from the file's to X's.
@@ -79,9 +88,9 @@ class Training:
     def _of(self, name: str | None) -> pd.Series | None:
         return None if name is None else self.frame[name]
 
-    def _record(self, engineer: "FeatureEngineer") -> None:
-        engineer.feature_set_.reading_ = self.reading.to_dict()
-        engineer.feature_set_.run_ |= {
+    def record(self, feature_set: "FeatureSet") -> None:
+        feature_set.reading_ = self.reading.to_dict()
+        feature_set.run_ |= {
             "groups": self.groups,
             "weights": self.weights,
             "dropped": self.dropped,

@@ -4,9 +4,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from rich.console import Console
 
 import kgfe
+from kgfe.formula import OPERATORS, Call, Column, Constant
 
 CASES = Path(__file__).parents[2] / "benchmarks" / "cases"
 COLUMNS = {
@@ -145,7 +148,7 @@ def test_a_saved_set_brings_its_columns_and_is_judged_afresh(data, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("settings", "cause"),
+    ("asked", "cause"),
     [
         ({"target": "lft"}, "Did you mean 'left'"),
         ({"columns": {"hieght": "Body height"}}, "Did you mean 'height'"),
@@ -153,9 +156,9 @@ def test_a_saved_set_brings_its_columns_and_is_judged_afresh(data, tmp_path):
         ({"allow": ["debt"]}, "not a protected attribute"),
     ],
 )
-def test_bad_settings(data, settings, cause):
+def test_bad_settings(data, asked, cause):
     with pytest.raises(kgfe.KgfeError, match=cause):
-        kgfe.audit(["log(debt)"], data=data, **settings)
+        kgfe.audit(["log(debt)"], data=data, **asked)
 
 
 def test_every_form_keeps_text_as_text(data):
@@ -172,3 +175,28 @@ def test_every_form_keeps_text_as_text(data):
         assert "\x1b" not in text
         assert "dimension-mismatch" in text
         assert "Tracks sex" in text
+
+
+def calls(operands):
+    def of(operator):
+        args = st.tuples(*[operands] * operator.arity)
+        return st.builds(Call, st.just(operator.name), args)
+
+    return st.sampled_from(list(OPERATORS.values())).flatmap(of)
+
+
+LEAVES = [*map(Column, COLUMNS), *map(Constant, [0.0, -1.0, 0.5, 1e300, 1e-300, "M"])]
+
+
+@settings(max_examples=10)
+@given(st.lists(st.recursive(st.sampled_from(LEAVES), calls, max_leaves=6), min_size=25))
+def test_no_formula_stops_the_others(data, formulas):
+    audit = kgfe.audit(formulas, COLUMNS, data=data, target="left")
+    assert len(json.loads(audit.to_json())["formulas"]) == len(formulas)
+    assert not kgfe.audit([row.repair for row in audit.rows if row.repair], COLUMNS).rejected
+
+
+def test_formulas_at_the_limit_of_depth(data):
+    deep = ["abs(" * 150 + "debt" + ")" * 150, " + ".join(["term", "so_far"] * 75)]
+    rows = kgfe.audit([*deep, f"abs({deep[0]})"], COLUMNS, data=data).rows
+    assert [row.rule for row in rows] == [None, "unconverted-units", "unreadable"]

@@ -46,6 +46,10 @@ READER = Reader([*COLUMNS, "class", "region", "customer_id", "amount", "sex", "w
         ),
         ("region.COUNT(orders)", "frequency(region)"),
         ("region.MODE(orders.MONTH(when))", "cross(month(when), region)"),
+        # From a document
+        ("(a – b) × 2 ≥ 1", "(a - b) * 2 >= 1"),
+        ("region == “north”", 'region == "north"'),
+        ("log(gro\u0308ße)", "log(größe)"),
         # pandas and SQL
         ('np.log(df["model year"] / df.a)', "log(`model year` / a)"),
         ("MAX(a, b)", "max(a, b)"),
