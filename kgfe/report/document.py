@@ -54,7 +54,7 @@ class Report:
         from kgfe.report import phrases, pictures, tables
         from kgfe.report.templating import render
 
-        helpers = {"phrases": phrases, "pictures": pictures, "tables": tables}
+        helpers: dict[str, Any] = {"phrases": phrases, "pictures": pictures, "tables": tables}
         return render(template, summary=self.summary, **self.summary, **helpers)
 
     def _repr_html_(self) -> str:

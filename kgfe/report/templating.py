@@ -36,7 +36,7 @@ def _environment(package: str, markdown: bool) -> Environment:
     environment.filters |= {
         "breakable": lambda text: escape(one_line(text)).replace("_", Markup("_<wbr>")),
         "code": lambda value: Markup(markdown_code(value)),
-        "block": lambda text, language="text": Markup(markdown_block(text, language)),
+        "block": lambda *given: Markup(markdown_block(*given)),
         "table": lambda grid: Markup(grid.to_markdown()),
     }
     return environment

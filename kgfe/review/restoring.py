@@ -72,7 +72,7 @@ def column_of(frame: pd.DataFrame, name: object, what: str, table: str = "table"
 
 def target_of(run: Run, y: Any, rows: int, weights: Any, estimator: Any = None) -> Target:
     """With the run's task and positive class. A class that the run never saw is an error."""
-    classes = run.get("classes") or ()
+    classes = run.get("classes") or []
     if classes:
         code_classes(per_row(y, rows, "The target").dropna(), tuple(classes))
     task = run.get("task") or task_of(estimator if estimator is not None else "")

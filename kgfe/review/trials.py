@@ -44,9 +44,10 @@ class Trial:
     gain: Gain | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        outcome = vars(self) | {"gain": self.gain and asdict(self.gain)}
+        outcome = {key: value for key, value in vars(self).items() if key != "feature"}
+        outcome["gain"] = self.gain and asdict(self.gain)
         verdict = "accepted" if self.accepted else "rejected"
-        return plain(outcome.pop("feature").to_dict() | outcome | {"verdict": verdict})
+        return plain(self.feature.to_dict() | outcome | {"verdict": verdict})
 
 
 class Review:
@@ -126,7 +127,7 @@ class Review:
         parts = self.gate.discriminator.judge([part for part in walk(node) if part.size])
         feature = judged_feature(verdict, Wording(self.grounding, parts), agent="user")
         if fate == "rejected":
-            repair = verdict.repair and to_infix(verdict.repair)
+            repair = to_infix(verdict.repair) if verdict.repair else None
             return Trial(feature, False, verdict.rule, verdict.reason, verdict.remedy, repair)
         return Trial(feature, fate is None, fate, reason)
 

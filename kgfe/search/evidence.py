@@ -116,7 +116,7 @@ class Glance:
         numeric = [at for at, labels in enumerate(inputs.labels) if labels is None]
         raw = sorted(numeric, key=lambda at: inputs.names[at] not in read)[:VIF_COLUMNS]
         new = [each[::step] for each in self.values if not isinstance(each, Keys)]
-        matrix = np.column_stack([*new, inputs.matrix[np.ix_(self.rows[::step], raw)]])
+        matrix = np.column_stack([*new, inputs.matrix[self.rows[::step]][:, raw]])
         factors = iter(variance_inflation(matrix).tolist())
         return [None if isinstance(each, Keys) else round(next(factors), 1) for each in self.values]
 
@@ -138,7 +138,7 @@ def profile(values: Numbers | Keys, target: Target) -> Profile:
     wanted = target.matrix()[:, -1:] if len(target.classes) == 2 else target.matrix()
 
     def summed(weights: Numbers) -> Numbers:
-        return np.bincount(codes, weights, len(labels) + 2)
+        return np.bincount(codes, weights, len(labels) + 2).astype(float)
 
     rows, weight = summed(np.ones(len(codes))), summed(target.weights).clip(1e-12)
     means = np.array([summed(target.weights * column) for column in wanted.T]) / weight

@@ -38,7 +38,7 @@ class Wording:
             return name_for(verdict.formula, suggested)
         node = _unclipped(verdict.formula)
         node = self._by_concepts(node if node.size else verdict.formula, "name")
-        name = name_for(node)
+        name = name_for(_idioms(node))
         if DIGEST.search(name) and len(name) > 40:
             inputs = [name_for(Column(each)) for each in columns_of(node)]
             return name_for(node, " ".join([*inputs, "combined"]))
@@ -77,6 +77,8 @@ def free_name(feature: Feature, taken: Sequence[str]) -> str:
 
 
 def gives_yes_or_no(node: Node) -> bool:
+    if isinstance(node, Call) and node.operator == "*":
+        return all(map(gives_yes_or_no, node.args))
     return isinstance(node, Call) and OPERATORS[node.operator].unit_rule in YES_OR_NO
 
 
@@ -91,8 +93,12 @@ def _in_steps(root: Node, labels: dict[str, str]) -> str:
         first, *rest = node.args
         if node.operator == "clip" and not any(arg.size for arg in rest):
             return f"{read(first)}, held between {read(rest[0])} and {read(rest[1])}"
+        if node.operator == "hinge" and isinstance(first, Constant):
+            return f"how far {read(short(rest[0]))} falls short of {read(first)}"
         if node.operator in SCALING and first.size and isinstance(rest[0], Constant):
             return f"{read(first)}, all {SCALING[node.operator]} {read(rest[0])}"
+        if node.operator == "*" and gives_yes_or_no(node):
+            return f"{read(first)} and {read(rest[0]).removeprefix('whether ')}"
         if node.operator == "*" and sum(map(gives_yes_or_no, node.args)) == 1:
             amount, condition = sorted(node.args, key=gives_yes_or_no)
             return f"{read(short(amount))} if {read(condition).removeprefix('whether ')}, else zero"
@@ -103,11 +109,30 @@ def _in_steps(root: Node, labels: dict[str, str]) -> str:
             steps[node] = letter
         return Column(steps[node]) if node in steps else node
 
-    sentence, told = read(root), []
+    sentence, told = read(root), list[str]()
     while len(told) < len(steps):
         node, letter = list(steps.items())[len(told)]
         told.append(f"{letter} is {read(node)}")
     return f"{sentence}, where {'; '.join(told)}" if told else sentence
+
+
+def _idioms(node: Node) -> Node:
+    """Common patterns as one phrase each, which stands in a name where a column would."""
+    if not isinstance(node, Call):
+        return node
+    is_condition = gives_yes_or_no(node)
+    node = Call(node.operator, tuple(map(_idioms, node.args)))
+    match node.operator, node.args:
+        case "hinge", (Constant(knot), amount):
+            return Column(f"{name_for(amount)} under {knot:g}".replace("-", "neg"))
+        case "-", (amount, Call(typical, (same, key))) if same == amount and "group_" in typical:
+            return Column(f"{name_for(amount)} vs {name_for(key)} {typical.removeprefix('group_')}")
+        case "*", (first, second) if is_condition:
+            return Column(f"{name_for(first)} and {name_for(second)}")
+        case "grid", (Column(latitude), Column(longitude), _):
+            shared = [w for w in name_for(Column(latitude)).split("_") if w in longitude.lower()]
+            return Column(" ".join([*shared, "cell"]))
+    return node
 
 
 def _concept(verdict: Verdict) -> Concept | None:

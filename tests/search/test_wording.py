@@ -39,6 +39,9 @@ def say():
         ),
         ("wt / ht ** 2 > 30", "body_mass_index_above_30", "Whether body mass index is above 30."),
         ("wt * (n > 2)", "wt_times_n_above_2", "Body weight if number of visits is above 2, else"),
+        ("hinge(60, wt)", "wt_under_60", "How far body weight falls short of 60."),
+        ("wt - group_mean(wt, smokes)", "wt_vs_smokes_mean", "Body weight minus A, where A is the"),
+        ("(wt > 9) * (n > 2)", "wt_above_9_and_n_above_2", "Whether body weight is above 9 and n"),
         ("wt * smokes", "wt_times_smokes", "Body weight times smokes."),
     ],
 )
