@@ -14,7 +14,7 @@ __all__ = ["build", "start"]
 
 WEIGHTS = bundled("agents") / "dqn.npz"
 SHARED = {"learn": False, "named_units": False}
-ACTING = {"budget": 96, "last_rounds": 1, "weights": str(WEIGHTS)}
+ACTING = {"budget": 96, "per_column": 3, "last_rounds": 1, "weights": str(WEIGHTS)}
 LEARNING: dict[str, Any] = {"agent": {}}
 
 
@@ -24,7 +24,9 @@ def build(context: Context, settings: Mapping[str, Any]) -> Proposer:
         learner = Learner({"seed": context.seed, **chosen["agent"]})
         return Learning(context, learner, chosen["named_units"])
     policy = load_policy(chosen["weights"])
-    return Acting(context, policy, chosen["budget"], chosen["last_rounds"], chosen["named_units"])
+    # On a narrow table, enumeration leaves little to find.
+    budget = min(chosen["budget"], chosen["per_column"] * len(context.columns))
+    return Acting(context, policy, budget, chosen["last_rounds"], chosen["named_units"])
 
 
 def _checked(settings: Mapping[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:

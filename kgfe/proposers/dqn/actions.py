@@ -65,5 +65,4 @@ ACTIONS = (
     *_actions("curves", _curves, True, ("amount",), ("built",)),
     *_actions("bends", _bends, True, ("amount",), ("built",), ("reading",)),
     *_actions("slopes", _slopes, True, *_GROUPED[:2]),
-    *_actions("cross", moves.cross, True, ("key", "key")),
 )

@@ -1,7 +1,7 @@
 """From an action to formulas: the choice of operands, which is the same for every policy."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from math import log1p
 
 from kgfe.formula import OPERATORS, Call, Column, Node, walk
@@ -24,6 +24,7 @@ class Drawing:
         # A linear model's formulas leave room for a clip.
         self.room = MAX_OPERATORS - context.linear
         self.built: list[Node] = []
+        self._sorts: dict[Node, Hashable] = {}
         self.seen: set[Node] = set()
         self._used: set[tuple[Hashable, ...]] = set()
 
@@ -58,23 +59,28 @@ class Drawing:
 
     def _like(self, node: Node) -> list[Node]:
         sort = self._sort(node)
-        built = [other for other in self.built if self._sort(other) == sort]
+        built = [other for other in self.built if self._sorts[other] == sort]
         return [other for other in built + self._alike.get(sort, []) if other != node]
+
+    def build_on(self, built: list[Node]) -> None:
+        """Let these formulas serve as operands, the first most often."""
+        if built != self.built:
+            self.built, self._sorts = built, {node: self._sort(node) for node in built}
+            self._paired["built"] = [node for node in built if self._like(node)]
+
+    @cached_property
+    def _paired(self) -> dict[str, list[Node]]:
+        """Of each pool, those that have a like one."""
+        paired = {node for nodes in self._alike.values() if len(nodes) > 1 for node in nodes}
+        columns = {kind: [a for a in nodes if a in paired] for kind, nodes in self._kinds.items()}
+        return columns | {"built": []}
 
     def _pool(self, pool: Pool) -> list[Node]:
         return self.built if pool == "built" else self._kinds[pool]
 
-    @cached_property
-    def _paired(self) -> dict[str, list[Node]]:
-        """The columns that have a like one."""
-        paired = {node for nodes in self._alike.values() if len(nodes) > 1 for node in nodes}
-        return {kind: [a for a in nodes if a in paired] for kind, nodes in self._kinds.items()}
-
     def _firsts(self, action: Action) -> list[Node]:
         first = action.pools[0]
-        if "like" not in action.pools:
-            return self._pool(first)
-        return [a for a in self.built if self._like(a)] if first == "built" else self._paired[first]
+        return self._paired[first] if "like" in action.pools else self._pool(first)
 
     def choice(self, action: Action) -> int:
         """About how many sets of operands the action has. With none, it is masked."""
@@ -110,19 +116,18 @@ class Drawing:
         return drawn
 
     def _operands(self, action: Action, tries: int) -> Iterator[list[Node]]:
-        firsts = self._firsts(action)
+        firsts, like = self._firsts(action), cache(self._like)
         for chances in self.random.random((tries, 2)).tolist():
             nodes = [_by_rank(firsts, chances[0])]
             for pool in action.pools[1:]:
-                seconds = self._like(nodes[0]) if pool == "like" else self._pool(pool)
+                seconds = like(nodes[0]) if pool == "like" else self._pool(pool)
                 nodes.append(_by_rank(seconds, chances[1]))
-            fits = sum(node.size for node in nodes) < self.room
-            if fits and (action.name, *nodes) not in self._used:
+            if (action.name, *nodes) not in self._used and sum(a.size for a in nodes) < self.room:
                 yield nodes
 
     def _formulas(self, action: Action, nodes: Sequence[Node]) -> Iterator[Node]:
         a, *others = (self.operands[node] for node in nodes)
-        if all(a.columns.isdisjoint(b.columns) for b in others):
+        if not others or a.columns.isdisjoint(others[0].columns):
             for node in action.move(a, *others):
                 # The unit rules cost more than a look at what was seen.
                 if "like" not in action.pools or (

@@ -14,7 +14,7 @@ from kgfe.formula.tree import gives_keys
 from kgfe.formula.values import Numbers
 from kgfe.proposers.dqn.actions import ACTIONS
 from kgfe.proposers.dqn.drawing import Drawing
-from kgfe.proposers.dqn.state import SIZES, Progress, Semantics, State, Trial
+from kgfe.proposers.dqn.state import SIZES, Progress, Prospect, Semantics, State, Trial
 from kgfe.proposers.protocol import Context
 
 BATCH = 8
@@ -133,12 +133,9 @@ class Episode:
             renewed = "built" in action.pools and history.built != built
             if (renewed or not history.spent) and (choice := self.drawing.choice(action)):
                 kin = self.best_by_move.get(action.name, best)
-                statistics[index] = history.trial(best)._replace(
-                    new_operands=renewed,
-                    kin_best=kin - best,
-                    choice=log1p(choice) / 3,
-                    strength=self.drawing.strength(action) / 2,
-                )
+                strength = self.drawing.strength(action) / 2
+                prospect = Prospect(renewed, kin - best, log1p(choice) / 3, strength)
+                statistics[index] = history.trial(best) + prospect
                 open_[index] = True
         return State(table, statistics, open_)
 
@@ -163,7 +160,7 @@ class Episode:
                 break
         self.leaders = list(by_columns.values())
         built = dict.fromkeys(self.kept + self.leaders)
-        self.drawing.built = sorted(built, key=lambda node: -self.merits[node])
+        self.drawing.build_on(sorted(built, key=lambda node: -self.merits[node]))
 
 
 def _merit(node: Node, estimate: float) -> float:

@@ -47,13 +47,18 @@ class Trial(NamedTuple):
     """Whether its last batch gave a leader."""
     last_filled: float = 0.0
     """How full its last batch was, which falls as its operands run out."""
-    new_operands: float = 0.0
+
+
+class Prospect(NamedTuple):
+    """What one action has to work with now."""
+
+    new_operands: float
     """Whether it builds on leaders, and they have changed since."""
-    kin_best: float = 0.0
+    kin_best: float
     """The best by any action with the same transformation."""
-    choice: float = 0.0
+    choice: float
     """How many operands it has to choose from."""
-    strength: float = 0.0
+    strength: float
     """How much the best of them say of the target, less what the best column says."""
 
 
@@ -61,11 +66,15 @@ class State(NamedTuple):
     table: Numbers
     """The semantic vectors of the columns and of the built features, then the Progress."""
     statistics: Numbers
-    """A Trial for each action."""
+    """A Trial and a Prospect for each action."""
     open: NDArray[np.bool_]
 
 
-SIZES = (2 * len(TRAITS) + len(Progress._fields), len(ACTIONS), len(Trial._fields))
+SIZES = (
+    2 * len(TRAITS) + len(Progress._fields),
+    len(ACTIONS),
+    len(Trial._fields + Prospect._fields),
+)
 
 
 class Semantics:
