@@ -88,11 +88,13 @@ def test_every_form_is_drawn_from_the_json_alone(report):
     assert forms(Report(json.loads(report.to_json()))) == forms(report)
 
 
-def test_evidence(report):
+def test_evidence(engineer, report, table):
     height, clinic, best, *_ = (feature["evidence"] for feature in report.summary["features"])
     assert height["tracks"]["sex"] > 0.6 > 0.2 > clinic["tracks"]["sex"]
     assert best["own_gain"]["percent"] > 20 > abs(clinic["own_gain"]["percent"])
-    assert best["direction"] == "rising" and 0 <= best["fold_share"] <= 1 <= best["vif"]
+    rises = engineer.feature_set_.compute(table[0]).iloc[:, 2].corr(table[1]) > 0
+    assert best["direction"] == ("rising" if rises else "falling")
+    assert 0 <= best["fold_share"] <= 1 <= best["vif"]
     assert [each["label"] for each in clinic["plot"]["bins"]] == ["north", "south"]
     inputs = report.summary["contributions"]["inputs"]
     assert inputs[0]["new"] and sum(each["share"] for each in inputs) == pytest.approx(1)
