@@ -12,7 +12,7 @@ import pandas as pd
 from kgfe.errors import InputError
 from kgfe.formula import Node, to_infix
 from kgfe.formula.tokens import NAME
-from kgfe.knowledge.grounding.dictionary import _json, _yaml
+from kgfe.knowledge.grounding.dictionary import read_document
 
 DOCUMENTS = (".yaml", ".yml", ".json")
 TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
@@ -152,14 +152,3 @@ def _read_text(path: Path) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
     except InputError:
         raise InputError(f"{path} is not text. Save it as UTF-8, one formula a line.") from None
-
-
-def read_document(path: Path) -> Any:
-    try:
-        return (_json if path.suffix.lower() == ".json" else _yaml)(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    except RecursionError:
-        raise InputError(f"{path}: The file is nested too deeply.") from None
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None

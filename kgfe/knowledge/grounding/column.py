@@ -55,7 +55,9 @@ def _as_stated(
 ) -> Guess:
     stated = statement(entry, own, context, strict)
     if strict:
-        guess = overlaid(Guess(), stated, entry, context)
+        # Like protection, this guess only withholds a column.
+        is_key = not stated and entry.get("role", own.role) == "identifier"
+        guess = overlaid(Guess("identifier") if is_key else Guess(), stated, entry, context)
         return guess if "unit" in stated else scales.with_unit(guess, [], Values(), context)
     if not stated:
         return own

@@ -24,7 +24,9 @@ _SCALE = re.compile(
 _FROM_ONE_TO = re.compile(r"[,:(]\s*(from )?[01]\s*(\(\w+\) )?(to|-|–)\s*(\d+)\b(?! ?[%a-z])", re.I)
 _AS_A_SHARE = re.compile(r"\bas an? (share|fraction|proportion|percent|percentage|multiple) of\b")
 _MISSING = re.compile(r"\b(missing|unknown|not (recorded|measured|known|available)|never)\b", re.I)
-_DATE = re.compile(r"y{2,4}[-/.]mm|[dm]{2}[-/.]y{2,4}|^when\b|^(date|day) and time\b", re.I)
+_DATE_FORMAT = re.compile(r"y{2,4}[-/.]mm|[dm]{2}[-/.]y{2,4}", re.I)
+_DATE = re.compile(rf"{_DATE_FORMAT.pattern}|^when\b|^(date|day) and time\b", re.I)
+_MEMBERSHIP = re.compile(r"^[\w -]+ (that|which) [\w -]+ belongs?( to)?\.?$", re.I)
 
 _CALENDAR = {
     "year": ("CalendarYear", 1500, 2200),
@@ -80,6 +82,8 @@ def runs_to(phrase: Phrase) -> int | None:
 
 def calendar_part(phrase: Phrase, values: Values, context: Context) -> Guess | None:
     """`YrSold` and "Month of the sale", but not `sales_month` if it holds sales."""
+    if not phrase.is_header and values.form != "numbers" and _DATE_FORMAT.search(phrase.text):
+        return None
     if "time of day" in " ".join(phrase.words):
         hours = values.within(0, 24) or (values.form == "absent" and "hour" in phrase.text)
         return _part("HourOfDay", "hour", phrase, context) if hours else None
@@ -161,6 +165,8 @@ def noun_role(phrase: Phrase, values: Values, context: Context) -> tuple[Role, s
         return "money", head
     if head not in w.ROLE_NOUNS and phrase.written[:1] in (("amt",), ("amnt",), ("mnt",)):
         return "money", "amount"
+    if head not in w.ROLE_NOUNS and _MEMBERSHIP.match(phrase.text):
+        return "category", "belongs"
     return (w.ROLE_NOUNS[head], head) if head in w.ROLE_NOUNS else None
 
 

@@ -1,7 +1,7 @@
 """Read a data dictionary from a YAML, JSON or CSV file."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -19,10 +19,14 @@ def read_dictionary(location: str | PathLike, names: list[str] | None = None) ->
     path = Path(location)
     if path.suffix.lower() not in (".yaml", ".yml", ".json"):
         return _from_rows(path, names)
+    return read_document(path, lambda data: _entries_in(data, names))
+
+
+def read_document(path: Path, interpret: Callable[[Any], Any] = lambda data: data) -> Any:
+    """A JSON or YAML file, by its ending. Every error names the file."""
     try:
         content = path.read_bytes()
-        data = _json(content) if path.suffix.lower() == ".json" else _yaml(content)
-        return _entries_in(data, names)
+        return interpret(_json(content) if path.suffix.lower() == ".json" else _yaml(content))
     except OSError as error:
         raise InputError(f"{path}: Cannot read the file: {error.strerror}.") from error
     except RecursionError:

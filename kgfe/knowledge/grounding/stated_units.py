@@ -10,6 +10,7 @@ from kgfe.knowledge.grounding.phrases import BRACKETS, Phrase
 from kgfe.knowledge.units import Unit
 
 _INTRODUCED = re.compile(r"(?:,\s+in|\bunits?\s*[:=]|\b(?:expressed|measured|given) as)\s+", re.I)
+_AS_A = re.compile(r"\bas an?\s+(?=percent|fraction|%)", re.I)
 _IN = re.compile(r"\bin\s+", re.I)
 _END_OF_UNIT = re.compile(r"[,;:]\s|\.\s+(?=[A-Z])|\s\((?!\d)|\.?\s*$")
 _AFTER_A_UNIT = w.LINKS - {"per", "a", "an", "each", "over", "and", "or"}
@@ -29,11 +30,13 @@ class Stated:
 
 def in_description(text: str, context: Context) -> Stated | None:
     plain = BRACKETS.sub(";", text).replace(" ;", "; ")
+    marks = [*_INTRODUCED.finditer(text), *_AS_A.finditer(text)]
+    clauses = re.split(r"[,;:]\s+", text)[1:]
     found = (
-        *(_after(text[mark.end() :], context) for mark in _INTRODUCED.finditer(text)),
+        *(_after(text[mark.end() :], context) for mark in marks),
         *_in_brackets(text, context),
         *(_after(plain[mark.end() :], context, loose=True) for mark in _IN.finditer(plain)),
-        *(_whole(clause, context) for clause in re.split(r"[,;:]\s+", text)[1:]),
+        *(_whole(clause, context, alone=len(clauses) == 1) for clause in clauses),
     )
     return next(filter(None, found), None) or _ending(text.rstrip(". "), context)
 
@@ -120,10 +123,14 @@ def _after(text: str, context: Context, loose: bool = False) -> Stated | None:
     return None
 
 
-def _whole(clause: str, context: Context) -> Stated | None:
+def _whole(clause: str, context: Context, alone: bool) -> Stated | None:
+    """A unit's name in full needs no other evidence, unless it is one of a list."""
     spelling = re.sub(r"^\d+ (or|to) \d+ (?=[a-z]+$)", "", clause.strip(". "))
     unit = None if spelling[:1].isdigit() else context.graph.find_unit(spelling)
-    return Stated(unit, spelling, _is_plain([spelling]) or len(unit.terms) > 1) if unit else None
+    if unit is None:
+        return None
+    in_full = alone and bool(unit.dimension) and len(spelling) > 4 and w.is_plural(spelling)
+    return Stated(unit, spelling, in_full or _is_plain([spelling]) or len(unit.terms) > 1)
 
 
 def _ending(text: str, context: Context, header: bool = False) -> Stated | None:

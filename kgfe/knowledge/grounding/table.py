@@ -27,7 +27,7 @@ def ground(
     """Give each column a role, a unit and a concept, with the evidence for them.
 
     Without a frame, the columns are those described. If `strict`, nothing is guessed but which
-    columns are protected.
+    columns are protected, and which are identifiers.
     """
     graph = graph or load_graph()
     entries = read_entries(columns, None if frame is None else frame.columns)

@@ -38,6 +38,11 @@ def check(column, role, unit, concept):
     ("description", "role", "unit", "concept"),
     [
         ("Body weight, in lbs", "measure", "lb", "BodyWeight"),
+        ("Seats taken, as a percentage", "ratio", "percent", None),
+        ("Lift, newtons", "measure", "N", None),
+        ("Pressure, in cm Hg", "measure", "cmHg", "Pressure"),
+        ("Day of the audit, as DD/MM/YYYY", "time", None, None),
+        ("Fleet to which the ship belongs", "category", None, None),
         ("Price in pounds", "money", "GBP", "Price"),
         ("Level of serum sodium in the blood (mEq/L)", "measure", "mEq/L", "SerumSodium"),
         ("Annual salary in thousands of dollars", "money", "1000*USD/year", "Salary"),

@@ -208,3 +208,10 @@ def test_written_entries_give_the_same_grounding_back(described, with_values):
     frame = pd.DataFrame(dict.fromkeys(described, np.linspace(20, 80, 30))) if with_values else None
     grounding = ground(frame, described)
     assert ground(None, json.loads(json.dumps(entries(grounding)))) == grounding
+
+
+def test_strict_mode_still_keeps_identifiers_from_the_model():
+    frame = pd.DataFrame({"row": range(200)})
+    grounding = ground(frame, strict=True)
+    for found in grounding, ground(None, entries(grounding), strict=True):
+        assert found.columns["row"].role == "identifier"
