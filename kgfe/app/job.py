@@ -1,0 +1,42 @@
+"""Work that outlasts a request, with its progress and its stop button."""
+
+import threading
+import time
+from collections.abc import Callable, Mapping
+
+from kgfe.app.messages import in_words
+from kgfe.search.control import Control
+
+
+class Job:
+    """Does each of `tasks` in turn. A stop ends the present one early, and skips the rest."""
+
+    def __init__(self, page: str, tasks: Mapping[str, Callable[[Control], None]]) -> None:
+        self.page, self.stage, self.share = page, "Starting", 0.0
+        self.problem: str | None = None
+        self.stop, self.started = threading.Event(), time.monotonic()
+        self.thread = threading.Thread(target=self._work, args=[tasks], daemon=True)
+        self.thread.start()
+
+    @property
+    def running(self) -> bool:
+        return self.thread.is_alive()
+
+    def progress(self) -> dict[str, object]:
+        stage = "Stopping: finishing what has begun" if self.stop.is_set() else self.stage
+        seconds = round(time.monotonic() - self.started)
+        return {"running": self.running, "stage": f"{stage} · {seconds} s", "share": self.share}
+
+    def _work(self, tasks: Mapping[str, Callable[[Control], None]]) -> None:
+        for done, (title, task) in enumerate(tasks.items()):
+
+            def tell(stage: str, share: float, title: str = title, done: int = done) -> None:
+                self.stage, self.share = f"{title}: {stage.lower()}", (done + share) / len(tasks)
+
+            try:
+                tell("starting", 0)
+                task(Control(tell, self.stop))
+            except Exception as error:
+                self.problem = in_words(error)
+            if self.problem or self.stop.is_set():
+                return

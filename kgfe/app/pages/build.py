@@ -1,0 +1,115 @@
+"""Step 4: features by hand, picked or typed, and which automatic ones stay."""
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from kgfe.app.pages.layout import bench, chosen, draw, go
+from kgfe.app.sets import holds
+from kgfe.errors import InputError
+from kgfe.formula import OPERATORS, Call, Column, Node, Operator, parse, to_infix
+from kgfe.report.phrases import listing
+from kgfe.review import Trial
+
+SLOTS = "ABCD"
+NUMBER = "#"
+"""The choice of an operand that is typed in, which no formula can be mistaken for."""
+MAX_BY_HAND = 100
+
+page = Blueprint("build", __name__, url_prefix="/build")
+
+
+@page.get("")
+def show() -> str:
+    draft, trial = bench().draft, _last_trial()
+    built = dict(bench().by_hand)
+    if trial and trial.accepted:
+        built.setdefault(trial.feature.name, to_infix(trial.feature.formula))
+    return draw(
+        "build",
+        draft=draft,
+        trial=trial and trial.to_dict(),
+        is_new=trial and not holds(draft.features, trial.feature),
+        operators=[(op.name, _in_words(op), _slots(op)) for op in OPERATORS.values()],
+        slots=SLOTS,
+        picked=bench().forms["build"],
+        number=NUMBER,
+        columns={to_infix(Column(name)): name for name in draft.review.grounding.columns},
+        built={formula: name for name, formula in built.items()},
+        to_infix=to_infix,
+    )
+
+
+@page.post("/pick")
+def pick() -> ResponseReturnValue:
+    operator = OPERATORS[chosen("operator", OPERATORS)]
+    bench().forms["build"] = request.form.copy()
+    operands = [_operand(slot) for slot in SLOTS[: _slots(operator)]]
+    if None in operands[: operator.arity]:
+        raise InputError(f"Choose {listing(SLOTS[: operator.arity])} for “{_in_words(operator)}”.")
+    return _try(Call(operator.name, tuple(each for each in operands if each is not None)))
+
+
+@page.post("/type")
+def typed() -> ResponseReturnValue:
+    if not (text := request.form.get("formula", "").strip()):
+        raise InputError("Type a formula first, such as debt / income.")
+    return _try(parse(text))
+
+
+@page.post("/add")
+def add() -> ResponseReturnValue:
+    draft, by_hand = bench().draft, bench().by_hand
+    trial = draft.review.judge(request.form["added"])
+    name = " ".join(request.form.get("name", "").split()) or trial.feature.name
+    if not trial.accepted:
+        raise InputError(f"A rejected feature cannot be added. {trial.reason}")
+    if not name.isprintable():
+        raise InputError("A feature's name is one line of plain text.")
+    if name in by_hand or draft.free_name(name, draft.features) != name:
+        raise InputError(f"The name {name!r} is taken by a column or another feature.")
+    if len(by_hand) >= MAX_BY_HAND:
+        raise InputError(f"The workbench holds up to {MAX_BY_HAND} features made by hand.")
+    by_hand[name], bench().trial = to_infix(trial.feature.formula), None
+    return go("build", "set")
+
+
+@page.post("/remove")
+def remove() -> ResponseReturnValue:
+    bench().by_hand.pop(request.form["removed"], None)
+    return go("build", "set")
+
+
+@page.post("/keep")
+def keep() -> ResponseReturnValue:
+    wanted = request.form.getlist("kept")
+    unwanted = (each for each in bench().draft.automatic if each.name not in wanted)
+    bench().left_out = frozenset(to_infix(each.formula) for each in unwanted)
+    return go("build", "set")
+
+
+def _try(formula: Node) -> ResponseReturnValue:
+    draft = bench().draft
+    bench().trial = None
+    bench().trial = draft, draft.review.try_formula(formula, beside=draft.features)
+    return go("build")
+
+
+def _last_trial() -> Trial | None:
+    """Its gain holds only beside the set that it was tried with."""
+    draft, trial = bench().trial or (None, None)
+    return trial if draft is bench().draft else None
+
+
+def _operand(slot: str) -> Node | None:
+    text = request.form.get(slot, "")
+    text = request.form.get(f"{slot}.number", "").strip() if text == NUMBER else text
+    return parse(text) if text else None
+
+
+def _slots(operator: Operator) -> int:
+    return len(SLOTS) if operator.variadic else operator.arity
+
+
+def _in_words(operator: Operator) -> str:
+    operands = listing(SLOTS[: operator.arity]) if not operator.variadic else "A, B, …"
+    return operator.words.format(*SLOTS, all=operands)

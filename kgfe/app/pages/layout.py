@@ -1,0 +1,96 @@
+"""What all the steps share: their order, their frame, and the progress of long work."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from flask import Blueprint, Response, current_app, g, redirect, request
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
+
+from kgfe.app import uploads
+from kgfe.app.workbench import Workbench
+from kgfe.errors import InputError
+from kgfe.report import phrases, pictures, tables
+from kgfe.report.templating import render
+
+STEPS = {
+    "table": "Table",
+    "columns": "Columns",
+    "search": "Search",
+    "build": "Build by hand",
+    "compare": "Compare",
+    "download": "Download",
+}
+
+page = Blueprint("layout", __name__)
+
+
+def bench() -> Workbench:
+    return g.bench
+
+
+def draw(step: str, **values: Any) -> str:
+    """After an error, `sent` holds the form that caused it."""
+    shared = {
+        "steps": STEPS,
+        "step": step,
+        "bench": g.get("bench") or Workbench(),
+        "working": g.get("working", False),
+        "problem": g.get("problem"),
+        "sent": request.form if "error" in g and step in STEPS else MultiDict(),
+        "max_bytes": uploads.MAX_BYTES,
+        "too_large": uploads.too_large(),
+    }
+    helpers = {"phrases": phrases, "pictures": pictures, "tables": tables}
+    return render(f"app/{step}.html", "kgfe.app", **(shared | helpers | values))
+
+
+def problem(words: str) -> str:
+    return draw("problem", problem=words)
+
+
+def redrawn(step: str) -> Any:
+    return current_app.view_functions[f"{step}.show"]()
+
+
+def go(step: str, anchor: str = "") -> ResponseReturnValue:
+    return redirect("/" + step * (step != "table") + f"#{anchor}" * bool(anchor), 303)
+
+
+def chosen(name: str, choices: Sequence[str] | dict[str, Any], default: str | None = None) -> str:
+    """A field that must be one of ours, and so can name no file."""
+    if (value := request.values.get(name, default)) is None or value not in choices:
+        raise InputError(f"For {name}, choose one of {', '.join(choices)}.")
+    return value
+
+
+def whole_number(name: str, label: str) -> int | None:
+    text = request.form.get(name, "").strip()
+    if text and not (text.isdecimal() and len(text) < 11):
+        raise InputError(f"“{label}” takes a whole number, not {text[:20]!r}.")
+    return int(text) if text else None
+
+
+def refuse_stale_form() -> None:
+    """Controls go by position, which an older page may have had otherwise."""
+    setup = bench().setup
+    if setup is None or request.form.get("stamp") != setup.stamp:
+        request.form = MultiDict()  # type: ignore[assignment]
+        raise InputError("That page was out of date, so nothing was changed. This one is current.")
+
+
+@page.get("/report.css")
+def report_style() -> Response:
+    return Response(render("style.css"), mimetype="text/css")
+
+
+@page.get("/progress")
+def progress() -> dict[str, object]:
+    job = bench().job
+    return job.progress() if job else {"running": False}
+
+
+@page.post("/stop")
+def stop() -> ResponseReturnValue:
+    bench().stop()
+    return go(job.page if (job := bench().job) else "table")

@@ -1,0 +1,73 @@
+"""All that a visitor has said about a table. A change makes a new Setup."""
+
+import secrets
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from kgfe.engineer import FeatureEngineer
+from kgfe.features import FeatureSet
+from kgfe.knowledge.grounding import Annotation, annotate
+from kgfe.runs.training import Entries, Training, read_training
+from kgfe.scoring.target import Target, read_target
+from kgfe.tables.reading import Reading
+
+
+@dataclass(frozen=True)
+class Setup:
+    path: Path
+    options: Reading
+    target: str | None = None
+    task: str = "auto"
+    drop: tuple[str, ...] = ()
+    groups: str | None = None
+    time: str | None = None
+    weights: str | None = None
+    description: str = ""
+    columns: Entries = field(default_factory=dict)
+    ontologies: tuple[Path, ...] = ()
+    stamp: str = field(default_factory=lambda: secrets.token_hex(4), init=False, compare=False)
+    """Tells a form that was drawn from an earlier setup."""
+
+    @cached_property
+    def training(self) -> Training:
+        assert self.target is not None
+        aside: dict[str, Any] = {"drop": self.drop, "groups": self.groups, "weights": self.weights}
+        return read_training(self.path, self.target, reading=self.options, **aside)
+
+    @cached_property
+    def outcome(self) -> Target:
+        frame = self.training.frame
+        weights = frame[self.weights] if self.weights else None
+        return read_target(frame[self.target], len(frame), self.task, weights)
+
+    @cached_property
+    def inputs(self) -> tuple[pd.DataFrame, Entries]:
+        """The columns that the model reads, and what was said of them."""
+        engineer = self.engineer()
+        X = self.training.arguments(engineer)[0]
+        return X, {name: entry for name, entry in engineer.columns.items() if name in X}
+
+    @cached_property
+    def annotation(self) -> Annotation:
+        return annotate(*self.inputs, self.ontologies, self.description)
+
+    def check(self) -> None:
+        """Raise now what a search would raise about the target or the columns."""
+        _ = self.outcome, self.annotation
+
+    def engineer(self, **settings: Any) -> FeatureEngineer:
+        said = ("task", "time", "description", "columns", "ontologies")
+        return FeatureEngineer(**{key: getattr(self, key) for key in said}, **settings)
+
+    def empty_set(self) -> FeatureSet:
+        """Where features made by hand start from, if there has been no search."""
+        X, columns = self.inputs
+        empty = FeatureSet([], columns, self.ontologies).fit(X)
+        empty.run_ = {key: getattr(self, key) for key in ("target", "time", "description")}
+        empty.run_["task"] = self.outcome.task
+        self.training.record(empty)
+        return empty

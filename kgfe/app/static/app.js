@@ -1,0 +1,63 @@
+// Comforts only: every page works without this file.
+"use strict";
+
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const waiting = document.querySelector(".waiting");
+let unsaved = null;
+
+function followProgress(box) {
+  const stage = box.querySelector("[role=status]");
+  async function ask() {
+    try {
+      const job = await (await fetch("/progress")).json();
+      if (!job.running) return box.dataset.page ? location.assign(`/${box.dataset.page}`) : box.remove();
+      stage.textContent = job.stage;
+      box.querySelector("progress").value = job.share;
+    } catch {
+      stage.textContent = "The workbench does not answer. Is it still running?";
+    }
+    setTimeout(ask, 400);
+  }
+  ask();
+}
+
+function showNeededOperands(picker) {
+  const count = Number(picker.elements.operator.selectedOptions[0].dataset.slots);
+  all(".slot", picker).forEach((slot, position) => {
+    slot.hidden = position >= count;
+    slot.querySelector("input").hidden = slot.querySelector("select").value !== "#";
+  });
+}
+
+function checkSize(input) {
+  const { maxBytes, tooLarge } = document.body.dataset;
+  const size = [...input.files].reduce((total, file) => total + file.size, 0);
+  input.setCustomValidity(size > Number(maxBytes) ? tooLarge : "");
+}
+
+function onSubmit(event) {
+  const form = event.target;
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return event.preventDefault();
+  if (form === unsaved) unsaved = null;
+  waiting.hidden = false;
+  // A download leaves this page in place, and does not say when it has begun.
+  if ("download" in form.dataset) setTimeout(() => (waiting.hidden = true), 3000);
+}
+
+all(".job").forEach(followProgress);
+all("[type=file]").forEach((input) => input.addEventListener("change", () => checkSize(input)));
+all("[data-warn-unsaved]").forEach((form) => form.addEventListener("input", () => (unsaved = form)));
+all(".grounding").forEach((grid) => {
+  grid.addEventListener("input", (event) => event.target.classList.replace("guessed", "declared"));
+});
+all(".picker").forEach((picker) => {
+  picker.addEventListener("change", () => showNeededOperands(picker));
+  showNeededOperands(picker);
+});
+addEventListener("submit", onSubmit);
+addEventListener("pageshow", () => (waiting.hidden = true));
+addEventListener("beforeunload", (event) => {
+  if (!unsaved) return;
+  waiting.hidden = true;
+  event.preventDefault();
+});

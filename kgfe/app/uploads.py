@@ -1,0 +1,82 @@
+"""A visitor's files, under names and sizes that are safe to keep."""
+
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from werkzeug.datastructures import FileStorage
+from werkzeug.utils import secure_filename
+
+from kgfe.errors import InputError
+from kgfe.tables.sources import PARQUET
+from kgfe.tables.streams import COMPRESSIONS
+
+MAX_BYTES = 200_000_000
+"""Of one upload, and of what it unpacks to."""
+MAX_NAME = 100
+PIECE = 1 << 20
+
+
+def too_large() -> str:
+    return (
+        f"The workbench takes files of up to {MAX_BYTES / 1e6:,.0f} MB, once unpacked. "
+        "Upload a sample of the rows, or use kgfe fit, which has no such limit."
+    )
+
+
+def new_path(folder: Path, name: str) -> Path:
+    """In a new folder below `folder`. Of `name`, only plain letters and the ending are kept."""
+    ending = "".join(PurePosixPath(name).suffixes[-2:])
+    stem = secure_filename(name.removesuffix(ending)) or "upload"
+    return Path(tempfile.mkdtemp(dir=folder), secure_filename(stem + ending)[-MAX_NAME:])
+
+
+def keep(upload: FileStorage | None, folder: Path) -> Path:
+    if upload is None or not upload.filename:
+        raise InputError("Choose a file first.")
+    upload.save(path := new_path(folder, upload.filename))
+    size = 0
+    try:
+        for piece in _unpacked_sizes(path):
+            if (size := size + piece) > MAX_BYTES:
+                break
+    except Exception as error:  # Each format has its own errors.
+        raise InputError(f"{path.name} is damaged, or is not what its ending says.") from error
+    if size > MAX_BYTES:
+        raise InputError(too_large())
+    return path
+
+
+def _unpacked_sizes(path: Path) -> Iterator[int]:
+    """Counted by unpacking, since an archive may misstate them. Workbooks are zip files too."""
+    ending = path.suffix.lower()
+    if ending in COMPRESSIONS:
+        with COMPRESSIONS[ending](path, "rb") as stream:
+            yield from _pieces(stream)
+    elif ending in PARQUET:
+        yield _parquet_size(path)
+    else:
+        archive = None
+        with suppress(zipfile.BadZipFile):
+            archive = zipfile.ZipFile(path)
+        if archive:
+            with archive:
+                for member in archive.infolist():
+                    yield from _pieces(archive.open(member))
+
+
+def _pieces(stream: IO[bytes]) -> Iterator[int]:
+    with stream:
+        yield from iter(lambda: len(stream.read(PIECE)), 0)
+
+
+def _parquet_size(path: Path) -> int:
+    """Roughly as CSV: a run of equal values takes next to no room in the file."""
+    import pyarrow.parquet
+
+    facts = pyarrow.parquet.read_metadata(path)
+    encoded = sum(facts.row_group(at).total_byte_size for at in range(facts.num_row_groups))
+    return max(encoded, 4 * facts.num_rows * facts.num_columns)

@@ -1,0 +1,56 @@
+"""Plain expansion, in the manner of Featuretools: it knows how a column is stored, and no more."""
+
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any
+
+from kgfe.formula import Column, Keys, call
+from kgfe.proposers.moves import Nodes, in_turn
+from kgfe.proposers.protocol import Context, Proposal, Proposer
+from kgfe.scoring.problem import as_typed
+
+CALENDAR_PARTS = ("year", "month", "day", "weekday", "hour")
+GROUP_STATISTICS = ("group_mean", "group_min", "group_max", "group_std", "group_sum")
+MAX_KEYS = 8
+
+
+class Expander(Proposer):
+    name = "expansion"
+
+    def __init__(self, context: Context, budget: int = 2000) -> None:
+        self.budget = budget
+        self.dates: list[Column] = []
+        self.keys: list[Column] = []
+        self.numbers: list[Column] = []
+        table = context.operands.table
+        # The most relevant first, so that the budget cuts the least promising pairs.
+        for name in context.relevance:
+            if table.frame[name].dtype.kind == "M":
+                self.dates.append(Column(name))
+            elif isinstance(as_typed(table, name), Keys):
+                self.keys.append(Column(name))
+            else:
+                self.numbers.append(Column(name))
+        self.formulas = in_turn([self._calendar(), self._arithmetic(), self._groups()])
+
+    def propose(self, round: int) -> list[Proposal]:
+        return [Proposal(node) for node in islice(self.formulas, self.budget)]
+
+    def _calendar(self) -> Nodes:
+        return (call(part, date) for date in self.dates for part in CALENDAR_PARTS)
+
+    def _arithmetic(self) -> Nodes:
+        for index, b in enumerate(self.numbers):
+            for a in self.numbers[:index]:
+                yield from (call(sign, a, b) for sign in "+-*/")
+                yield call("/", b, a)
+
+    def _groups(self) -> Nodes:
+        yield from (call("frequency", key) for key in self.keys)
+        for a in self.numbers:
+            for key in self.keys[:MAX_KEYS]:
+                yield from (call(statistic, a, key) for statistic in GROUP_STATISTICS)
+
+
+def build(context: Context, settings: Mapping[str, Any]) -> Proposer:
+    return Expander(context, **settings)
