@@ -125,9 +125,9 @@ class Arena:
             step := episode.step(actor, min(left, BATCH))
         ):
             estimates = self.seen.estimate(list(step.formulas))
-            episode.record(step, estimates)
-            finalists = dict([*best_first(finalists | estimates).items()][:FINALISTS])
-            if not finalists.keys().isdisjoint(estimates):
+            advances = {node: estimates[node] for node in episode.record(step, estimates)}
+            finalists = dict([*best_first(finalists | advances).items()][:FINALISTS])
+            if not finalists.keys().isdisjoint(advances):
                 picks = self.seen.shortlist(self.seen.estimate(list(finalists)), PICKS)
             yield Played(step, episode, picks)
 

@@ -16,7 +16,7 @@ TRIES = 6
 
 
 class Drawing:
-    """Draws operands by rank: mostly the strong ones, and now and then from far down the table."""
+    """Draws operands at random by rank, and tries the strongest of them that are still unused."""
 
     def __init__(self, context: Context, named_units: bool = False) -> None:
         self.context, self.operands, self.named_units = context, context.operands, named_units
@@ -117,7 +117,8 @@ class Drawing:
 
     def _operands(self, action: Action, tries: int) -> Iterator[list[Node]]:
         firsts, like = self._firsts(action), cache(self._like)
-        for chances in self.random.random((tries, 2)).tolist():
+        draws = self.random.random((tries, len(action.pools))).tolist()
+        for chances in sorted(draws, key=sum):
             nodes = [_by_rank(firsts, chances[0])]
             for pool in action.pools[1:]:
                 seconds = like(nodes[0]) if pool == "like" else self._pool(pool)

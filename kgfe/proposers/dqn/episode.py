@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from math import log1p
 from statistics import median
 from typing import NamedTuple, Protocol
@@ -18,7 +19,7 @@ from kgfe.proposers.dqn.state import SIZES, Progress, Prospect, Semantics, State
 from kgfe.proposers.protocol import Context
 
 BATCH = 8
-LEADERS = 3
+LEADERS = 5
 PER_OPERATOR = 0.1
 """The share of its chi-square that an operator costs a formula: depth must pay its way."""
 
@@ -79,16 +80,13 @@ class Episode:
             state.open[action] = False
         return None
 
-    def record(self, step: Step, estimates: Mapping[Node, float]) -> None:
-        """Take in what the screen said of a step's formulas."""
+    def record(self, step: Step, estimates: Mapping[Node, float]) -> list[Node]:
+        """Take in the screen's estimates. Returns the formulas that are worth their operator."""
         best = self._best
         merits = {node: _merit(node, estimates.get(node, 0.0)) for node in step.formulas}
         self.merits.update(merits)
-        self._lead(
-            node
-            for node, operands in step.formulas.items()
-            if merits[node] > max(self.merits.get(operand, 0.0) for operand in operands)
-        )
+        advances = self._advances(step)
+        self._lead(advances)
         history, levels = self.histories[step.action], [log1p(each) for each in merits.values()]
         history.times += 1
         history.last_best, history.last_median = max(levels), median(levels)
@@ -99,6 +97,23 @@ class Episode:
         self.best_by_move[move] = max(self.best_by_move.get(move, 0.0), history.best)
         self.screened += len(merits)
         self.steps_since_best = 0 if self._best > best else self.steps_since_best + 1
+        return advances
+
+    def _advances(self, step: Step) -> list[Node]:
+        """A formula that does no better than an operand only dresses that operand up."""
+        if not self.context.linear:  # A linear fit has left nothing along its own columns.
+            operands = dict.fromkeys(chain(*step.formulas.values()))
+            new = [a for a in operands if a not in self.merits and self.context.operands[a].numeric]
+            self._weigh(new)
+        return [
+            node
+            for node, operands in step.formulas.items()
+            if self.merits[node] > max(self.merits.get(operand, 0.0) for operand in operands)
+        ]
+
+    def _weigh(self, nodes: Sequence[Node]) -> None:
+        estimates = self.context.estimate(nodes) if nodes else {}
+        self.merits.update((node, _merit(node, estimates[node])) for node in nodes)
 
     def skip(self, nodes: Sequence[Node]) -> None:
         """Other proposers have had these formulas screened."""
@@ -110,9 +125,7 @@ class Episode:
         helpful = [node for node in scores if scores[node] > 0 and self._has_room(node)]
         self.kept = sorted(helpful, key=lambda node: -scores[node])[:LEADERS]
         # A linear model's residuals move, and with them what each formula would add.
-        if nodes := list(dict.fromkeys(self.kept + self.leaders)):
-            estimates = self.context.estimate(nodes)
-            self.merits.update((node, _merit(node, estimates[node])) for node in nodes)
+        self._weigh(list(dict.fromkeys(self.kept + self.leaders)))
         self._lead([])
 
     def state(self) -> State:

@@ -24,7 +24,7 @@ class _Seat(Proposer):
         self.scores.update((each.proposal.formula, each.score) for each in outcomes if each.score)
 
     def close(self) -> Mapping[str, Any]:
-        return {"actions": dict(self.actions.most_common())}
+        return {"screened": self.episode.screened, "actions": dict(self.actions.most_common())}
 
     def _step(self, actor: Actor, count: int = BATCH) -> Step | None:
         if step := self.episode.step(actor, count):
@@ -33,7 +33,11 @@ class _Seat(Proposer):
 
 
 class Acting(_Seat):
-    """Waits for the last rounds, then takes many steps in each, with the screen as its guide."""
+    """Waits for the last rounds, then takes many steps in each, with the screen as its guide.
+
+    It proposes only the formulas that did better than their operands. The rest would crowd the
+    shortlist with longer versions of what is there.
+    """
 
     def __init__(
         self, context: Context, actor: Actor, budget: int, last_rounds: int, named_units: bool
@@ -46,11 +50,11 @@ class Acting(_Seat):
             return []
         self.episode.build_on(self.scores)
         formulas: list[Node] = []
-        while (left := self.budget - len(formulas)) and not self.context.stopped():
+        last = self.episode.screened + self.budget
+        while (left := last - self.episode.screened) and not self.context.stopped():
             if not (step := self._step(self.actor, min(left, BATCH))):
                 break
-            self.episode.record(step, self.context.estimate(list(step.formulas)))
-            formulas += step.formulas
+            formulas += self.episode.record(step, self.context.estimate(list(step.formulas)))
         return [Proposal(node) for node in formulas]
 
 

@@ -72,7 +72,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description="Train the DQN's policy across tables.")
     parser.add_argument("folders", nargs="+", type=Path, help="each with data.csv, dataset.json")
     parser.add_argument("--out", type=Path, required=True, help="the weights, as .npz")
-    parser.add_argument("--episodes", type=int, default=1_000)
+    parser.add_argument("--episodes", type=int, default=1_200)
     parser.add_argument("--seed", type=int, default=0)
     asked = parser.parse_args(arguments)
     if asked.episodes < 1 or asked.seed < 0:

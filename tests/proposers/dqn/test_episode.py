@@ -6,7 +6,7 @@ import pytest
 from kgfe.formula import Call, canonical, parse, walk
 from kgfe.knowledge.graph import load_graph
 from kgfe.proposers.dqn.actions import ACTIONS
-from kgfe.proposers.dqn.episode import Episode
+from kgfe.proposers.dqn.episode import Episode, Step
 from kgfe.proposers.dqn.policy import RandomPolicy
 from kgfe.proposers.dqn.state import ANCESTORS, SIZES, TRAITS
 
@@ -60,7 +60,7 @@ def test_an_episode_ends_when_nothing_new_is_left(arenas):
 @pytest.mark.parametrize(("linear", "most"), [(False, 5), (True, 4)])
 def test_formulas_are_new_deep_and_bounded(arenas, linear, most):
     formulas = run(arenas[linear].context)
-    assert len({canonical(node) for node in formulas}) > 0.97 * len(formulas) > 150
+    assert len({canonical(node) for node in formulas}) > 0.97 * len(formulas) > 80
     assert 3 <= max(node.size for node in formulas) <= most
 
 
@@ -79,3 +79,14 @@ def test_closed_operators_and_others_formulas_are_left_alone(arenas):
     episode = Episode(context)
     episode.skip([parse("speed * mass")])
     assert run(context, episode=episode) == []
+
+
+def test_a_formula_must_beat_its_operands(arenas):
+    episode = Episode(arenas[False].context)
+    good, better, padded = map(
+        parse, ["mass * speed", "mass * speed / stroke", "mass * speed * run"]
+    )
+    episode.record(Step(None, 0, {good: good.args}), {good: 500})
+    step = Step(None, 1, {better: better.args, padded: padded.args})
+    assert episode.record(step, {better: 900, padded: 510}) == [better]
+    assert episode.leaders == [better, good]

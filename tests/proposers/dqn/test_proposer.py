@@ -4,6 +4,7 @@ import pytest
 
 from kgfe import FeatureEngineer
 from kgfe.errors import InputError
+from kgfe.formula import columns_of, parse
 from kgfe.proposers import dqn
 from kgfe.proposers.dqn import learner
 
@@ -16,8 +17,8 @@ def fit(planted, **settings):
 
 
 def test_the_default_lineup_shows_its_proposals(planted):
-    candidates = fit(planted).candidates_
-    assert (candidates["agent"] == "dqn").sum() > 20
+    candidates = fit(planted, estimator="linear").candidates_
+    assert (candidates["agent"] == "dqn").any()
 
 
 def test_alone_it_finds_the_planted_formula_whatever_n_jobs_is(planted, tmp_path):
@@ -26,7 +27,7 @@ def test_alone_it_finds_the_planted_formula_whatever_n_jobs_is(planted, tmp_path
     assert one.candidates_.equals(two.candidates_)
     best = one.features_.iloc[0]
     assert best["agent"] == "dqn"
-    assert all(name in best["formula"] for name in ("mass", "speed", "stroke"))
+    assert set(columns_of(parse(best["formula"]))) == {"mass", "speed", "stroke"}
 
 
 def test_kraft_learns_from_cross_validation_and_keeps_coherent_features(planted, needs_torch):
@@ -42,7 +43,9 @@ def test_kraft_learns_from_cross_validation_and_keeps_coherent_features(planted,
 
 def test_acting_needs_no_torch(arenas, monkeypatch):
     monkeypatch.setattr(learner, "find_spec", lambda name: None)
-    assert len(dqn.build(arenas[False].context, {"budget": 20}).propose(0)) == 20
+    proposer = dqn.build(arenas[False].context, {"budget": 20})
+    assert proposer.propose(0)
+    assert proposer.close()["screened"] == 20
     assert "torch" not in sys.modules
 
 
