@@ -16,7 +16,7 @@ from kgfe.auditing.rows import Row, judged_row, unreadable_row
 from kgfe.discriminator import reasoner
 from kgfe.discriminator.judge import Discriminator
 from kgfe.errors import FormulaError, InputError, suggestion
-from kgfe.formula import columns_of, substitute
+from kgfe.formula import substitute
 from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.graph import KnowledgeGraph, load_graph
 from kgfe.knowledge.grounding import entries, ground, read_entries
@@ -68,7 +68,7 @@ def audit(
     ]
     if frame is not None:
         rows = _with_evidence(rows, readings, frame, outcome, discriminator)
-    used = dict.fromkeys(name for each in parsed for name in columns_of(each.formula))
+    used = dict.fromkeys(name for each in parsed for name in each.columns)
     settings = {
         "kgfe": __version__,
         "min_grade": min_grade,
@@ -133,12 +133,7 @@ def _read(items: list[Item], reader: Reader) -> list[Parsed | FormulaError]:
     earlier: dict[str, Parsed] = {}
     for name, text in items:
         try:
-            parsed = reader.read(text)
-            used = {each: earlier[each] for each in columns_of(parsed.formula) if each in earlier}
-            for part in used.values():
-                parsed.stand_ins = list(dict.fromkeys(parsed.stand_ins + part.stand_ins))
-            parts = {each: part.formula for each, part in used.items()}
-            parsed.formula = bounded(substitute(parsed.formula, parts))
+            parsed = _written_out(reader.read(text), earlier)
         except FormulaError as error:
             readings.append(error)
             continue
@@ -148,9 +143,17 @@ def _read(items: list[Item], reader: Reader) -> list[Parsed | FormulaError]:
     return readings
 
 
+def _written_out(parsed: Parsed, earlier: Mapping[str, Parsed]) -> Parsed:
+    if not (used := {name: earlier[name] for name in parsed.columns if name in earlier}):
+        return parsed
+    formula = substitute(parsed.formula, {name: part.formula for name, part in used.items()})
+    stand_ins = dict.fromkeys(name for part in (parsed, *used.values()) for name in part.stand_ins)
+    return Parsed(bounded(formula), list(stand_ins), parsed.keys)
+
+
 def _strangers(parsed: list[Parsed], known: Mapping[str, None]) -> Entries:
     """Where the columns were given, any other name is a slip, and its words prove nothing."""
-    names = [name for each in parsed for name in columns_of(each.formula) if name not in known]
+    names = [name for each in parsed for name in each.columns if name not in known]
     entry = {**STRANGER, "guessed": list(STRANGER)} if known else {}
     keys = {key: {"role": "category", "guessed": ["role"]} for each in parsed for key in each.keys}
     return {name: keys.get(name, entry) for name in names}
@@ -189,7 +192,7 @@ def _with_evidence(
             evidence = not_assessed(f"kgfe does not compute {parsed.stand_ins[0]}.")
         else:
             evidence = witness(parsed.formula)
-        return replace(row, **vars(evidence) | {"findings": row.findings + evidence.findings})
+        return replace(row, **vars(replace(evidence, findings=row.findings + evidence.findings)))
 
     return [
         extended(row, parsed) if isinstance(parsed, Parsed) else row

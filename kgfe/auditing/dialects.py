@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from unicodedata import normalize
 
 from kgfe.auditing import functions
@@ -27,13 +28,17 @@ _WORDS |= {"–": "-", "−": "-", "×": "*", "÷": "/", "≥": ">=", "≤": "<=
 _ONE_HOT = re.compile(r"(?<![<>=!])= ([^=()]+)(?=\)|$)")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Parsed:
     formula: Node
     stand_ins: list[str] = field(default_factory=list)
     """The functions that kgfe lacks, for which something like them stands."""
     keys: list[str] = field(default_factory=list)
     """Made-up columns for groups whose key the formula does not name."""
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return columns_of(self.formula)
 
 
 class Reader:
@@ -50,7 +55,7 @@ class Reader:
         own: Parsed | FormulaError
         try:
             own = Parsed(parse(text))
-            if all(name in self.columns for name in columns_of(own.formula)):
+            if all(name in self.columns for name in own.columns):
                 return own
         except FormulaError as error:
             own = error
@@ -84,13 +89,14 @@ class _Foreign:
 
     def __init__(self, reader: Reader, text: str) -> None:
         self.reader, self.leaves = reader, dict[str, Column | Constant]()
-        self.parsed = Parsed(Constant(0.0))
+        self.stand_ins, self.keys = list[str](), list[str]()
         text = re.sub(r"^<Feature: (.*)>$", r"\1", normalize("NFC", text).strip())
         text = re.sub("“([^“”]*)”", r'"\1"', text)
         text = _ONE_HOT.sub(self._quoted, re.sub(r"^(.+) is unknown$", r"IS_NULL(\1)", text))
         hits = reader.token.finditer(text)
         words = [self._word(Token(str(hit.lastgroup), hit[0], hit.start())) for hit in hits]
-        self.parsed.formula = self._node(ast.parse(" ".join(words), mode="eval").body)
+        formula = self._node(ast.parse(" ".join(words), mode="eval").body)
+        self.parsed = Parsed(formula, self.stand_ins, self.keys)
 
     def _quoted(self, hit: re.Match[str]) -> str:
         """Featuretools leaves a category's value bare."""
@@ -149,7 +155,7 @@ class _Foreign:
         if key or not all(map(self._is_table, tables)):
             raise SyntaxError
         formula, exact = functions.translate(name, list(map(self._node, call.args)))
-        self.parsed.stand_ins += [] if exact else [name]
+        self.stand_ins += [] if exact else [name]
         return formula
 
     def _over_rows(self, function: str, operand: ast.expr, key: Node) -> Node:
@@ -157,7 +163,7 @@ class _Foreign:
             operand, *conditions = operand.values
             for condition in conditions:
                 key = Call("cross", (key, self._node(condition)))
-        self.parsed.stand_ins.append(function)
+        self.stand_ins.append(function)
         value = self._node(operand)
         if function == "COUNT" and isinstance(value, Column) and value.name in self.reader.columns:
             key = Call("cross", (value, key))
@@ -169,7 +175,7 @@ class _Foreign:
         for name in (table, table.removesuffix("s"), f"{table.removesuffix('s')}_id"):
             if name in self.reader.spellings:
                 return self._column(name)
-        self.parsed.keys.append(name := f"{table} (group)")
+        self.keys.append(name := f"{table} (group)")
         return Column(name)
 
     def _path(self, part: ast.expr) -> list[str]:

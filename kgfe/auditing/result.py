@@ -9,8 +9,7 @@ import pandas as pd
 
 from kgfe.auditing.rows import Row
 from kgfe.knowledge.columns import GroundedColumn
-from kgfe.report.document import written
-from kgfe.report.document import framed
+from kgfe.report.document import framed, written
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

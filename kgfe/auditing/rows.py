@@ -9,7 +9,7 @@ from kgfe.auditing.listing import Item
 from kgfe.discriminator.judge import Discriminator
 from kgfe.discriminator.verdict import Verdict
 from kgfe.errors import FormulaError, suggestion
-from kgfe.formula import Column, Node, columns_of, to_infix
+from kgfe.formula import Column, Node, to_infix
 
 PRAISE = {
     "named": "It breaks no rule, and the graph knows it as a concept.",
@@ -57,7 +57,7 @@ def judged_row(
     known: Collection[str],
     target: str | None,
 ) -> Row:
-    names = columns_of(parsed.formula)
+    names = parsed.columns
     unknown = [n for n in names if discriminator.inference.quantity(Column(n)).scale == "unknown"]
     row = Row(
         item.text,

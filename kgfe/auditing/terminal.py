@@ -9,13 +9,14 @@ from rich.text import Text
 from kgfe.auditing import tables
 from kgfe.auditing.rows import Row
 from kgfe.report.escaping import one_line
+from kgfe.report.grid import Grid
 
 if TYPE_CHECKING:
     from kgfe.auditing.result import Audit
 
 
 def to_terminal(audit: "Audit") -> Group:
-    parts: list[RenderableType] = [tables.verdicts(audit).to_terminal()]
+    parts: list[RenderableType] = [_overview(audit).to_terminal()]
     for number, row in enumerate(audit.rows, 1):
         if tables.remarks(row):
             parts += [Text(), explained(row, f"{number}. ")]
@@ -26,10 +27,23 @@ def to_terminal(audit: "Audit") -> Group:
     return Group(*parts, Text(audit.headline, "bold"), Text(one_line(tables.conditions(audit))))
 
 
+def _overview(audit: "Audit") -> Grid:
+    """Narrow enough for 80 columns. The rules follow below it."""
+    rows = [
+        (number, _titled(row), row.verdict, row.grade, row.unit, row.concept)
+        for number, row in enumerate(audit.rows, 1)
+    ]
+    return Grid(["#", "Formula", "Verdict", "Grade", "Unit", "Concept"], "ncwwtt", rows).compact()
+
+
+def _titled(row: Row) -> str:
+    return f"{row.name} = {row.formula}" if row.name else row.formula
+
+
 def explained(row: Row, lead: str = "") -> Group:
     rule = (f"  {one_line(row.rule)}", "red") if row.rule else ""
     lines = [
         Text.assemble((f"{key}: ", "dim"), one_line(text)) for key, text in tables.remarks(row)
     ]
-    title = Text.assemble((lead + one_line(row.formula), "bold"), rule)
+    title = Text.assemble((lead + one_line(_titled(row)), "bold"), rule)
     return Group(title, Padding(Text("\n").join(lines), (0, 0, 0, 3), expand=False))

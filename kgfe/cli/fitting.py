@@ -177,10 +177,11 @@ def curate(
         ontologies=ontology or (),
         review=scorer,
     )
-    report = folder.save(
-        curated, lambda: Report.of(curated, scorer and scorer.study(curated), n_jobs=jobs)
-    )
-    _tell(folder, report, quiet)
+
+    def report() -> Report:
+        return Report.of(curated, scorer.study(curated) if scorer else None, n_jobs=jobs)
+
+    _tell(folder, folder.save(curated, report), quiet)
 
 
 def _additions(texts: list[str], fitted: "FeatureSet") -> dict[str, str]:

@@ -44,7 +44,7 @@ class Training:
     ) -> None:
         """Fit, and keep with the set how the file was read, after Ctrl-C too."""
         arguments = self.arguments(engineer, protected)
-        vars(engineer).pop("feature_set_", None)
+        engineer.__dict__.pop("feature_set_", None)
         try:
             if control:
                 engineer.fit_under(control, *arguments)

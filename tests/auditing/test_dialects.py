@@ -104,7 +104,7 @@ def test_a_translation_keeps_the_lineage(name):
     assert exact == (name in functions.SAME)
 
 
-WORDS = [*COLUMNS, *"( ) , . [ ] = == + - * ** 1 'x' ` \\ WHERE by MEAN log if \0".split(" "), " "]
+WORDS = [*COLUMNS, *"(),.[]=+-*1`\\\0 ", "==", "**", "'x'", "WHERE", "by", "MEAN", "log", "if"]
 
 
 @given(st.one_of(st.text(), st.lists(st.sampled_from(WORDS), max_size=12).map("".join)))

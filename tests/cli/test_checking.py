@@ -12,7 +12,8 @@ BAN = """\
 @prefix owl: <http://www.w3.org/2002/07/owl#> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 :NoRatios a owl:Class ; rdfs:subClassOf kgfe:NonInterpretable ; rdfs:comment "No ratios." ;
-    owl:equivalentClass [ a owl:Restriction ; owl:onProperty kgfe:usesOperator ; owl:hasValue "/" ] .
+    owl:equivalentClass [ a owl:Restriction ;
+        owl:onProperty kgfe:usesOperator ; owl:hasValue "/" ] .
 """
 
 

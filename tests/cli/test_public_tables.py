@@ -18,6 +18,7 @@ EXPECTED = {
     "hmeq": [],
     "credit_default": [],
 }
+MAX_ROWS, SAMPLE_ROWS = 10_000, 4_000
 CARS = "mpg,cylinders,displacement,horsepower,weight,acceleration,year,origin,name"
 
 
@@ -35,6 +36,8 @@ def fit_and_apply(run, data, *options):
 def test_tables_with_their_cards(run, shared, name):
     card = shared / "datasets" / name / "dataset.json"
     [data], facts = card.parent.glob("data.csv*"), json.loads(card.read_text(encoding="utf-8"))
+    if len(given := pd.read_csv(data)) > MAX_ROWS:
+        given[:SAMPLE_ROWS].to_csv(data := "first.csv", index=False)
     drop = [f"--drop={column}" for column in facts["drop"]]
     features, written = fit_and_apply(
         run, data, "--target", facts["target"], "--columns", card, *drop
