@@ -10,9 +10,16 @@ from kgfe.knowledge.columns import GroundedColumn, Grounding
 from kgfe.knowledge.concepts import Concept
 from kgfe.knowledge.graph import Rule
 
-Kind = Literal["unit", "concept", "parent", "formula", "rule"]
+Kind = Literal["unit", "concept", "parent", "formula", "rule", "unit rule"]
 
-DISTANCE: dict[Kind, float] = {"unit": 1, "concept": 1.1, "formula": 1.2, "rule": 1.5, "parent": 1}
+DISTANCE: dict[Kind, float] = {
+    "unit": 1,
+    "concept": 1.1,
+    "formula": 1.2,
+    "rule": 1.5,
+    "parent": 1,
+    "unit rule": 1.5,
+}
 """The length of an edge that leads to such a fact."""
 RADIUS = 3.5
 MAX_MEANING = 120
@@ -29,7 +36,7 @@ class Fact(NamedTuple):
     @property
     def shared(self) -> bool:
         """Whether it is told once for all columns, and not beside each."""
-        return self.kind in ("formula", "rule")
+        return self.kind in ("formula", "rule", "unit rule")
 
 
 def count_tokens(text: str) -> int:
@@ -38,13 +45,17 @@ def count_tokens(text: str) -> int:
 
 
 class Retriever:
-    """`formulas` are those that the table can compute, and `rules` those that bind each column."""
+    """`formulas` are those that the table can compute.
+
+    `rules` bind single columns, and `unit_rules` every column that has a unit.
+    """
 
     def __init__(
         self,
         grounding: Grounding,
         formulas: Iterable[tuple[Concept, Node]] = (),
         rules: Mapping[str, Sequence[Rule]] | None = None,
+        unit_rules: Sequence[Rule] = (),
     ) -> None:
         import networkx
 
@@ -53,6 +64,8 @@ class Retriever:
         self.graph.add_nodes_from(grounding.columns)
         for column in grounding.columns.values():
             self._add_column(column)
+            for rule in unit_rules if column.unit else ():
+                self._link(column.name, Fact("unit rule", f"{rule.name}: {rule.reason}"))
         for concept, node in formulas:
             meaning = concept.meaning if len(concept.meaning) <= MAX_MEANING else ""
             text = f"{concept.label} = {to_infix(node)}. {meaning}".strip()

@@ -1,10 +1,12 @@
 """A model's draft of the columns that grounding left unknown, for the user to confirm."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
+from kgfe.formula import Table
 from kgfe.knowledge.columns import GroundedColumn
 from kgfe.knowledge.concepts import ROLES, Concept
 from kgfe.knowledge.graph import KnowledgeGraph
@@ -18,6 +20,8 @@ from kgfe.proposers.llm.server import ModelError
 from kgfe.proposers.llm.settings import read_settings
 from kgfe.proposers.llm.summaries import summary
 from kgfe.proposers.llm.text import one_line, render
+from kgfe.scoring.problem import as_typed
+from kgfe.tables.frames import as_frame, with_dates
 
 COLUMNS_PER_CALL = 8
 TOKENS_PER_COLUMN = 50
@@ -29,42 +33,42 @@ def draft_columns(
     annotation: Annotation, X: Any, model: str | Mapping[str, Any], description: str = ""
 ) -> Annotation:
     """The same annotation, with guesses marked as model-labelled for its unknown columns."""
-    from kgfe.formula import Table
-    from kgfe.scoring.problem import as_typed
-    from kgfe.tables.frames import as_frame, with_dates
-
     settings, grounding = read_settings(model), annotation.grounding
     frame = with_dates(as_frame(X))[0][list(grounding.columns)]
-    unknown = [column for column in grounding.columns.values() if _is_open(column)]
-    table, channel = Table(frame), Channel(settings)
-    answers = {}
-    try:
-        for start in range(0, len(unknown), COLUMNS_PER_CALL):
-            batch = {column.name: column for column in unknown[start : start + COLUMNS_PER_CALL]}
-            lines = {name: _line(batch[name], summary(as_typed(table, name))) for name in batch}
-            request = _request(lines, description, grounding.graph, settings.context)
-            channel.send(*request, TOKENS_PER_COLUMN * len(batch))
-            for answer in channel.receive(lambda reply: objects_with(("column",), reply.text)):
-                if isinstance(answer["column"], str) and answer["column"] in batch:
-                    answers[answer["column"]] = answer
-    finally:
-        channel.close()
+    unknown = {name: column for name, column in grounding.columns.items() if _is_open(column)}
+    table = Table(frame)
+    lines = {name: _line(each, summary(as_typed(table, name))) for name, each in unknown.items()}
+    with closing(Channel(settings)) as channel:
+        answers = dict(_answers(channel, lines, description, grounding.graph))
     note = channel.facts().get("note", "")
     if unknown and not answers:
         raise ModelError(f"{settings.agent} drafted no column. {note}".strip())
 
-    written, columns = entries(grounding), dict(grounding.columns)
-    for column in unknown:
-        written[column.name] |= _drafted(answers.get(column.name, {}), column, grounding.graph)
-    drafted = ground(frame, written, grounding.graph, description=description)
-    for column in unknown:
-        if drafted.columns[column.name].role != UNKNOWN and column.name in answers:
-            evidence = (f"model-labelled by {settings.model}: confirm or correct it",)
-            columns[column.name] = replace(drafted.columns[column.name], evidence=evidence)
-        elif column.name not in answers:
-            evidence = (f"{settings.model} gave no answer. {note}".strip(),)
-            columns[column.name] = replace(column, evidence=column.evidence + evidence)
+    graph, written, columns = grounding.graph, entries(grounding), dict(grounding.columns)
+    drafts = {name: _draft(answers.get(name, {}), each, graph) for name, each in unknown.items()}
+    written = {name: entry | drafts.get(name, {}) for name, entry in written.items()}
+    drafted = ground(frame, written, graph, description=description).columns
+    for name, column in unknown.items():
+        if _holds(drafts[name], drafted[name]):
+            evidence = f"model-labelled by {settings.model}: confirm or correct it"
+            columns[name] = replace(drafted[name], evidence=(evidence,))
+        elif name not in answers:
+            evidence = f"{settings.model} gave no answer. {note}".strip()
+            columns[name] = replace(column, evidence=(*column.evidence, evidence))
     return replace(annotation, grounding=replace(grounding, columns=columns))
+
+
+def _answers(
+    channel: Channel, lines: dict[str, str], description: str, graph: KnowledgeGraph
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    names = list(lines)
+    for start in range(0, len(names), COLUMNS_PER_CALL):
+        batch = {name: lines[name] for name in names[start : start + COLUMNS_PER_CALL]}
+        request = _request(batch, description, graph, channel.settings.context)
+        channel.send(*request, TOKENS_PER_COLUMN * len(batch))
+        for answer in channel.receive(lambda reply: objects_with(("column",), reply.text)):
+            if isinstance(answer["column"], str) and answer["column"] in batch:
+                yield answer["column"], answer
 
 
 def _is_open(column: GroundedColumn) -> bool:
@@ -123,7 +127,7 @@ def _trigrams(texts: Iterable[str]) -> set[str]:
     return {text.lower()[at : at + 3] for text in texts for at in range(len(text) - 2)}
 
 
-def _drafted(answer: Mapping[str, Any], column: GroundedColumn, graph: KnowledgeGraph) -> Entry:
+def _draft(answer: Mapping[str, Any], column: GroundedColumn, graph: KnowledgeGraph) -> Entry:
     """Only what the graph knows, and only where nothing was known: a ban hangs on a concept."""
     role, concept, unit = (str(answer.get(key)) for key in ("role", "concept", "unit"))
     known = {
@@ -132,3 +136,10 @@ def _drafted(answer: Mapping[str, Any], column: GroundedColumn, graph: Knowledge
         "unit": graph.find_unit(unit) is not None and not column.unit and unit,
     }
     return {key: value for key, value in known.items() if value and key not in column.declared}
+
+
+def _holds(draft: Entry, column: GroundedColumn) -> bool:
+    """Grounding drops part of a guess that contradicts itself, and then the rest is suspect."""
+    concept = column.concept and column.concept.name
+    whole = draft.get("concept", concept) == concept and ("unit" not in draft or column.unit)
+    return bool(draft and whole and column.role != UNKNOWN)

@@ -71,5 +71,6 @@ def _explained(name: str) -> str:
 def _example(operators: list[str]) -> dict[str, Any]:
     """In placeholders, since a small model would copy an example with real columns."""
     name = "/" if "/" in operators or not operators else operators[0]
-    formula = {"op": name} | dict.fromkeys(SLOTS[: len(signature(name))], "<column>")
+    formula = {"op": name, "a": "<column>"}
+    formula |= dict.fromkeys(SLOTS[1 : len(signature(name))], "<another column>")
     return {"features": [{"name": "<short name>", "formula": formula, "why": "<one sentence>"}]}

@@ -127,10 +127,10 @@ def _key_variable(settings: Settings, usual_address: str | None) -> str | None:
 
 def _key(settings: Settings, variable: str | None, needed: bool) -> str:
     key = os.environ.get(variable or "", "").strip()
-    if variable and not re.fullmatch(r"[A-Za-z_]\w{0,38}", variable):
-        raise ModelError(f"api_key_env of {settings.agent} is a variable's name, not the key.")
     if not key and settings.api_key_env:
-        raise ModelError(f"Cannot use {settings.agent}: its key variable {variable} is not set.")
+        # What does not look like a variable's name may be the key itself.
+        named = variable if re.fullmatch(r"[A-Z_][A-Z0-9_]*", variable or "") else "in api_key_env"
+        raise ModelError(f"Cannot use {settings.agent}: the key's variable {named} is not set.")
     if not key and needed:
         raise ModelError(
             f"Cannot use {settings.agent}: set {variable}, or OPENAI_BASE_URL for your own server."

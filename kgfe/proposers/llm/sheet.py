@@ -74,7 +74,7 @@ class Sheet:
                 Page(
                     ["; ".join([lines[name], *_beside(facts.get(name, ()))]) for name in shown],
                     [fact.text for fact in told if fact.kind == "formula"],
-                    [fact.text for fact in told if fact.kind == "rule"],
+                    [fact.text for fact in told if fact.kind in ("rule", "unit rule")],
                     self._vocabulary(shown),
                 )
             )
@@ -147,24 +147,25 @@ class Sheet:
         known = [each for each in instances(grounding) if usable.issuperset(columns_of(each[1]))]
         verdicts = judge([node for _, node in known])
         formulas = [each for each, verdict in zip(known, verdicts, strict=True) if verdict.accepted]
-        probes = list(self._probes())
         by_name = {rule.name: rule for rule in grounding.graph.rules.values()}
-        rules: dict[str, list[Rule]] = {}
-        for (name, _), verdict in zip(probes, judge([node for _, node in probes]), strict=True):
-            if verdict.rule in by_name:
-                rules.setdefault(name, []).append(by_name[verdict.rule or ""])
-        return Retriever(grounding, formulas, rules)
 
-    def _probes(self) -> Iterator[tuple[str, Node]]:
-        units: dict[object, str] = {}
-        for name in self.columns:
-            yield name, call("*", Column(name), Column(name))
-            unit = self.context.grounding.columns[name].unit
-            if unit and self.context.operands[Column(name)].kind == "amount":
-                units.setdefault(unit.dimension, name)
-        unlike = list(units.values())[:2]
-        if len(unlike) == 2:
-            yield unlike[0], call("+", *map(Column, unlike))
+        def broken(nodes: list[Node]) -> list[list[Rule]]:
+            return [[by_name[v.rule]] if v.rule in by_name else [] for v in judge(nodes)]
+
+        squares = broken([call("*", Column(name), Column(name)) for name in self.columns])
+        rules = dict(zip(self.columns, squares, strict=True))
+        return Retriever(grounding, formulas, rules, *broken(self._stray_sum()))
+
+    def _stray_sum(self) -> list[Node]:
+        """Of two amounts of unlike dimensions, if the table has such."""
+        by_dimension = {
+            unit.dimension: Column(name)
+            for name in self.columns
+            if (unit := self.context.grounding.columns[name].unit)
+            and self.context.operands[Column(name)].kind == "amount"
+        }
+        unlike = list(by_dimension.values())[:2]
+        return [call("+", *unlike)] if len(unlike) == 2 else []
 
 
 def _beside(facts: Iterable[Fact]) -> Iterator[str]:

@@ -28,13 +28,14 @@ def quartiles(values: Numbers) -> list[float | None]:
 
 
 def _safe(exact: float, step: float, known: Numbers) -> float | None:
-    """The nearest round number will do, or else the one half a step beside it."""
+    """The nearest round number will do, or else one a half or a quarter of a step beside it."""
     nearest, low, high = rounded(exact, step), known.min(), known.max()
     if not low < exact < high:
         return None
-    for value in nearest, rounded(nearest + math.copysign(step / 2, exact - nearest), step / 5):
-        holders = np.count_nonzero(np.abs(known - value) < step * 1e-6)
-        if low < value < high and not 0 < holders < MIN_GROUP_ROWS:
+    for shift in (0, 0.5, 0.25):
+        value = rounded(nearest + math.copysign(shift * step, exact - nearest), step / 50)
+        common = np.count_nonzero(known == value) >= MIN_GROUP_ROWS
+        if low < value < high and (common or not np.isclose(known, value, 1e-7, 0).any()):
             return value
     return None
 
