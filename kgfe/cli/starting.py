@@ -43,7 +43,7 @@ def demo(
 
 
 def app(
-    port: Annotated[int, option("The port, on this machine only.", "N")] = 8765,
+    port: Annotated[int, option("The port, on this machine only. 0 takes a free one.", "N")] = 8765,
     browser: Annotated[bool, option("Whether to open a browser.")] = True,
 ) -> None:
     """Work in a browser."""
