@@ -13,6 +13,7 @@ MAX_OPERATORS = 5
 MAX_COLUMNS = 200
 TRIES = 6
 """Draws of operands for each formula that is wanted."""
+TRIES_FOR_NAMED_UNITS = 60
 
 
 class Drawing:
@@ -105,7 +106,8 @@ class Drawing:
     def draw(self, action: Action, count: int) -> dict[Node, Sequence[Node]]:
         """Up to `count` new formulas, each with its operands."""
         drawn: dict[Node, Sequence[Node]] = {}
-        for nodes in self._operands(action, TRIES * count):
+        tries = TRIES_FOR_NAMED_UNITS if self.named_units else TRIES
+        for nodes in self._operands(action, tries * count):
             for node in self._formulas(action, nodes):
                 if self._is_new(node) and self._may_pass(node):
                     drawn[node] = nodes

@@ -56,7 +56,7 @@ def score(arena: Arena, picks: Sequence[Node]) -> float:
 def train(arenas: Sequence[Arena], learner: Learner, episodes: int, seed: int) -> Policy:
     random = np.random.default_rng(seed)
     for episode in range(episodes):
-        arena = arenas[random.integers(len(arenas))]
+        arena = arenas[int(random.integers(len(arenas)))]
         # Hiding some columns makes many tables of one.
         share = random.uniform(0.6, 1.2)
         columns = [name for name in arena.context.columns if random.random() < share]
