@@ -64,6 +64,8 @@ def _stated(changed: list[str], typed: dict[str, str], vouched: frozenset[str]) 
 
 
 def _declaring(entry: Entry, stated: dict[str, Any]) -> Entry:
-    """A file's guesses and evidence may not fit the new words, so they are guessed again."""
-    kept = {key: value for key, value in entry.items() if key in declared(entry)}
-    return {key: value for key, value in (kept | stated).items() if value is not None}
+    """A dictionary's guesses at a meaning give way to a new description."""
+    guessed = [key for key in entry.get("guessed", ()) if key not in stated]
+    outdated = ["evidence", *(key for key in guessed if key in MEANING and "description" in stated)]
+    merged = entry | stated | {"guessed": guessed or None} | dict.fromkeys(outdated)
+    return {key: value for key, value in merged.items() if value is not None}

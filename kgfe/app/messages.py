@@ -28,6 +28,8 @@ _UPLOAD_FOLDER = re.compile(r"\S*kgfe-app-\w+([/\\]+\w+){2}[/\\]+")
 _REWORDED = {
     r" \(in Python, [^)]*\)|, or llms= in Python": "",
     r"--decimal \. or --decimal ,": "--decimal",
+    r"^max_features\b": "“Most features”",
+    r"^time_budget\b": "“Time limit”",
     r"\bPass (?=--)": "Use ",
     r"\bpass (?=--)": "use ",
 }

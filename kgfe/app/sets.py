@@ -109,7 +109,7 @@ class Draft:
         if self._additions([]):
             results["by-hand"] = self._curated("By hand", [])
         if self.base and self.kept and self.features != self.automatic:
-            results["edited"] = self._curated(f"{self.base.title}, edited by hand", self.kept)
+            results["edited"] = self._curated(f"{self.base.title}, edited", self.kept)
         return results
 
     def free_name(self, name: str, beside: list[Feature]) -> str:

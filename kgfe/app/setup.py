@@ -1,7 +1,7 @@
 """All that a visitor has said about a table. A change makes a new Setup."""
 
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -54,6 +54,13 @@ class Setup:
     @cached_property
     def annotation(self) -> Annotation:
         return annotate(*self.inputs, self.ontologies, self.description)
+
+    def changed(self, **said: Any) -> "Setup":
+        """The file is not read again for a change to what its columns mean."""
+        other = replace(self, **said)
+        if said.keys() <= {"columns", "ontologies"}:
+            vars(other)["training"] = self.training
+        return other
 
     def check(self) -> None:
         """Raise now what a search would raise about the target or the columns."""

@@ -64,7 +64,7 @@ class Workbench:
 
     def change(self, **said: Any) -> None:
         """Nothing changes unless all of it can be used."""
-        changed = replace(self.current, **said)
+        changed = self.current.changed(**said)
         if changed != self.current:
             self.refuse_while_busy()
             changed.check()

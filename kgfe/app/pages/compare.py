@@ -24,7 +24,8 @@ def show() -> str:
     of, parts = bench().comparison or (None, [])
     found = pd.concat(parts, ignore_index=True) if parts and of == _subject() else None
     metrics = list(metrics_for(bench().current.outcome))
-    ticked = [*metrics[:2], "lightgbm", "linear"]
+    review = bench().draft.review
+    ticked = [*metrics[:2], review.metric.name, "lightgbm", "linear", review.model.name]
     return draw(
         "compare",
         results=bench().results(),

@@ -1,0 +1,98 @@
+import shutil
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+QUIET = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync"
+)
+PATIENCE = 120_000
+
+
+@pytest.fixture
+def page():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs Chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET.split())
+        page = browser.new_page()
+        page.set_default_timeout(PATIENCE)
+        expect.set_options(timeout=PATIENCE)
+        yield page
+        browser.close()
+
+
+def test_from_upload_to_download(page, server, loans, tmp_path):
+    complaints, addresses = [], []
+    page.on("console", lambda message: complaints.append(message.text))
+    page.on("pageerror", complaints.append)
+    page.on("request", lambda request: addresses.append(request.url))
+
+    def press(name):
+        page.get_by_role("button", name=name).click()
+
+    def download(name, path):
+        with page.expect_download() as started:
+            press(name)
+        started.value.save_as(path)
+
+    loans.to_csv(source := tmp_path / "loans.csv", index=False)
+    page.goto(server.address)
+    page.get_by_label("Table file").set_input_files(source)
+    press("Upload")
+    page.get_by_label("Column to predict").select_option(label="loss")
+    press("Continue to the columns")
+    expect(page.get_by_label("Role of q7")).to_have_value("unknown")
+    page.get_by_label("Description of q7").fill("Change of body weight, in kg")
+    press("Save changes")
+    expect(page.get_by_label("Unit of q7")).to_have_value("kg")
+    press("Save and continue")
+
+    page.get_by_label("Model", exact=True).select_option("linear")
+    press("Start the search")
+    expect(page.get_by_role("region", name="Plain expansion")).to_be_visible()
+    expect(page.get_by_role("region", name="Automatic")).to_contain_text("gain on unseen rows")
+    page.get_by_role("link", name="Continue to build").click()
+
+    page.get_by_label("Operation").select_option(label="A minus B")
+    page.get_by_label("A", exact=True).select_option("term_months")
+    page.get_by_label("B", exact=True).select_option("elapsed_years")
+    expect(page.get_by_label("C", exact=True)).to_be_hidden()
+    press("Check this pick")
+    expect(page.get_by_role("region", name="Verdict")).to_contain_text("Rejected")
+    expect(page.get_by_role("button", name="Add to your set")).to_have_count(0)
+    press("Check the repair")
+    expect(page.get_by_role("region", name="Verdict")).to_contain_text("Accepted")
+    page.get_by_label("Name", exact=True).fill("months_left")
+    press("Add to your set")
+
+    page.get_by_role("link", name="Continue to compare").click()
+    press("Compare")
+    expect(page.get_by_role("img").first).to_contain_text("By hand")
+    page.get_by_role("link", name="Continue to the downloads").click()
+    download("Download features.json", saved := tmp_path / "features.json")
+    download("Download the table", table := tmp_path / "table.csv")
+    with page.expect_popup() as report:
+        page.get_by_role("link", name="View").click()
+    expect(report.value.locator("body")).to_contain_text("months_left")
+
+    assert not complaints
+    assert all(address.startswith(server.address) for address in addresses)
+    server.process.send_signal(signal.SIGINT)
+    assert server.process.communicate(timeout=60) == ("", "")
+    assert not list(server.temporary.iterdir())
+
+    applied = tmp_path / "applied.csv"
+    subprocess.run(
+        [sys.executable, "-m", "kgfe", "apply", saved, source, "--out", applied], check=True
+    )
+    assert applied.read_bytes() == table.read_bytes()
+    result = pd.read_csv(applied)
+    assert result.shape[1] > loans.shape[1] + 1
+    np.testing.assert_allclose(result.months_left, loans.term_months - 12 * loans.elapsed_years)

@@ -1,0 +1,142 @@
+import io
+import json
+import threading
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+
+from kgfe import FeatureEngineer
+from kgfe.app.charts import LEFT, RIGHT, charts
+
+
+def test_an_ambiguous_file_asks_its_question_in_the_form(user):
+    response = user.upload("/table/upload", "seen,y\n01/02/2024,1\n03/04/2024,2\n", "dates.csv")
+    assert user.problem(response).endswith("Use “Day first” or “Month first”.")
+    assert 'class="field asked"><label for="dayfirst"' in response.text
+    assert "2024-02-01" in user.post("/table/read", dayfirst="yes").text
+    assert "2024-01-02" in user.post("/table/read", dayfirst="no").text
+
+
+def test_rows_without_a_target_are_counted(lender):
+    assert "Left out for a missing target: 3 rows." in lender.get("/columns").text
+
+
+def test_a_target_that_cannot_be_used_is_refused(user, loans):
+    assert "nothing to predict" in user.problem(user.open(loans.assign(loss=1), "loss"))
+    assert "cannot be dropped" in user.problem(user.open(loans, "loss", drop="loss"))
+    assert not user.bench.ready
+
+
+def test_a_search_gives_what_python_gives(user, loans):
+    user.open(loans, "loss", drop="q7", groups="elapsed_years")
+    page = user.words(user.wait_for("search", model="linear", seed="3", contrast="on"))
+    assert "Automatic:" in page and "Plain expansion:" in page
+    rows = loans.dropna()
+    engineer = FeatureEngineer(estimator="linear", random_state=3)
+    engineer.fit(rows.drop(columns=["loss", "q7", "elapsed_years"]), rows.loss, rows.elapsed_years)
+    saved = json.loads(user.get("/download/features", set="default").text)
+    assert [each["name"] for each in saved["features"]] == list(engineer.features_.name) != []
+    assert saved["run"]["gain"] == pytest.approx(engineer.feature_set_.run_["gain"])
+    assert user.visitors.folder.name not in json.dumps(saved)
+
+    first = saved["features"][0]["name"]
+    user.post("/build/keep", kept=[first])
+    user.post("/build/add", added="term_months ** 2", name="long")
+    edited = json.loads(user.get("/download/features", set="edited").text)
+    assert [each["name"] for each in edited["features"]] == [first, "long"]
+
+    user.edit({"0.description": "All that is owed"})
+    assert "have changed since this search" in user.get("/search").text
+    assert list(user.bench.results()) == ["by-hand"]
+    assert json.loads(user.get("/download/features", set="default").text) == saved
+
+
+def test_a_line_up_that_needs_a_model_says_so(lender):
+    problem = lender.problem(lender.post("/search/start", lineup="reagen"))
+    assert problem.endswith("Name a model with “Language models”.")
+
+
+def test_stop_reaches_the_work_and_skips_the_rest(lender):
+    begun, done = threading.Event(), []
+
+    def first(control):
+        control.progress("Searching", 0.5)
+        begun.set()
+        done.append(control.stop.wait(30))
+
+    lender.bench.start("search", {"One": first, "Two": done.append})
+    begun.wait(30)
+    progress = lender.get("/progress").json
+    assert progress["stage"].startswith("One: searching") and progress["share"] == 0.25
+    assert "under way" in lender.problem(lender.post("/search/start"))
+    assert "under way" in lender.problem(lender.edit({"5.unit": "kg"}))
+    lender.post("/stop")
+    lender.bench.job.thread.join()
+    assert done == [True]
+
+
+def test_a_search_that_fails_says_why(lender):
+    response = lender.wait_for("search", max_features="0")
+    assert lender.problem(response) == "“Most features” is a whole number of 1 or more, not 0."
+
+
+def test_a_rejected_formula_has_a_reason_and_a_repair(lender):
+    page = lender.words(lender.post("/build/type", formula="term_months - elapsed_years"))
+    assert "Rejected" in page and "Check the repair term_months - 12 * elapsed_years" in page
+    response = lender.post("/build/add", added="term_months - elapsed_years")
+    assert "cannot be added" in lender.problem(response)
+
+
+@pytest.mark.parametrize(
+    ("formula", "words"),
+    [
+        ("", "Type a formula"),
+        ("debt_usd /", "ends too early"),
+        ("debt / 2", "'debt'"),
+        ("loss", "loss"),
+    ],
+)
+def test_a_formula_that_cannot_be_read_stays_in_its_box(lender, formula, words):
+    response = lender.post("/build/type", formula=formula)
+    assert response.status_code == 400 and words in lender.problem(response)
+    assert f'name="formula" value="{formula}"' in response.text
+
+
+def test_picking_builds_on_earlier_features(lender):
+    assert "Choose A and B" in lender.problem(lender.post("/build/pick", operator="/", A="q7"))
+    pick = {"operator": "/", "A": "debt_usd + income_usd", "B": "#", "B.number": "2"}
+    assert "Accepted (debt_usd + income_usd) / 2" in lender.words(lender.post("/build/pick", pick))
+
+
+def test_a_set_made_wholly_by_hand_compares_and_downloads(lender, loans):
+    lender.post("/build/type", formula="debt_usd / income_usd")
+    assert lender.bench.trial[1].gain.percent > 10
+    assert "taken" in lender.problem(lender.post("/build/add", added="debt_usd * 2", name="loss"))
+    lender.post("/build/add", added="debt_usd / income_usd", name="burden")
+    page = lender.wait_for("compare", model=["linear"], metric=["mae", "r2"])
+    assert page.text.count("<svg") == 2 and "By hand" in page.text
+
+    wanted = loans.debt_usd / loans.income_usd
+    table = lender.get("/download/table", set="by-hand", format="parquet")
+    np.testing.assert_allclose(pd.read_parquet(io.BytesIO(table.data)).burden, wanted)
+    sql = lender.get("/download/sql", set="by-hand", table="loans").text
+    np.testing.assert_allclose(duckdb.sql(sql).df().burden, wanted)
+    assert (
+        "1 feature added for predicting loss" in lender.get("/download/report", set="by-hand").text
+    )
+
+    lender.edit({"0.role": "unknown"})
+    assert "left out" in lender.get("/build").text
+    assert "<svg" not in lender.get("/compare").text
+    assert "no longer there" in lender.problem(lender.get("/download/sql", set="by-hand"))
+
+
+@pytest.mark.parametrize(("gain", "error"), [(0, 0), (-30, 5), (12, float("inf"))])
+def test_bars_stay_in_their_chart(gain, error):
+    rows = {"set": ["raw", "new"], "gain": [0, gain], "standard_error": [0, error], "value": 1.0}
+    [chart] = charts(pd.DataFrame(rows).assign(model="linear", metric="mae"))
+    [bar] = chart.bars
+    assert all(LEFT <= x <= RIGHT for x in (bar.x, bar.x + bar.width, *bar.whisker))
+    assert (bar.x < chart.zero) == (gain < 0)
