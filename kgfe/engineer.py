@@ -113,7 +113,7 @@ class FeatureEngineer(TransformerMixin, BaseEstimator):
     def report(self) -> "Report":
         from kgfe.report import Report
 
-        return Report.of(self._fitted, self.study_)
+        return Report.of(self._fitted, self.study_, n_jobs=self.n_jobs)
 
     @property
     def features_(self) -> pd.DataFrame:

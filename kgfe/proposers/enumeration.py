@@ -4,13 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from kgfe.formula import Call, Column, Node, call
+from kgfe.errors import InputError, suggestion
+from kgfe.formula import Call, Column, Constant, Node, call
 from kgfe.proposers import moves
+from kgfe.proposers.jumps import jumps
 from kgfe.proposers.moves import Nodes, in_turn
 from kgfe.proposers.operands import Operand
 from kgfe.proposers.places import landmark_distances, map_squares
 from kgfe.proposers.protocol import Context, Outcome, Proposal, Proposer
 
+SETTINGS = ("budget", "beam")
 MAX_OPERATORS = 5
 MAX_BARRED_SHOWN = 20
 CYCLES = {"HourOfDay": 24, "DayOfWeek": 7, "MonthOfYear": 12, "DayOfYear": 365.25}
@@ -41,6 +44,13 @@ class Enumerator(Proposer):
         room = MAX_OPERATORS - self.linear
         fresh = (node for node in in_turn(streams) if node.size <= room and self._is_new(node))
         proposals = [Proposal(node) for node in islice(fresh, self.budget)]
+        if round == 1:
+            found = (
+                node
+                for node in jumps(self._atoms[:40], self.context.sample)
+                if node.size <= MAX_OPERATORS
+            )
+            proposals += [Proposal(node, direct=True, favoured=True) for node in found]
         return proposals + (self._barred() if round == 0 else [])
 
     def observe(self, outcomes: Sequence[Outcome]) -> None:
@@ -53,7 +63,7 @@ class Enumerator(Proposer):
     def _is_new(self, node: Node) -> bool:
         new = node not in self.seen
         self.seen.add(node)
-        return new
+        return new and isinstance(node, Call) and node.operator in self.context.operators
 
     def _barred(self) -> list[Proposal]:
         """One formula on each barred column, so that the record shows what the rules refuse."""
@@ -68,9 +78,13 @@ class Enumerator(Proposer):
     def _atoms(self) -> list[Operand]:
         return list(in_turn([self.columns, self.known]))
 
-    def _beam(self) -> list[Operand]:
+    def _best(self) -> list[Node]:
+        """Without their clips, since a longer formula gets its own."""
         ranked = sorted(self.scores, key=lambda node: -self.scores[node])
-        unused = (node for node in ranked if node not in self.extended and node.size < 4)
+        return [n.args[0] if isinstance(n, Call) and n.operator == "clip" else n for n in ranked]
+
+    def _beam(self) -> list[Operand]:
+        unused = (node for node in self._best() if node not in self.extended and node.size < 4)
         beam = list(islice(unused, self.width))
         self.extended.update(beam)
         return [self.operands[node] for node in beam]
@@ -105,7 +119,8 @@ class Enumerator(Proposer):
         numeric = [a for a in self._atoms if a.numeric]
         for index, b in enumerate(numeric):
             for a in numeric[:index]:
-                yield from self._joined(a, b)
+                if a.columns.isdisjoint(b.columns):
+                    yield from self._joined(a, b)
 
     def _joined(self, a: Operand, b: Operand) -> Nodes:
         if self.linear or "flag" not in (a.kind, b.kind):
@@ -142,17 +157,14 @@ class Enumerator(Proposer):
         yield from in_turn([islice(chain.from_iterable(crosses), 60), slopes])
 
     def _extensions(self, a: Operand) -> Nodes:
-        partners = self._atoms
+        """A column stands once in a formula, or people could not follow what it does there."""
+        best = [self.operands[node] for node in self._best()[: 2 * self.width * self.linear]]
+        partners = [b for b in in_turn([self._atoms, best]) if a.columns.isdisjoint(b.columns)]
         if not self.linear:
-            for b in partners:
-                if b.numeric and not b.columns <= a.columns:
-                    yield from self._joined(a, b)
-            return
-        best = sorted(self.scores, key=lambda node: -self.scores[node])[: 2 * self.width]
-        partners = list(in_turn([partners, [self.operands[node] for node in best]]))
-        combined = (node for b in partners if b is not a for node in self._combined(a, b))
+            return (node for b in partners if b.numeric for node in self._joined(a, b))
+        combined = (node for b in partners for node in self._combined(a, b))
         reshaped = chain(moves.curves(a), moves.hinges(a, 3), moves.thresholds(a, 3))
-        yield from in_turn([combined, combined, reshaped, self._refinements(a)])
+        return in_turn([combined, combined, () if a.bent else reshaped, self._refinements(a)])
 
     def _combined(self, a: Operand, b: Operand) -> Nodes:
         yield from chain(moves.product(a, b), moves.ratio(a, b, always_defined=True))
@@ -165,9 +177,8 @@ class Enumerator(Proposer):
         """The same product, with one factor bent."""
         if isinstance(a.node, Call) and a.node.operator == "*":
             for factor, other in (a.node.args, a.node.args[::-1]):
-                if factor.size == 0 and not isinstance(factor, Column):
+                if isinstance(factor, Constant) or (b := self.operands[factor]).bent:
                     continue
-                b = self.operands[factor]
                 for bent in chain(moves.thresholds(b), moves.curves(b), moves.hinges(b, 2)):
                     yield Call("*", (bent, other))
 
@@ -180,4 +191,9 @@ def _by_rank(firsts: Sequence[Any], seconds: Sequence[Any]) -> Iterator[tuple[An
 
 
 def build(context: Context, settings: Mapping[str, Any]) -> Proposer:
+    for key, value in settings.items():
+        if key not in SETTINGS:
+            raise InputError(f"Enumeration has no setting {key!r}.{suggestion(key, SETTINGS)}")
+        if not isinstance(value, int) or value < 1:
+            raise InputError(f"Enumeration's {key} is a whole number above zero, not {value!r}.")
     return Enumerator(context, **settings)

@@ -6,7 +6,18 @@ from typing import Literal
 import numpy as np
 
 from kgfe.discriminator.inference import Inference
-from kgfe.formula import Column, Constant, Evaluator, Keys, Node, Table, call, columns_of
+from kgfe.formula import (
+    Call,
+    Column,
+    Constant,
+    Evaluator,
+    Keys,
+    Node,
+    Table,
+    call,
+    columns_of,
+    walk,
+)
 from kgfe.formula.kernels import MIN_GROUP_ROWS
 from kgfe.formula.values import Numbers, as_keys
 from kgfe.scoring.problem import as_typed
@@ -17,6 +28,7 @@ Kind = Literal["amount", "reading", "flag", "key", "calendar", "coordinate", "ti
 SAMPLE_ROWS = 20_000
 MAX_NUMBERED_LEVELS = 31
 MIN_LEVEL_SHARE = 0.02
+BENDS = {"log", "log1p", "sqrt", "reciprocal", "hinge", ">", "==", "cycle_sin", "cycle_cos", "**"}
 TAILS = (0.05, 0.02, 0.007)
 
 
@@ -39,6 +51,11 @@ class Operand:
     @property
     def numeric(self) -> bool:
         return self.kind not in ("key", "time")
+
+    @property
+    def bent(self) -> bool:
+        """Whether it holds a curve, a hinge or a threshold, which a second one would obscure."""
+        return any(isinstance(part, Call) and part.operator in BENDS for part in walk(self.node))
 
 
 class Operands:

@@ -23,7 +23,7 @@ class Proposal(NamedTuple):
     direct: bool = False
     """Skip the screen, which is for candidates that come by the thousand."""
     favoured: bool = False
-    """The graph vouches for it, so it needs less evidence."""
+    """It has a strong prior, as the graph's formulas do, so it needs less evidence."""
     name: str | None = None
     claim: str | None = None
     """Why a language model thinks that it helps."""

@@ -16,6 +16,8 @@ from kgfe.scoring.logistic import chances, fit_logistic
 from kgfe.scoring.metrics import usual_error
 from kgfe.scoring.target import Target
 
+STRIDE = 4
+
 
 class Model(Protocol):
     @property
@@ -44,8 +46,8 @@ def parts(design: Design, target: Target, fold: Fold) -> tuple[Design, Target, D
 @dataclass(frozen=True)
 class Boosting:
     seed: int
-    learning_rate: float = 0.12
-    max_trees: int = 400
+    learning_rate: float = 0.11
+    max_trees: int = 160
     name = "lightgbm"
     linear = False
 
@@ -56,23 +58,36 @@ class Boosting:
     def fit_predict(self, train: Design, known: Target, test: Design, tuning: Fold) -> Numbers:
         _, trees = self._grown(*parts(train, known, tuning))
         booster = self.start(train, known)
-        for _ in range(trees):
-            booster.update()
+        for grown in range(STRIDE, trees + 1, STRIDE):
+            self._grow(booster, grown)
         return _boosted(booster, trees, test, known)
+
+    def explain(
+        self, train: Design, known: Target, test: Design, unseen: Target
+    ) -> tuple[Numbers, Numbers]:
+        """Predictions, and each column's share of the split gain."""
+        booster, trees = self._grown(train, known, test, unseen)
+        return _boosted(booster, trees, test, known), gain_shares(booster)
 
     def _grown(self, train: Design, known: Target, test: Design, unseen: Target) -> tuple[Any, int]:
         booster = self.start(train, known)
         booster.add_valid(_dataset(test, unseen, booster.train_set), "unseen")
         best, least = 0, np.inf
-        for trees in range(4, self.max_trees + 1, 4):
-            for _ in range(4):
-                booster.update()
+        for trees in range(STRIDE, self.max_trees + 1, STRIDE):
+            self._grow(booster, trees)
             error = booster.eval_valid()[0][2]
             if error < least * (1 - 5e-4):
                 best, least = trees, error
-            elif trees - best >= 12 + best // 8:
+            elif trees - best >= 12:
                 break
         return booster, best
+
+    def _grow(self, booster: Any, trees: int) -> None:
+        """Steps lengthen: a noisy target stops while they are short, and a deep one gets far."""
+        if trees % (8 * STRIDE) == 0 and trees <= 24 * STRIDE:
+            booster.reset_parameter({"learning_rate": self.learning_rate + trees / 480})
+        for _ in range(STRIDE):
+            booster.update()
 
     def start(self, train: Design, known: Target, **changes: Any) -> Any:
         """A LightGBM booster with no trees yet. One thread, so that `n_jobs` changes nothing."""
@@ -95,6 +110,11 @@ class Boosting:
             **changes,
         }
         return lightgbm.Booster(settings, _dataset(train, known, params=settings))
+
+
+def gain_shares(booster: Any) -> Numbers:
+    gains = booster.feature_importance("gain")
+    return gains / max(gains.sum(), 1e-300)
 
 
 def _boosted(booster: Any, trees: int, test: Design, known: Target) -> Numbers:

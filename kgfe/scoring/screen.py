@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from kgfe.formula import Evaluator, Node, Table
+from kgfe.formula import Evaluator, Keys, Node, Table
 from kgfe.formula.values import Numbers, Rows
 from kgfe.scoring.problem import Problem
 from kgfe.scoring.target import Target
@@ -44,22 +44,25 @@ class Sample:
         self.evaluate = Evaluator(Table(problem.table.frame.iloc[self.rows]))
 
     def matrix(self, nodes: Sequence[Node]) -> Matrix:
-        """A row for each numeric formula."""
+        """A row for each formula, with a category as its code."""
         matrix = np.empty((len(nodes), len(self.rows)), dtype=np.float32)
         with np.errstate(over="ignore"):
             for row, node in zip(matrix, nodes, strict=True):
-                row[:] = self.evaluate.numbers(node, remember=False)
+                values = self.evaluate(node, remember=False)
+                row[:] = values.codes if isinstance(values, Keys) else values
         matrix[np.abs(matrix) > 1e18] = np.nan
         return matrix
 
     def residuals(self, predicted: Numbers) -> Numbers:
         """A column for each thing that is predicted, with wild values pulled in."""
-        residuals = self.target.matrix() - predicted
-        if not self.target.classes:
-            return tempered(residuals)
-        if len(self.target.classes) == 2:
-            return residuals[:, 1:]
-        return residuals[:, np.argsort(-self.target.average(), kind="stable")[:MAX_CLASSES]]
+        residuals = self.screened(self.target.matrix() - predicted)
+        return residuals if self.target.classes else tempered(residuals)
+
+    def screened(self, matrix: Numbers) -> Numbers:
+        """The columns that the screen looks at: one of two classes, or the commonest of many."""
+        if len(self.target.classes) <= 2:
+            return matrix[:, -1:]
+        return matrix[:, np.argsort(-self.target.average(), kind="stable")[:MAX_CLASSES]]
 
 
 def tempered(residuals: Numbers) -> Numbers:
@@ -85,33 +88,47 @@ def binned(matrix: Matrix) -> NDArray[np.uint8]:
     return np.fmin(centred, BINS - 1, out=centred).astype(np.uint8)
 
 
-def split_gains(bins: NDArray[np.uint8], residuals: Numbers, weights: Numbers) -> Numbers:
-    """How much of the residuals each binned row explains, as a chi-square above chance.
+class Histograms:
+    """Sums over the bins of many candidates at once."""
 
-    It is the better of one split and a step function, which also sees bumps.
-    """
-    cells = (bins + (np.arange(len(bins)) * BINS)[:, None]).ravel()
+    def __init__(self, bins: NDArray[np.uint8]) -> None:
+        self.count = len(bins)
+        self.cells = (bins + (np.arange(self.count) * BINS)[:, None]).ravel()
 
-    def sums(values: Numbers) -> Numbers:
-        totals = np.bincount(cells, np.tile(values, len(bins)), len(bins) * BINS)
+    def __call__(self, values: Numbers) -> Numbers:
+        totals = np.bincount(self.cells, np.tile(values, self.count), self.count * BINS)
         return totals.reshape(-1, BINS)
 
+
+def split_gains(
+    bins: NDArray[np.uint8], residuals: Numbers, weights: Numbers, predicted: Numbers | None = None
+) -> Numbers:
+    """How much of the residuals each binned row explains, as a chi-square above chance.
+
+    It is the best of one split, a step function that also sees bumps, and a blend.
+    """
+    sums = Histograms(bins)
     gradients = weights[:, None] * (residuals - np.average(residuals, axis=0, weights=weights))
     noise = (gradients**2).mean(axis=1)
     # Each bin is held to its own noise, so that a few loud rows do not pass for a pattern.
-    variance = sums((noise + noise.mean()) / 2)
-    prior = 3 * noise.mean() + 1e-300
+    noise = (noise + noise.mean()) / 2
+    variance, prior = sums(noise), 3 * noise.mean() + 1e-300
     below = variance.cumsum(axis=1)
+    precision = 1 / (below + prior) + 1 / (below[:, -1:] - below + prior)
     coarse = variance.reshape(len(bins), -1, 4).sum(axis=2)
-    split, steps = np.zeros_like(variance), np.zeros(len(bins))
-    for gradient in gradients.T:
-        totals = sums(gradient)
-        split += totals.cumsum(axis=1) ** 2 * (
-            1 / (below + prior) + 1 / (below[:, -1:] - below + prior)
-        )
-        blocks = totals.reshape(len(bins), -1, 4).sum(axis=2)
-        steps += (blocks**2 / (coarse + prior)).sum(axis=1) - 0.5 * (coarse > 0).sum(axis=1)
-    return np.maximum(split.max(axis=1), steps)
+    totals = np.array([sums(gradient) for gradient in gradients.T])
+    split = (totals.cumsum(axis=2) ** 2 * precision).sum(axis=0).max(axis=1)
+    blocks = totals.reshape(len(totals), len(bins), -1, 4).sum(axis=3)
+    steps = (blocks**2 / (coarse + prior) - 0.5 * (coarse > 0)).sum(axis=(0, 2))
+    gains = np.maximum(split, steps) - 2 * (len(totals) - 1)
+    if predicted is None:
+        return gains
+    # A formula that is the true law leaves no pattern along itself. It shows in that the errors
+    # shrink when each prediction moves towards the mean prediction of its bin.
+    means = np.array([sums(noise * each) for each in predicted.T]) / (variance + 1e-300)
+    pull = (means * totals).sum(axis=(0, 2)) - (gradients * predicted).sum()
+    spread = (noise @ predicted**2).sum() - (means**2 * variance).sum(axis=(0, 2))
+    return np.maximum(gains, pull.clip(0) ** 2 / (spread.clip(0) + 1e-6 * prior))
 
 
 def rank_profiles(matrix: Matrix) -> Matrix:

@@ -1,7 +1,8 @@
 """Judge each fold's ranking on the rows that it never saw: how many to keep, if any."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.stats import rankdata
@@ -13,15 +14,16 @@ from kgfe.scoring.metrics import Gain
 from kgfe.scoring.target import Target
 from kgfe.scoring.validation import Validator, gathered, tested
 
-MIN_EVIDENCE = 0.5
-"""How many standard errors the gain must reach."""
+EVIDENCE = 1.0
+"""By how many standard errors a larger set must beat a smaller one, or none."""
+FAVOURED_EVIDENCE = 0.25
 MIN_SKILL = 2.5
 """How many standard errors from chance the predictions must be, or there is nothing to improve."""
 
 
 @dataclass(frozen=True)
 class Choice:
-    size: int
+    cut: int
     gain: Gain
     predicted: Numbers
     refusal: str | None = None
@@ -31,35 +33,47 @@ class Choice:
 def choose(
     validator: Validator,
     folds: Sequence[Fold],
-    rankings: Sequence[Sequence[Node]],
-    sizes: Sequence[int],
-    baseline: Numbers,
+    cuts: Sequence[Sequence[Sequence[Node]]],
+    baseline: Sequence[Future[Numbers]],
+    favoured: Collection[Node],
 ) -> Choice:
-    """The smallest size that is as good as the best, within noise."""
-    longest = max(map(len, rankings))
-    fits = {
-        size: [validator.submit(r[:size], fold) for r, fold in zip(rankings, folds, strict=True)]
-        for size in sorted({min(size, longest) for size in sizes}, reverse=True)
-    }
-    predicted = {size: gathered(fits[size]) for size in sorted(fits)}
-    gains = {size: validator.gain(baseline, each, folds) for size, each in predicted.items()}
-    best = max(gains, key=lambda size: gains[size].percent)
+    """The plainest cut that is as good as the best, within noise. `cuts` has a list per fold."""
+    fits = {(fold, frozenset[Node]()): fit for fold, fit in enumerate(baseline)}
+    by_cut = list(zip(*cuts, strict=True))
 
-    def as_good(size: int) -> bool:
-        loss = validator.gain(predicted[size], predicted[best], folds)
-        return loss.percent <= 0.5 * loss.standard_error and _is_evident(gains[size])
+    def submit(cut: int) -> list[Future[Numbers]]:
+        keys = [(fold, frozenset(nodes)) for fold, nodes in enumerate(by_cut[cut])]
+        for key, nodes, fold in zip(keys, by_cut[cut], folds, strict=True):
+            if key not in fits:
+                fits[key] = validator.submit(nodes, fold)
+        return [fits[key] for key in keys]
 
-    size = next((size for size in gains if size < best and as_good(size)), best)
-    refusal = None
-    if not _is_evident(gains[size]):
-        refusal = "The best set's gain on unseen rows did not stand out from noise."
-    if skill(validator.problem.target.take(tested(folds)), predicted[size]) < MIN_SKILL:
+    def is_evident(gain: Gain, cut: int) -> bool:
+        has_prior = all(node in favoured for nodes in by_cut[cut] for node in nodes)
+        return gain.percent > (FAVOURED_EVIDENCE if has_prior else EVIDENCE) * gain.standard_error
+
+    for cut in range(len(by_cut))[:2]:
+        submit(cut)
+    tried: list[Choice] = []
+    for cut in range(len(by_cut)):
+        predicted = gathered(submit(cut))
+        tried.append(Choice(cut, validator.gain(gathered(baseline), predicted, folds), predicted))
+        # Once more features have done harm, yet more will not mend it.
+        if cut and tried[-1].gain.percent < tried[-2].gain.percent:
+            break
+    evident = [each for each in tried if is_evident(each.gain, each.cut)]
+    best = max(evident or tried, key=lambda each: (any(by_cut[each.cut]), each.gain.percent))
+    if not evident:
+        return replace(best, refusal="No set's gain on unseen rows stood out from noise.")
+    chosen = next(
+        each
+        for each in evident
+        if not is_evident(validator.gain(each.predicted, best.predicted, folds), best.cut)
+    )
+    if skill(validator.problem.target.take(tested(folds)), chosen.predicted) < MIN_SKILL:
         refusal = "The model predicts this target no better than chance, with new features or not."
-    return Choice(size, gains[size], predicted[size], refusal)
-
-
-def _is_evident(gain: Gain) -> bool:
-    return gain.percent > MIN_EVIDENCE * gain.standard_error
+        return replace(chosen, refusal=refusal)
+    return chosen
 
 
 def skill(target: Target, predicted: Numbers) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 
 from kgfe.discriminator.judge import Discriminator
 from kgfe.discriminator.verdict import Verdict
-from kgfe.errors import FormulaError, InputError
+from kgfe.errors import InputError
 from kgfe.formula import Call, Column, Evaluator, Keys, Node, columns_of, to_infix, walk
 from kgfe.knowledge.columns import Grounding
 from kgfe.proposers.protocol import Fate
@@ -77,7 +77,8 @@ class Gate:
 
     def rule(self, nodes: Sequence[Node]) -> list[Ruling]:
         new = [node for node in dict.fromkeys(nodes) if node not in self._rulings]
-        rulings = dict(zip(new, map(self._ruling, self.discriminator.judge(new)), strict=True))
+        evaluate = Evaluator(self.problem.table)
+        rulings = {v.formula: self._ruling(v, evaluate) for v in self.discriminator.judge(new)}
         passing = [node for node in new if rulings[node].fate is None]
         if leaks := self._not_allowed(self._leak_check.among(passing)):
             raise LeakFound(leaks)
@@ -87,26 +88,26 @@ class Gate:
     def _not_allowed(self, leaks: Sequence[Node]) -> list[Node]:
         return [node for node in leaks if not set(columns_of(node)) <= set(self.allowed_leaks)]
 
-    def _ruling(self, verdict: Verdict) -> Ruling:
+    def _ruling(self, verdict: Verdict, evaluate: Evaluator) -> Ruling:
         node = verdict.formula
         if self.enforce and not verdict.accepted:
             return Ruling(verdict, "rejected", f"{verdict.rule}: {verdict.reason}")
-        if banned := [part.operator for part in walk(node) if self._is_banned(part)]:  # type: ignore[union-attr]
-            return Ruling(verdict, "withheld", f"The operator {banned[0]} is not allowed.")
+        if (
+            banned := {part.operator for part in walk(node) if isinstance(part, Call)}
+            - self.operators
+        ):
+            return Ruling(verdict, "withheld", f"The operator {min(banned)} is not allowed.")
         if leaking := self.withheld.intersection(columns_of(node)):
             return Ruling(verdict, "withheld", f"{min(leaking)} helps to give away the target.")
         try:
-            values = Evaluator(self.problem.table)(node)
-        except (FormulaError, InputError) as error:
+            values = evaluate(node, remember=False)
+        except InputError as error:
             return Ruling(verdict, "undefined", str(error))
         if problem := self._undefined(node, values):
             return Ruling(verdict, "undefined", problem)
         if problem := self._proxy(values):
             return Ruling(verdict, "withheld", problem)
         return Ruling(verdict)
-
-    def _is_banned(self, node: Node) -> bool:
-        return isinstance(node, Call) and node.operator not in self.operators
 
     def _undefined(self, node: Node, values: np.ndarray | Keys) -> str | None:
         if isinstance(values, Keys):

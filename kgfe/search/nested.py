@@ -81,17 +81,24 @@ class Search:
         fixed = [kept.outcome.formula for kept in required]
         before = gathered(baseline)
         record = Record(required, outcomes, [], None, None, folds, before, before)
-        record = replace(record, proposers=explorations[-1].facts)
+        record = replace(record, proposers=explorations[-1].facts, cut_short=self.control.stopped())
         if not any(rankings) and not fixed:
             return replace(record, refusal="No candidate passed the rules and promised a gain.")
         self.control.progress("Judging on unseen rows", 0.8)
         selector = self._selector(self.problem.rows)
-        sets = [[*fixed, *(node for node in each if node not in fixed)] for each in rankings]
-        sizes = [min(size + len(fixed), max(self.limit, len(fixed))) for size in selector.sizes()]
-        choice = choose(self.validator, folds, sets, sizes, before)
         favoured = {each.formula for each in outcomes if each.proposal.favoured}
+
+        def cuts(ranking: Scores) -> list[list[Node]]:
+            free = {node: credit for node, credit in ranking.items() if node not in fixed}
+            room = max(self.limit - len(fixed), 0)
+            return [fixed + cut[:room] for cut in selector.cuts(free, favoured)]
+
+        choice = choose(
+            self.validator, folds, [cuts(each) for each in rankings], baseline, favoured
+        )
+        sets = [cuts(each)[choice.cut] for each in rankings]
         merged = selector.merge(rankings, favoured) if len(folds) > 1 else rankings[0]
-        best = [node for node in merged if node not in fixed][: choice.size - len(fixed)]
+        best = cuts(merged)[choice.cut][len(fixed) :]
         record = replace(record, best=best, gain=choice.gain, refusal=choice.refusal)
         if choice.refusal and fixed:
             after = self.validator.predict(fixed, folds)
@@ -104,7 +111,7 @@ class Search:
             Kept(
                 by_formula[node],
                 choice.gain.percent * merged[node] / credit,
-                sum(node in each[: choice.size] for each in sets) / len(sets),
+                sum(node in each for each in sets) / len(sets),
             )
             for node in best
         ]
@@ -112,7 +119,6 @@ class Search:
 
     def _explore(self, fold: Fold, folds: int) -> tuple[Exploration, Scores]:
         selector = self._selector(fold.train)
-        selector.warm_up()
         context = Context(
             self.gate.grounding,
             self.operands,
@@ -162,5 +168,4 @@ class Search:
         unknown = [name for name in self.problem.inputs.names if columns[name].role == "unknown"]
         if unknown:
             unknown = list(strengths(Sample(self.problem, self.problem.rows), unknown))
-        cut = self._rounds_done < self.rounds * len(record.folds)
-        return replace(record, leaks=self.gate.leaks, undescribed=unknown, cut_short=cut)
+        return replace(record, leaks=self.gate.leaks, undescribed=unknown)

@@ -28,14 +28,11 @@ class CrossValidating(JointSelector):
     def baseline(self) -> Numbers:
         return self.validator.predict([], self.folds)
 
-    def warm_up(self) -> None:
-        _ = self.baseline
-
     def merge(self, rankings: Sequence[Scores], favoured: Collection[Node]) -> Scores:
         return Selector.merge(self, rankings, favoured)
 
-    def sizes(self) -> list[int]:
-        return [self.limit]
+    def cuts(self, ranking: Scores, favoured: Collection[Node]) -> list[list[Node]]:
+        return Selector.cuts(self, ranking, favoured)
 
 
 class StepwiseSelector(CrossValidating):

@@ -15,9 +15,9 @@ from kgfe.scoring.validation import Validator
 
 TAIL = 0.005
 HEAVY = 1.5
-ENTRY = 7.0
+ENTRY = 4.0
 """The chi-square that a formula must pass, since it is the best of very many."""
-FAVOURED_ENTRY = 3.0
+FAVOURED_ENTRY = 2.0
 PER_OPERATOR = 0.04
 """The share of its evidence that each operator costs a formula, so that the plainer one wins."""
 STEPS_PER_REFIT = 4
@@ -37,9 +37,6 @@ class ForwardSelector(Selector):
     @cached_property
     def current(self) -> ResidualFit:
         return self.raw
-
-    def warm_up(self) -> None:
-        _ = self.raw
 
     def estimate(self, nodes: Sequence[Node]) -> Scores:
         self.screened = self._candidates(nodes)
@@ -77,8 +74,8 @@ class ForwardSelector(Selector):
         self.favoured.update(favoured)
         return self.ranking()
 
-    def sizes(self) -> list[int]:
-        return sorted({min(size, self.limit) for size in (2, 5, 10, 22, self.limit)})
+    def cuts(self, ranking: Scores, favoured: Collection[Node]) -> list[list[Node]]:
+        return [list(ranking)[:size] for size in (2, 5, 10, 22, self.limit)]
 
     def _candidates(self, nodes: Sequence[Node]) -> Candidates:
         numeric = [node for node in nodes if not _gives_keys(node)]

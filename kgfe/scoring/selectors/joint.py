@@ -10,7 +10,7 @@ import numpy as np
 from kgfe.formula import Node
 from kgfe.formula.values import Numbers, Rows
 from kgfe.scoring.design import Design
-from kgfe.scoring.models import Boosting, parts
+from kgfe.scoring.models import Boosting, gain_shares, parts
 from kgfe.scoring.screen import Matrix, binned, rank_profiles, split_gains
 from kgfe.scoring.selectors.base import Scores, Selector, best_first
 from kgfe.scoring.target import Target
@@ -21,6 +21,9 @@ NEAR_COPY = 0.97
 COPY = 0.9995
 FAVOUR = 2.0
 JOINT_ROWS = 10_000
+ENTRY = 16.0
+"""The chi-square that a formula must pass, since it is the best of very many."""
+MAX_FAVOURED = 12
 
 
 class JointSelector(Selector):
@@ -29,6 +32,8 @@ class JointSelector(Selector):
         self.pool: list[Node] = []
         self.favoured: set[Node] = set()
         self.estimates: Scores = {}
+        self.use: Scores = {}
+        """How much the screen's own model split on each favoured formula."""
 
     @cached_property
     def target(self) -> Target:
@@ -41,15 +46,28 @@ class JointSelector(Selector):
         return replace(target, values=target.values.clip(low - reach, high + reach))
 
     @cached_property
-    def residuals(self) -> Numbers:
-        """Out-of-fold errors of the raw columns, from folds inside this exploration's rows."""
+    def predicted(self) -> Numbers:
+        """From folds inside this exploration's rows, by the raw columns and the graph's formulas.
+
+        So the screen looks for what those still miss.
+        """
+        known = [node for node in self.pool if node in self.favoured]
+        design = self.validator.design(known, self.rows)
+        quick = Boosting(self.problem.seed, learning_rate=0.2, max_trees=60)
+        folds = self.problem.splitter.split(self.sample.rows_in_order, 2)[-3:]
+        submit = self.validator.pool.submit
+        fits = [submit(quick.explain, *parts(design, self.target, fold)) for fold in folds]
         # Rows that no fold predicts, such as the earliest, count as explained.
-        predicted = self.problem.target.matrix().copy()
-        quick = Boosting(self.problem.seed, learning_rate=0.2, max_trees=100)
-        for fold in self.problem.splitter.split(self.sample.rows_in_order, 2)[-3:]:
-            given = parts(self.problem.inputs, self.target, fold)
-            predicted[fold.test] = self.validator.pool.submit(quick.predict, *given).result()
-        return self.sample.residuals(predicted[self.sample.rows])
+        predicted, use = self.problem.target.matrix().copy(), np.zeros(len(design.names))
+        for fold, fit in zip(folds, fits, strict=True):
+            predicted[fold.test], shares = fit.result()
+            use += shares / len(folds)
+        self.use = dict(zip(known, use[len(use) - len(known) :].tolist(), strict=True))
+        return predicted[self.sample.rows]
+
+    @cached_property
+    def residuals(self) -> Numbers:
+        return self.sample.residuals(self.predicted)
 
     @cached_property
     def taken(self) -> Matrix:
@@ -57,40 +75,43 @@ class JointSelector(Selector):
         inputs = self.sample.inputs
         return rank_profiles(np.delete(inputs.matrix, inputs.categorical, axis=1).T)
 
-    def warm_up(self) -> None:
-        _ = self.residuals
-
     def estimate(self, nodes: Sequence[Node]) -> Scores:
         new = [node for node in nodes if node not in self.estimates]
+        predicted = self.sample.screened(self.predicted)
         for start in range(0, len(new), BATCH):
             batch = new[start : start + BATCH]
             bins = binned(self.sample.matrix(batch))
-            gains = split_gains(bins, self.residuals, self.sample.target.weights)
+            gains = split_gains(bins, self.residuals, self.sample.target.weights, predicted)
             self.estimates.update(zip(batch, gains.tolist(), strict=True))
         return {node: self.estimates[node] for node in nodes}
 
     def shortlist(self, estimates: Scores, count: int) -> list[Node]:
-        leading = list(best_first(estimates))[: 6 * count]
-        return self._distinct(leading, self.taken, NEAR_COPY)[:count]
+        leading = [node for node, gain in best_first(estimates).items() if gain > ENTRY / 2]
+        return self._distinct(leading[: 6 * count], self.taken, NEAR_COPY)[:count]
 
     def score(self, nodes: Sequence[Node], favoured: Collection[Node]) -> Scores:
-        self.estimate(nodes)
         self.favoured.update(favoured)
         if fresh := self._distinct(nodes, self.taken, COPY):
             self.pool += fresh
             self.taken = np.vstack([self.taken, rank_profiles(self.sample.matrix(fresh))])
-        return {node: self.estimates[node] if node in fresh else 0.0 for node in nodes}
+        scores = self.estimate(fresh) | {node: 100 * use for node, use in self.use.items()}
+        return {node: scores.get(node, 0.0) for node in nodes}
 
     def ranking(self) -> Scores:
-        if not self.pool:
-            return {}
+        known = [node for node, use in best_first(self.use).items() if use > 0][:MAX_FAVOURED]
+        rest = [node for node in self.pool if node not in self.use]
+        found = [node for node in rest if node in self.favoured or self.estimates[node] > ENTRY]
+        if not found:
+            return self._best({node: self.use[node] for node in known})
         rows = np.union1d(self.sample.rows, self.rows[:: 1 + len(self.rows) // JOINT_ROWS])
-        design = self.validator.design(self.pool, self.rows).take(rows)
+        design = self.validator.design(known + found, self.rows).take(rows)
         target = self.target.take(rows)
         fit = self.validator.pool.submit(_importances, design, target, self.problem.seed)
-        credit = fit.result()[-len(self.pool) :]
-        credit *= [FAVOUR if node in self.favoured else 1 for node in self.pool]
-        return self._best(dict(zip(self.pool, credit.tolist(), strict=True)))
+        credit = fit.result()[-len(known + found) :]
+        credit *= [FAVOUR if node in self.favoured else 1 for node in known + found]
+        # A jump's flag adds no split that its column lacks, so it may go unused here and still help.
+        credit += [1e-4 * (node in self.favoured) for node in known + found]
+        return self._best(dict(zip(known + found, credit.tolist(), strict=True)))
 
     def merge(self, rankings: Sequence[Scores], favoured: Collection[Node]) -> Scores:
         """A formula that several folds chose outranks one that a single fold loved."""
@@ -99,13 +120,17 @@ class JointSelector(Selector):
             credit.update({node: np.sqrt(share) for node, share in ranking.items()})  # type: ignore[misc]
         return self._best({node: total**2 for node, total in credit.items()})
 
-    def sizes(self) -> list[int]:
-        return sorted({min(size, self.limit) for size in (4, 12)})
+    def cuts(self, ranking: Scores, favoured: Collection[Node]) -> list[list[Node]]:
+        """The graph's formulas have a prior, so the others must earn a place beside them."""
+        known = [node for node in ranking if node in favoured][:MAX_FAVOURED]
+        found = [node for node in ranking if node not in favoured]
+        cuts = [{*known, *found[:count]} for count in (0, 4, self.limit)]
+        return [[node for node in ranking if node in cut][: self.limit] for cut in cuts]
 
     def _best(self, credit: Scores) -> Scores:
         used = [node for node, share in best_first(credit).items() if share > 0]
         distinct = self._distinct(used, self.taken[:0], 0.99)
-        return {node: credit[node] for node in distinct[: self.limit]}
+        return {node: credit[node] for node in distinct}
 
     def _distinct(self, nodes: Sequence[Node], taken: Matrix, limit: float) -> list[Node]:
         """Those whose ranks follow neither a taken profile nor an earlier node's."""
@@ -127,5 +152,4 @@ def _importances(design: Design, target: Target, seed: int) -> Numbers:
     )
     for _ in range(50):
         booster.update()
-    gains = booster.feature_importance("gain")
-    return gains / max(gains.sum(), 1e-300)
+    return gain_shares(booster)
