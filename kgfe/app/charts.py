@@ -45,7 +45,7 @@ def _chart(metric: str, rows: pd.DataFrame) -> Chart:
     def x(gain: float) -> float:
         return round(LEFT + (RIGHT - LEFT) * (gain - least) / (most - least or 1), 1)
 
-    y, headings, bars = 0, [], []
+    y, headings, bars = 0.0, [], []
     for model, own in rows.groupby("model", sort=False):
         raw, *others = own.to_dict("records")
         headings.append((y, f"{MODELS[str(model)]}: {phrases.number(raw['value'])} on raw columns"))

@@ -1,6 +1,7 @@
 """Listen on this machine until told to stop, and leave nothing behind."""
 
 import errno
+import logging
 import signal
 import socket
 import threading
@@ -28,6 +29,10 @@ def serve(port: int = 8765, open_browser: bool = True) -> None:
 
         visitors = Visitors()
         cleanup.callback(visitors.close)
+        # Waitress warns of each request that waits a moment, which would only alarm.
+        queue = logging.getLogger("waitress.queue")
+        cleanup.callback(queue.setLevel, queue.level)
+        queue.setLevel(logging.ERROR)
         server = waitress.create_server(
             create_app(visitors),
             sockets=[listener],

@@ -9,6 +9,7 @@ import pytest
 
 from kgfe import FeatureEngineer
 from kgfe.app.charts import LEFT, RIGHT, charts
+from kgfe.search.control import Control
 
 
 def test_an_ambiguous_file_asks_its_question_in_the_form(user):
@@ -75,6 +76,16 @@ def test_stop_reaches_the_work_and_skips_the_rest(lender):
     lender.post("/stop")
     lender.bench.job.thread.join()
     assert done == [True]
+
+
+def test_a_stopped_search_keeps_what_it_found(lender, monkeypatch):
+    def stopping_once_it_searches(tell, stop):
+        return Control(lambda stage, share: stage == "Searching" and stop.set(), stop)
+
+    monkeypatch.setattr("kgfe.app.job.Control", stopping_once_it_searches)
+    page = lender.words(lender.wait_for("search", model="linear", contrast="on"))
+    assert "stopped early" in page and "gain on unseen rows" in page
+    assert list(lender.bench.runs) == ["default"]
 
 
 def test_a_search_that_fails_says_why(lender):

@@ -53,7 +53,7 @@ def add_dictionary() -> ResponseReturnValue:
 @page.post("/ontology")
 def add_ontologies() -> ResponseReturnValue:
     """A file takes the place of an earlier one of its name."""
-    given = request.files.getlist("file")[: MAX_ONTOLOGIES + 1] or [None]
+    given = request.files.getlist("file")[: MAX_ONTOLOGIES + 1]
     added = [uploads.keep(each, g.visitor.folder) for each in given]
     paths = tuple({path.name: path for path in (*bench().current.ontologies, *added)}.values())
     if len(paths) > MAX_ONTOLOGIES:
@@ -79,4 +79,5 @@ def download() -> Response:
 
 def _examples(values: pd.Series) -> str:
     seen = values.dropna().drop_duplicates().head(3)
-    return ", ".join(f"{each:.6g}" if isinstance(each, float) else str(each)[:30] for each in seen)
+    texts = seen.map("{:.6g}".format) if seen.dtype.kind == "f" else seen.astype(str)
+    return ", ".join(text[:30] for text in texts)

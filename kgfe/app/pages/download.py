@@ -22,9 +22,8 @@ page = Blueprint("download", __name__, url_prefix="/download")
 
 @page.get("")
 def show() -> str:
-    results = _results()
-    key = request.args.get("set", "")
-    key = key if key in results else _best(results)
+    results, asked = _results(), request.args.get("set")
+    key = asked if asked in results else _best(results)
     return draw(
         "download",
         results=results,

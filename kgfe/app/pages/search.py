@@ -40,8 +40,9 @@ def start() -> ResponseReturnValue:
     lineup, settings = chosen("lineup", _lineups(), "default"), _settings()
     # Only names: a model's address and key come from the server's environment.
     llms = request.form.get("llms", "").replace(",", " ").split()[:MAX_LLMS]
-    asked = {CONTRAST: []} if "contrast" in request.form else {}
-    asked = {lineup: llms} | asked
+    asked = {lineup: llms}
+    if "contrast" in request.form:
+        asked.setdefault(CONTRAST, [])
     for name, models in asked.items():
         load_lineup(name, models)
     tasks = {

@@ -1,0 +1,44 @@
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+KEY = "a-key-for-this-test"
+
+
+class Chat(BaseHTTPRequestHandler):
+    def do_POST(self):
+        asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.calls.append((asked["model"], self.headers["Authorization"]))
+        features = [{"formula": "debt_usd / income_usd", "reason": "<b id=odd>Burden</b>"}]
+        message = {"role": "assistant", "content": json.dumps({"features": features})}
+        body = json.dumps({"choices": [{"message": message, "finish_reason": "stop"}]}).encode()
+        self.send_response(200)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def calls(monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Chat) as server:
+        server.calls = []
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{server.server_port}/v1")
+        monkeypatch.setenv("OPENAI_API_KEY", KEY)
+        yield server.calls
+        server.shutdown()
+
+
+def test_the_page_names_the_model_and_the_environment_has_the_rest(lender, calls):
+    page = lender.wait_for("search", lineup="reagen", llms="small", model="linear").text
+    assert set(calls) == {("small", f"Bearer {KEY}")}
+    assert "ReaGen: 1 feature kept" in page and "llm:small" in page
+    assert "&lt;b id=odd&gt;" in page and "<b id=odd" not in page
+    log = lender.get("/download/log", set="reagen").text
+    assert "debt_usd / income_usd" in log and KEY not in log + page
