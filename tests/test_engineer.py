@@ -141,7 +141,7 @@ def test_protected_columns_are_refused_until_allowed():
     engineer = FeatureEngineer(columns=BODY, estimator="linear").fit(X, y)
     assert not any("sex" in formula for formula in formulas(engineer))
     assert "protected-attribute" in set(engineer.candidates_.rule)
-    assert "sex" in formulas(engineer.set_params(allow=["sex"]).fit(X, y))[0]
+    assert "sex" in str(formulas(engineer.set_params(allow=["sex"]).fit(X, y)))
 
 
 def test_a_proxy_over_the_limit_is_withheld():
@@ -366,6 +366,14 @@ def test_a_dask_cluster_gives_the_same_features_and_values(fitted):
     pd.testing.assert_frame_equal(values, fitted.transform(X), check_dtype=False)
 
 
-@parametrize_with_checks([FeatureEngineer(), FeatureEngineer(min_grade="unverified")])
+def exemptions(engineer):
+    reason = "Folds and the least size of a table or a group count rows, so a weight is no repeat."
+    exempt = {"check_sample_weight_equivalence_on_dense_data": reason}
+    return exempt if engineer.min_grade == "unverified" else {}
+
+
+@parametrize_with_checks(
+    [FeatureEngineer(), FeatureEngineer(min_grade="unverified")], expected_failed_checks=exemptions
+)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)

@@ -132,7 +132,7 @@ def bearing(lat1: Numbers, lon1: Numbers, lat2: Numbers, lon2: Numbers) -> Numbe
 
 
 def _summary(values: Numbers, how: str) -> float:
-    return float(pd.Series(values).agg(how))
+    return float(getattr(pd.Series(values, copy=False), how)())
 
 
 def learn_range(x: Numbers) -> dict[str, Any]:
@@ -156,7 +156,11 @@ def learn_groups(how: str) -> Callable[[Numbers, Keys], dict[str, Any]]:
         codes, values = key.codes[known], x[known]
         counts = np.bincount(codes, minlength=len(key.labels))
         large = np.flatnonzero(counts >= MIN_GROUP_ROWS)
-        found = pd.Series(values).groupby(codes).agg(how).loc[large]
+        if how == "mean" and len(values):
+            # The search asks for thousands of these, and pandas is slow to start.
+            found = (np.bincount(codes, values, len(counts))[large] / counts[large]).tolist()
+        else:
+            found = pd.Series(values).groupby(codes).agg(how).loc[large]
         groups = {key.labels[code]: value for code, value in zip(large, found, strict=True)}
         return {"groups": groups, "default": np.nan if how == "sum" else _summary(x, how)}
 

@@ -5,7 +5,7 @@ import numbers
 import platform
 import time
 import uuid
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import asdict
 from importlib.metadata import version
 from types import SimpleNamespace
@@ -152,13 +152,19 @@ def _run(search: Search) -> Record:
     running = thread.submit(search.run)
     thread.shutdown(wait=False)
     try:
-        wait([running])
+        _wait_for(running)
     except KeyboardInterrupt:
         control.interrupted = True
         control.stop.set()
         control.progress("Stopping: judging what was found", 0.8)
-        wait([running])
+        _wait_for(running)
     return running.result()
+
+
+def _wait_for(running: Future[Record]) -> None:
+    # A signal that lands on another thread does not end a wait without a timeout.
+    while not running.done():
+        wait([running], timeout=0.1)
 
 
 def _facts(search: Search, record: Record, frame: pd.DataFrame) -> dict[str, Any]:

@@ -2,6 +2,7 @@ import pytest
 from planted import BODY, bodies
 
 from kgfe import FeatureEngineer, KgfeError
+from kgfe.formula import columns_of
 from kgfe.search.lineup import load_lineup
 
 
@@ -12,7 +13,8 @@ def test_a_users_own_lineup(tmp_path, selection, estimator):
     seats = '[[proposers]]\nkind = "concepts"\n[[proposers]]\nkind = "enumeration"\nbudget = 50'
     path.write_text(f'rounds = 2\nshortlist = 2\nselection = "{selection}"\n{seats}')
     engineer = FeatureEngineer(columns=BODY, agents=path, estimator=estimator).fit(*bodies(400))
-    assert "BodyMassIndex" in set(engineer.features_.concept)
+    assert {"wt", "ht"} <= set(columns_of(engineer.feature_set_.features_[0].formula))
+    assert engineer.feature_set_.run_["gain"]["percent"] > 5
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,7 @@ class JointSelector(Selector):
         fit = self.validator.pool.submit(_importances, design, target, self.problem.seed)
         credit = fit.result()[-len(known + found) :]
         credit *= [FAVOUR if node in self.favoured else 1 for node in known + found]
-        # A jump's flag adds no split that its column lacks, so it may go unused here and still help.
+        # A jump adds no split that its column lacks, so it may go unused here and still help.
         credit += [1e-4 * (node in self.favoured) for node in known + found]
         return self._best(dict(zip(known + found, credit.tolist(), strict=True)))
 
