@@ -31,7 +31,7 @@ COUNTS = np.arange(0, BUDGET + 1, BATCH)
 def curve(arena: Arena, actor: Actor, seed: int) -> list[tuple[float, list]]:
     """The gain and the picks at each of COUNTS."""
     points: list[tuple[int, float, list]] = [(0, 0.0, [])]
-    for _, episode, picks in arena.play(actor, BUDGET, seed):
+    for _, episode, picks, _ in arena.play(actor, BUDGET, seed):
         points.append((episode.screened, arena.gain(picks), picks))
     return [next(each[1:] for each in reversed(points) if each[0] <= n) for n in COUNTS]
 
@@ -68,6 +68,7 @@ def summary(curves: pd.DataFrame) -> pd.DataFrame:
         trained, random = curves[(*cell, "trained")], curves[(*cell, "random")]
         stays = (trained >= random.iloc[-1])[::-1].cummin()
         rows[cell] = {
+            "random, half": random[BUDGET // 2],
             "random, final": random.iloc[-1],
             "trained, half": trained[BUDGET // 2],
             "trained, final": trained.iloc[-1],

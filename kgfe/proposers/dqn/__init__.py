@@ -14,7 +14,7 @@ __all__ = ["build", "start"]
 
 WEIGHTS = bundled("agents") / "dqn.npz"
 SHARED = {"learn": False, "named_units": False}
-ACTING = {"budget": 96, "per_column": 3, "last_rounds": 1, "weights": str(WEIGHTS)}
+ACTING = {"budget": 64, "per_column": 2, "last_rounds": 1, "weights": str(WEIGHTS)}
 LEARNING: dict[str, Any] = {"agent": {}}
 
 

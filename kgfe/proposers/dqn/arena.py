@@ -71,6 +71,8 @@ class Played(NamedTuple):
     episode: Episode
     picks: list[Node]
     """The best few formulas so far, as the search's shortlist would take them."""
+    advance: float
+    """The merit of the step's best formula that beat its operands."""
 
 
 class Arena:
@@ -129,7 +131,8 @@ class Arena:
             finalists = dict([*best_first(finalists | advances).items()][:FINALISTS])
             if not finalists.keys().isdisjoint(advances):
                 picks = self.seen.shortlist(self.seen.estimate(list(finalists)), PICKS)
-            yield Played(step, episode, picks)
+            advance = max((episode.merits[node] for node in advances), default=0.0)
+            yield Played(step, episode, picks, advance)
 
     def gain(self, picks: Sequence[Node], unseen: bool = True) -> float:
         """The chi-square of the picks together, on one half: each adds what is new in it."""

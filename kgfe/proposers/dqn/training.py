@@ -21,12 +21,12 @@ from kgfe.scoring.workers import workers
 from kgfe.tables.atomic import write_text
 
 BUDGET = 128
-SPLITS = 4
-"""Of each table, for each kind of model. Every second one starts after enumeration."""
-ROWS = (600, 2_400)
+SPLITS = 3
+"""Of each table, for each kind of model. The last one starts after enumeration."""
+ROWS = (2_000, 4_000)
 NOISE = 20.0
 """A chi-square that five useless formulas reach. Gains far below it earn little."""
-SETTINGS = {"gamma": 0.3, "table_dropout": 0.5, "updates_per_step": 0.3, "epsilon_end": 0.3}
+SETTINGS = {"gamma": 0.3, "table_dropout": 0.5, "updates_per_step": 0.3, "epsilon_end": 0.5}
 
 
 def make_arenas(datasets: Sequence[Dataset], seed: int, pool: Executor) -> list[Arena]:
@@ -39,18 +39,18 @@ def make_arenas(datasets: Sequence[Dataset], seed: int, pool: Executor) -> list[
             )
             for linear in False, True:
                 arenas.append(Arena(part, linear, seed + split, pool))
-                if split % 2:
+                if split == SPLITS - 1:
                     arenas[-1].enumerate_first()
     return arenas
 
 
 def score(arena: Arena, picks: Sequence[Node]) -> float:
-    """What a step's reward is the rise of.
+    """What a step is rewarded for raising.
 
     It is logarithmic, so that a table with large gains does not drown out the others. The half on
     which the picks were chosen steadies it, and the other half makes it costly to chase noise.
     """
-    return 2 * sum(log(1 + arena.gain(picks, unseen) / NOISE) for unseen in (False, True))
+    return sum(log(1 + arena.gain(picks, unseen) / NOISE) for unseen in (False, True))
 
 
 def train(arenas: Sequence[Arena], learner: Learner, episodes: int, seed: int) -> Policy:
@@ -61,9 +61,11 @@ def train(arenas: Sequence[Arena], learner: Learner, episodes: int, seed: int) -
         share = random.uniform(0.6, 1.2)
         columns = [name for name in arena.context.columns if random.random() < share]
         before = 0.0
-        for step, played, picks in arena.play(learner, BUDGET, seed + episode, columns):
+        for step, played, picks, advance in arena.play(learner, BUDGET, seed + episode, columns):
             after = score(arena, picks)
-            learner.learn(step.state, step.action, after - before, played.state())
+            # Few steps raise the score, so a good formula earns something by itself.
+            reward = after - before + log(1 + 2 * advance / NOISE)
+            learner.learn(step.state, step.action, reward, played.state())
             before = after
     return learner.policy()
 

@@ -8,7 +8,7 @@ from kgfe.formula import columns_of, parse
 from kgfe.proposers import dqn
 from kgfe.proposers.dqn import learner
 
-ALONE = '[[proposers]]\nkind = "dqn"\nlast_rounds = 3\nper_column = 8\n'
+ALONE = '[[proposers]]\nkind = "dqn"\nlast_rounds = 3\nper_column = 8\nbudget = 96\n'
 
 
 def fit(planted, **settings):
