@@ -1,8 +1,9 @@
-"""How well columns are grounded, against the model-labelled cases in cases/columns.csv.
+"""How well columns are grounded, against model-labelled cases.
 
-python benchmarks/grounding.py DATASETS [--misses]
+python benchmarks/grounding.py [DATASETS] [--misses]
 
-DATASETS holds a folder for each table, with its data and a `dataset.json` card.
+DATASETS holds a folder for each table of cases/columns.csv, with its data and a `dataset.json`
+card. Without it the cases are those of cases/fresh_columns.csv, whose values are generated.
 """
 
 import argparse
@@ -12,6 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from kgfe.knowledge.columns import GroundedColumn
@@ -20,6 +22,8 @@ from kgfe.knowledge.grounding import annotate
 from kgfe.knowledge.units import Unit
 
 CASES = Path(__file__).parent / "cases" / "columns.csv"
+FRESH_CASES = CASES.with_name("fresh_columns.csv")
+ROWS = 500
 
 
 @dataclass(frozen=True)
@@ -61,11 +65,37 @@ class Case:
         return self.protected and self.found.protected is None
 
 
-def cases(datasets: Path, described: bool) -> Iterator[Case]:
+def generated(values: str, rng: np.random.Generator) -> pd.Series:
+    """Values for "id", "key", "date", levels as in "a|b", or a skewed range as in "0..9"."""
+    rows = pd.Series(range(1, ROWS + 1))
+    special = {"id": rows, "key": "K" + rows.astype(str), "date": pd.to_datetime(rows, unit="D")}
+    if values in special:
+        return special[values]
+    if "|" in values:
+        levels = pd.Series(rng.choice(values.split("|"), ROWS))
+        return pd.to_numeric(levels) if values[0].isdigit() else levels
+    low, high = values.split("..")
+    drawn = float(low) + (float(high) - float(low)) * np.r_[0, 1, rng.beta(1.5, 3, ROWS - 2)]
+    return pd.Series(drawn.round(3 if "." in low else 0))
+
+
+def table_of(name: str, labels: pd.DataFrame, datasets: Path | None) -> tuple[pd.DataFrame, dict]:
+    """A table and its card."""
+    if datasets:
+        card = json.loads((datasets / name / "dataset.json").read_text(encoding="utf-8"))
+        data = next((datasets / name).glob("data.csv*"))
+        return pd.read_csv(data, usecols=labels["column"]), card
+    rng = np.random.default_rng(0)
+    rows = labels.set_index("column")
+    frame = pd.DataFrame({column: generated(text, rng) for column, text in rows["values"].items()})
+    return frame, {"description": "", "columns": rows["description"].to_dict()}
+
+
+def cases(datasets: Path | None, described: bool) -> Iterator[Case]:
     graph = load_graph()
-    for table, labels in pd.read_csv(CASES, keep_default_na=False).groupby("dataset", sort=False):
-        card = json.loads((datasets / table / "dataset.json").read_text(encoding="utf-8"))
-        frame = pd.read_csv(next((datasets / table).glob("data.csv*")), usecols=labels["column"])
+    labelled = pd.read_csv(CASES if datasets else FRESH_CASES, keep_default_na=False)
+    for table, labels in labelled.groupby("dataset", sort=False):
+        frame, card = table_of(table, labels, datasets)
         columns = {name: card["columns"][name] for name in frame} if described else None
         description = card["description"] if described else ""
         found = annotate(frame, columns, description=description).grounding.columns
@@ -78,6 +108,7 @@ def figures(found: list[Case]) -> dict[str, int]:
     return {
         "columns": len(found),
         "roles right": sum(case.right_role for case in found),
+        "left unknown": sum(case.found.role == "unknown" for case in found),
         "units stated": sum(case.unit is not None for case in found),
         "units right": sum(case.right_unit for case in found),
         "wrong units": sum(case.wrong_unit for case in found),
@@ -89,7 +120,7 @@ def figures(found: list[Case]) -> dict[str, int]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("datasets", type=Path)
+    parser.add_argument("datasets", type=Path, nargs="?")
     parser.add_argument("--misses", action="store_true", help="list the columns that are off")
     arguments = parser.parse_args()
     runs = {
