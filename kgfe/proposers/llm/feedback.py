@@ -69,8 +69,11 @@ class Feedback:
         verdict = outcome.verdict
         if outcome.fate != "rejected" or verdict is None:
             return REASONS.get(outcome.fate, outcome.fate)
-        if self.sheet.blind or "clip(" in (verdict.reason or ""):
-            return "It breaks a rule." if self.sheet.blind else f"{verdict.rule}"
+        if self.sheet.blind:
+            return "It breaks a rule."
+        if "clip(" in (verdict.reason or ""):
+            # The reason quotes bounds that the loop took from the rows.
+            return str(verdict.rule)
         return one_line(f"{verdict.rule}: {verdict.reason}", 220)
 
 
