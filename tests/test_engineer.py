@@ -73,7 +73,7 @@ def test_classes_with_text_labels(estimator, labels):
     X, y = bodies()
     y = list(pd.qcut(y, len(labels), labels=labels))
     engineer = FeatureEngineer(columns=BODY, estimator=estimator).fit(X, y)
-    assert engineer.feature_set_.run_["classes"] == sorted(labels)
+    assert sorted(engineer.feature_set_.run_["classes"]) == sorted(labels)
     assert any("ht" in formula and "wt" in formula for formula in formulas(engineer))
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import Any
 
-from kgfe.discriminator.matching import instances
 from kgfe.formula import Column, Node, call, columns_of
 from kgfe.knowledge.columns import Family
 from kgfe.proposers.protocol import Context, Proposal, Proposer
@@ -24,7 +23,14 @@ class ConceptProposer(Proposer):
     def propose(self, round: int) -> list[Proposal]:
         if round:
             return []
-        named = [node for _, node in instances(self.grounding)]
+        # No target is read here, so the folds share one list.
+        memory, key = self.context.memory, f"concepts of {self.context.columns}"
+        if key not in memory:
+            memory[key] = self._proposals()
+        return memory[key]
+
+    def _proposals(self) -> list[Proposal]:
+        named = [node for _, node in self.context.operands.inference.matcher.instances()]
         named += [*self._calendar(), *self._places()]
         families = [node for family in self.grounding.families for node in self._family(family)]
         known = {*self.context.columns, *self.context.barred}

@@ -17,8 +17,8 @@ NEIGHBOURS = 20
 """How many rows on each side of a threshold must differ."""
 MIN_EVIDENCE = 6.0
 """In standard errors. A tree puts each threshold where chance helps most, so this is high."""
-MIN_SHARE = 0.6
-"""Of the whole contrast between the two sides, or it is a slope and no jump."""
+MAX_SLOPE = 0.15
+"""How much of the step the trend on either side may explain."""
 
 Mask = NDArray[np.bool_]
 
@@ -78,13 +78,15 @@ def _opposite(flag: Node, operand: Operand) -> Node:
 
 
 def _is_jump(x: np.ndarray, y: Numbers, below: Mask, above: Mask) -> bool:
-    left, right = (
-        y[side][np.argsort(nearness[side], kind="stable")[: min(NEIGHBOURS, side.sum() // 3 + 2)]]
+    """The nearest rows on the two sides differ, and far more than each from its next nearest."""
+    (left, far_left), (right, far_right) = (
+        np.array_split(y[side][np.argsort(nearness[side], kind="stable")[: 2 * NEIGHBOURS]], 2)
         for side, nearness in ((below, -x), (above, x))
     )
-    step, contrast = right.mean() - left.mean(), y[above].mean() - y[below].mean()
+    step = right.mean() - left.mean()
+    slope = (far_right.mean() - far_left.mean() - step) / 2
     error = np.sqrt(left.var() / len(left) + right.var() / len(right))
-    return bool(abs(step) > MIN_EVIDENCE * error and step * contrast > MIN_SHARE * contrast**2)
+    return bool(abs(step) > MIN_EVIDENCE * error and slope * step < MAX_SLOPE * step**2)
 
 
 def _conditioned(flag: Node, mask: Mask, path: dict[Node, Mask], y: Numbers) -> Node:

@@ -29,6 +29,7 @@ SAMPLE_ROWS = 20_000
 MAX_NUMBERED_LEVELS = 31
 MIN_LEVEL_SHARE = 0.02
 BENDS = {"log", "log1p", "sqrt", "reciprocal", "hinge", ">", "==", "cycle_sin", "cycle_cos", "**"}
+CONCENTRATIONS = ("MassConcentration", "MolarConcentration")
 TAILS = (0.05, 0.02, 0.007)
 
 
@@ -64,18 +65,31 @@ class Operands:
         self.table = Table(table.frame.iloc[:: 1 + len(table) // SAMPLE_ROWS])
         self.evaluate = Evaluator(self.table)
         self._known: dict[Node, Operand] = {}
+        self._comparable: dict[tuple[Operand, Operand], bool] = {}
 
     def __getitem__(self, node: Node) -> Operand:
         if node not in self._known:
-            self._known[node] = self._describe(node)
+            self._known.setdefault(node, self._describe(node))
         return self._known[node]
 
     def comparable(self, a: Operand, b: Operand) -> bool:
-        """Whether the difference of the two might pass, once repaired."""
-        left, right = (self.inference.quantity(each.node) for each in (a, b))
-        if left.unit is None or right.unit is None:
-            return left.role == right.role and self.promising(call("-", a.node, b.node))
-        return left.unit.like(right.unit) and self.promising(call("-", a.node, b.node))
+        """Whether the difference of the two is worth asking about, once repaired."""
+        if (a, b) not in self._comparable:
+            left, right = (self.inference.quantity(each.node) for each in (a, b))
+            alike = (
+                left.unit.like(right.unit) if left.unit and right.unit else left.role == right.role
+            )
+            self._comparable[a, b] = (
+                alike
+                and not self._mixes_substances(a.columns | b.columns)
+                and self.promising(call("-", a.node, b.node))
+            )
+        return self._comparable[a, b]
+
+    def _mixes_substances(self, names: frozenset[str]) -> bool:
+        """Glucose less cholesterol has a unit and no meaning. The graph names the sums that do."""
+        columns = [self.inference.matcher.grounding.columns[name] for name in names]
+        return len({c.concept for c in columns if any(map(c.is_a, CONCENTRATIONS))}) > 1
 
     def promising(self, node: Node) -> bool:
         """Whether the formula adds no fault to those that its operands have."""

@@ -29,6 +29,8 @@ class Proposal(NamedTuple):
     """Why a language model thinks that it helps."""
     agent: str | None = None
     """Whose work it is, if not the proposer's own."""
+    withdrawn: float | None = None
+    """The estimate on which its own proposer dropped it. It is only recorded."""
 
 
 class Outcome(NamedTuple):
@@ -73,6 +75,8 @@ class Context:
         default=lambda nodes: dict.fromkeys(nodes, 0.0)
     )
     """The screen, for a proposer that takes several steps in one round."""
+    run: str = ""
+    """The identifier that all of this fit's files carry."""
     memory: dict[str, Any] = field(default_factory=dict)
     """Lasts for the whole fit, also when a leak makes the search start again."""
 

@@ -103,6 +103,7 @@ class Boosting:
             "bagging_fraction": 0.8,
             "bagging_freq": 1,
             "feature_fraction": 0.8,
+            "bin_construct_sample_cnt": 5_000,
             "force_col_wise": True,
             "num_threads": 1,
             "seed": self.seed,

@@ -14,8 +14,11 @@ from kgfe.scoring.metrics import Gain
 from kgfe.scoring.target import Target
 from kgfe.scoring.validation import Validator, gathered, tested
 
-EVIDENCE = 1.0
-"""By how many standard errors a larger set must beat a smaller one, or none."""
+EVIDENCE = {True: 1.0, False: 1.5}
+"""By how many standard errors a set must beat a smaller one, by whether the model is linear.
+
+Trees need more, since their own randomness is not in the standard error.
+"""
 FAVOURED_EVIDENCE = 0.25
 MIN_SKILL = 2.5
 """How many standard errors from chance the predictions must be, or there is nothing to improve."""
@@ -50,7 +53,8 @@ def choose(
 
     def is_evident(gain: Gain, cut: int) -> bool:
         has_prior = all(node in favoured for nodes in by_cut[cut] for node in nodes)
-        return gain.percent > (FAVOURED_EVIDENCE if has_prior else EVIDENCE) * gain.standard_error
+        needed = FAVOURED_EVIDENCE if has_prior else EVIDENCE[validator.model.linear]
+        return gain.percent > needed * gain.standard_error
 
     for cut in range(len(by_cut))[:2]:
         submit(cut)

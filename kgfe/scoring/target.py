@@ -10,6 +10,7 @@ from kgfe.errors import InputError, suggestion
 from kgfe.formula.values import Numbers, Rows, as_numbers, label
 
 TASKS = ("auto", "regression", "classification")
+POSITIVE_WORDS = ("1", "true", "t", "yes", "y", "positive")
 MAX_CLASSES = 100
 MAX_CLASSES_GUESSED = 10
 
@@ -105,6 +106,10 @@ def _classes(column: pd.Series, positive: Any) -> tuple[str, ...]:
     classes = list(dict.fromkeys(map(label, distinct)))
     if column.dtype.kind not in "biuf":
         classes.sort()
+    if len(classes) == 2 and column.dtype.kind not in "biuf" and positive is None:
+        # Of "bad" and "good", the alphabet does not say which is the event. The rarer one is.
+        named = [text for text in classes if text.lower() in POSITIVE_WORDS]
+        positive = named[0] if named else column.value_counts().loc[lambda n: n > 0].idxmin()
     if positive is not None:
         chosen = label(positive)
         if len(classes) != 2:

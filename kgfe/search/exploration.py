@@ -40,16 +40,20 @@ class Exploration:
     def step(self, round: int) -> list[Outcome]:
         direct: dict[Node, Offer] = {}
         bulk: dict[Node, Offer] = {}
+        dropped = []
         for proposer in self.proposers:
             for proposal in proposer.propose(round):
                 offer = proposal.agent or proposer.name, proposal
-                if proposal.direct:
+                if proposal.withdrawn is not None:
+                    node, estimate = proposal.formula, proposal.withdrawn
+                    dropped.append(Outcome(*offer, round, node, "screened out", estimate))
+                elif proposal.direct:
                     direct.setdefault(proposal.formula, offer)
                 elif proposal.formula not in self._seen:
                     self._seen.add(proposal.formula)
                     bulk[proposal.formula] = offer
         outcomes = self._scored(self._rule(list(direct.values()), round, {}))
-        outcomes += self._screened(bulk, round)
+        outcomes += self._screened(bulk, round) + dropped
         self.outcomes += outcomes
         for proposer in self.proposers:
             proposer.observe(outcomes)

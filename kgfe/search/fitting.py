@@ -4,7 +4,6 @@ import hashlib
 import numbers
 import platform
 import time
-import uuid
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import asdict
 from importlib.metadata import version
@@ -172,7 +171,7 @@ def _facts(search: Search, record: Record, frame: pd.DataFrame) -> dict[str, Any
     rows = pd.util.hash_pandas_object(pd.DataFrame(problem.inputs.matrix), index=False)
     data = hashlib.sha256(rows.to_numpy().tobytes() + problem.target.values.tobytes())
     return {
-        "id": uuid.uuid4().hex[:12],
+        "id": search.id,
         "task": problem.target.task,
         "classes": list(problem.target.classes),
         "model": search.validator.model.name,

@@ -1,5 +1,6 @@
 """Explore inside each fold, judge on the rest, and merge what the folds chose."""
 
+import uuid
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -39,6 +40,7 @@ class Search:
     description: str = ""
     target: str = ""
     parallel: bool = True
+    id: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
     _rounds_done: int = 0
     _memory: dict[str, Any] = field(default_factory=dict)
 
@@ -133,6 +135,7 @@ class Search:
             self.validator.model.name,
             self.control.stopped,
             selector.estimate,
+            self.id,
             self._memory,
         )
 

@@ -47,3 +47,10 @@ def test_logistic_regression_agrees_with_scikit_learn(classes):
     y = (X[:, :classes] + rng.gumbel(size=(600, classes))).argmax(axis=1)
     ours = chances(X, fit_logistic(X, read_target(y, 600), penalty=10))
     assert np.abs(ours - LogisticRegression(C=0.1).fit(X, y).predict_proba(X)).max() < 0.03
+
+
+@pytest.mark.parametrize(
+    ("labels", "positive"), [(["good", "bad"], "bad"), (["Yes", "No"], "Yes"), ([2, 1], "2")]
+)
+def test_the_default_positive_class(labels, positive):
+    assert read_target([labels[0]] * 70 + [labels[1]] * 30, 100).classes[-1] == positive

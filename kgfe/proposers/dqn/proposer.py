@@ -35,7 +35,7 @@ class _Seat(Proposer):
 class Acting(_Seat):
     """Waits for the last rounds, then takes many steps in each, with the screen as its guide.
 
-    It proposes only the formulas that did better than their operands. The rest would crowd the
+    It withdraws the formulas that did no better than their operands. They would crowd the
     shortlist with longer versions of what is there.
     """
 
@@ -49,13 +49,18 @@ class Acting(_Seat):
         if round < self.context.rounds - self.last_rounds:
             return []
         self.episode.build_on(self.scores)
-        formulas: list[Node] = []
+        proposals = []
         last = self.episode.screened + self.budget
         while (left := last - self.episode.screened) and not self.context.stopped():
             if not (step := self._step(self.actor, min(left, BATCH))):
                 break
-            formulas += self.episode.record(step, self.context.estimate(list(step.formulas)))
-        return [Proposal(node) for node in formulas]
+            estimates = self.context.estimate(list(step.formulas))
+            advances = self.episode.record(step, estimates)
+            proposals += [
+                Proposal(node, withdrawn=None if node in advances else estimates[node])
+                for node in step.formulas
+            ]
+        return proposals
 
 
 class Learning(_Seat):

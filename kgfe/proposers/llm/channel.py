@@ -1,6 +1,7 @@
 """All that passes between one fit and one model: one call at a time, within limits, logged."""
 
 import time
+import uuid
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -30,8 +31,11 @@ class Pending:
 
 
 class Channel:
-    def __init__(self, settings: Settings, stopped: Callable[[], bool] = lambda: False) -> None:
+    def __init__(
+        self, settings: Settings, stopped: Callable[[], bool] = lambda: False, run: str = ""
+    ) -> None:
         self.settings, self.stopped = settings, stopped
+        self.run = run or uuid.uuid4().hex[:12]
         self.exchanges: list[Exchange] = []
         self.pending: Pending | None = None
         self.ended: str | None = None
@@ -152,6 +156,7 @@ class Channel:
             tokens += reply.prompt_tokens or count_tokens(pending.prompt)
             tokens += reply.reply_tokens or count_tokens(reply.text)
         exchange = {
+            "run": self.run,
             "agent": self.settings.agent,
             "call": len(self.exchanges) + 1,
             "prompt": pending.prompt,

@@ -1,7 +1,6 @@
 """Exchanges as lines of JSON, from which a run can be replayed."""
 
 import json
-import uuid
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from threading import Lock
@@ -20,11 +19,11 @@ class Log:
     """Appends, so a file may hold several runs."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.run = path, uuid.uuid4().hex[:12]
+        self.path = path
         self.add([])
 
     def add(self, exchanges: Iterable[Exchange]) -> None:
-        lines = "".join(json.dumps({"run": self.run} | each) + "\n" for each in exchanges)
+        lines = "".join(json.dumps(each) + "\n" for each in exchanges)
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with _appending, self.path.open("ab", buffering=0) as file:

@@ -26,7 +26,9 @@ class ModelProposer(Proposer):
     def __init__(self, context: Context, settings: Settings) -> None:
         self.context, self.settings, self.name = context, settings, settings.agent
         # The search starts again when it finds a leak. The limits and the log do not.
-        self.channel: Channel = context.memory.get(self.name) or Channel(settings, context.stopped)
+        self.channel: Channel = context.memory.get(self.name) or Channel(
+            settings, context.stopped, context.run
+        )
         context.memory[self.name] = self.channel
         self.sheet = sheet = Sheet(context, settings)
         self.prompter = Prompter(sheet, settings)

@@ -23,7 +23,7 @@ FAVOUR = 2.0
 JOINT_ROWS = 10_000
 ENTRY = 16.0
 """The chi-square that a formula must pass, since it is the best of very many."""
-MAX_FAVOURED = 12
+MAX_FAVOURED = 10
 
 
 class JointSelector(Selector):
@@ -129,7 +129,7 @@ class JointSelector(Selector):
 
     def _best(self, credit: Scores) -> Scores:
         used = [node for node, share in best_first(credit).items() if share > 0]
-        distinct = self._distinct(used, self.taken[:0], 0.99)
+        distinct = self._distinct(used, self.taken[:0], NEAR_COPY)
         return {node: credit[node] for node in distinct}
 
     def _distinct(self, nodes: Sequence[Node], taken: Matrix, limit: float) -> list[Node]:

@@ -16,7 +16,7 @@ RIDGE = 0.3
 LOGISTIC_RIDGE = 2.0
 FINALISTS = 12
 MAX_LEVERAGE = 0.2
-"""The largest share of a candidate's new variance that may come from one row."""
+"""The largest share of a candidate's variance that may come from one row."""
 LEVEL_COST = 2.2
 """Akaike's price for a coefficient, and a little more."""
 
@@ -158,7 +158,8 @@ class Walk:
         variance = np.maximum(squares @ self.residuals**2, 0.5 * total[:, None]) + self.floor
         evidence = ((new @ self.residuals) ** 2 / variance).sum(axis=1)
         evidence -= self.residuals.shape[1] - 1
-        return np.where(squares.max(axis=1) > MAX_LEVERAGE * total, 0, evidence)
+        own = self.matrix[indices] ** 2
+        return np.where(own.max(axis=1) > MAX_LEVERAGE * own.sum(axis=1), 0, evidence)
 
     def _level_evidence(self, codes: Rows) -> float:
         sizes = np.bincount(codes, self.scale**2) + self.fit.ridge
