@@ -5,7 +5,7 @@ from typing import Any
 
 from kgfe.knowledge.grounding import Annotation, entries
 from kgfe.knowledge.grounding.declarations import UNKNOWN, Entry, declared
-from kgfe.runs.training import Entries
+from kgfe.runs.training import Entries, declaring
 
 MEANING = ("role", "unit", "concept")
 
@@ -28,7 +28,7 @@ def edited(annotation: Annotation, columns: Entries, form: Mapping[str, str]) ->
         if f"{at}.accept" in form and name in annotation.drafts:
             stated = annotation.drafts[name].entry | stated
         if stated:
-            columns[name] = _declaring(entry, stated)
+            columns[name] = declaring(entry, **_outdated(entry, stated) | stated)
     return columns
 
 
@@ -63,9 +63,7 @@ def _stated(changed: list[str], typed: dict[str, str], vouched: frozenset[str]) 
     return stated
 
 
-def _declaring(entry: Entry, stated: dict[str, Any]) -> Entry:
+def _outdated(entry: Entry, stated: dict[str, Any]) -> dict[str, None]:
     """A dictionary's guesses at a meaning give way to a new description."""
-    guessed = [key for key in entry.get("guessed", ()) if key not in stated]
-    outdated = ["evidence", *(key for key in guessed if key in MEANING and "description" in stated)]
-    merged = entry | stated | {"guessed": guessed or None} | dict.fromkeys(outdated)
-    return {key: value for key, value in merged.items() if value is not None}
+    guessed = entry.get("guessed", ()) if "description" in stated else ()
+    return dict.fromkeys(["evidence", *(key for key in guessed if key in MEANING)])

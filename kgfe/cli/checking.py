@@ -9,7 +9,7 @@ from kgfe.cli.output import emit, form_of, present, say, show
 from kgfe.discriminator import reasoner
 from kgfe.errors import InputError
 from kgfe.runs.folder import check_output
-from kgfe.tables.reading import Reading
+from kgfe.tables.reading import Reading, column_named
 
 if TYPE_CHECKING:
     from kgfe.knowledge.grounding import Annotation
@@ -36,7 +36,6 @@ def annotate(
         if out.suffix.lower() not in (".yaml", ".yml"):
             raise InputError(f"Cannot write {out}: use the ending .yaml.")
     from kgfe.knowledge import grounding
-    from kgfe.runs.training import column_named
     from kgfe.tables.files import read_table
 
     frame, _ = read_table(data, reading)

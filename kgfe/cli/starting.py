@@ -1,7 +1,6 @@
 """The commands for a first look: demo and app."""
 
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,6 @@ from kgfe.cli import options as o
 from kgfe.cli.options import option
 from kgfe.cli.output import say, show
 from kgfe.discriminator import reasoner
-from kgfe.errors import KgfeError
 from kgfe.runs.folder import DEMO_FILES, RunFolder
 
 
@@ -47,8 +45,6 @@ def app(
     browser: Annotated[bool, option("Whether to open a browser.")] = True,
 ) -> None:
     """Work in a browser."""
-    if not all(map(find_spec, ("flask", "waitress"))):
-        raise KgfeError('The app needs its extra. Install it with: pip install "kgfe[app]"')
     from kgfe.app import serve
 
     serve(port, browser)

@@ -7,7 +7,7 @@ from kgfe.cli import options as o
 from kgfe.cli.options import argument, option
 from kgfe.cli.output import emit, form_of, present, say
 from kgfe.runs.folder import check_output
-from kgfe.tables.reading import Reading
+from kgfe.tables.reading import Reading, column_named
 
 
 @o.reads_tables
@@ -66,7 +66,7 @@ def evaluate(
     from kgfe.features import load
     from kgfe.report import Report
     from kgfe.report.phrases import count
-    from kgfe.runs.training import column_named, read_labelled
+    from kgfe.runs.training import read_labelled
 
     fitted, tables = load(features), []
     for path in train, holdout:

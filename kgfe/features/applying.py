@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,7 +20,7 @@ from kgfe.tables.dates import is_dayfirst
 from kgfe.tables.files import read_table
 from kgfe.tables.reading import Reading, Spelling, match_names
 from kgfe.tables.sources import Source, open_source
-from kgfe.tables.writing import write_table
+from kgfe.tables.writing import format_of, write_table
 
 if TYPE_CHECKING:
     from kgfe.features.drift import Drift
@@ -50,12 +51,17 @@ def apply_file(
 ) -> Applied:
     """Write the columns of `source` as they stand, then the new ones, to `out`."""
     refuse_overwrite(out, [source], force)
+    format_of(out)
     fitted, summary = _as_fitted(feature_set), Applied()
     with open_source(source, options or Reading(), fitted) as opened:
         for feature in feature_set.state_.formulas:
             taken = [*opened.headings, *opened.reading.names, *summary.columns.values()]
             summary.columns[feature] = unique(feature, taken)
-        write_table(out, _extended(feature_set, opened, fitted, summary))
+        interpreter = Interpreter(opened.reading, fitted, streaming=True)
+        chunks = _extended(feature_set, opened, interpreter, summary)
+        first = next(chunks)
+        decimal = "," if interpreter.has_decimal_commas(first) else "."
+        write_table(out, chain([first], chunks), decimal)
     return summary
 
 
@@ -67,15 +73,14 @@ def read_like(
 
 
 def _extended(
-    feature_set: "FeatureSet", source: Source, fitted: Reading, summary: Applied
+    feature_set: "FeatureSet", source: Source, interpreter: Interpreter, summary: Applied
 ) -> Iterator[pa.Table]:
-    names = source.reading.names
+    names, fitted = source.reading.names, interpreter.fitted
     known = match_names([*fitted.columns, *fitted.names], names)
     for name in feature_set.state_.inputs:
         if name not in known:
             raise InputError(f"There is no column {name!r}.{suggestion(name, names)}")
     inputs = {name: known[name] for name in feature_set.state_.inputs}
-    interpreter = Interpreter(source.reading, fitted, streaming=True)
     for chunk in source.chunks:
         frame = interpreter.frame(chunk, inputs)
         new = feature_set.compute(frame)
@@ -104,4 +109,7 @@ def _as_fitted(feature_set: "FeatureSet") -> Reading:
         if kind == "text" and name in state.categories:
             labels = (*state.categories[name].labels, *quoted, *columns[name].labels)
             columns[name] = replace(columns[name], labels=labels)
+    target, classes = feature_set.run_.get("target"), feature_set.run_.get("classes") or ()
+    if target in columns and columns[target].kind == "text":
+        columns[target] = replace(columns[target], labels=tuple(map(str, classes)))
     return replace(saved, columns=columns, names=saved.names or tuple(feature_set.table_columns_))

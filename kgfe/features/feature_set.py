@@ -15,6 +15,7 @@ from kgfe.errors import InputError, KgfeError
 from kgfe.features import saving
 from kgfe.features.described import read_entries, with_units
 from kgfe.features.feature import Formulas, features_frame, read_features
+from kgfe.features.inputs import Input
 from kgfe.features.masks import has_mask, masked, masked_formulas
 from kgfe.features.source import Source, named, positions_of, require_columns
 from kgfe.features.state import State, read_by
@@ -23,6 +24,7 @@ from kgfe.tables import frames
 
 if TYPE_CHECKING:
     from kgfe.features.drift import Drift
+    from kgfe.tables.reading import Reading
 
 
 class UnfittedError(KgfeError, NotFittedError):
@@ -74,6 +76,13 @@ class FeatureSet(TransformerMixin, BaseEstimator):
             self.feature_names_in_ = np.array(names, dtype=object)
         else:
             self.__dict__.pop("feature_names_in_", None)
+
+    def remember(self, reading: "Reading") -> None:
+        """How the file at fit was written, which holds for later files, frames and exports."""
+        self.reading_, inputs = reading.to_dict(), self.state_.inputs
+        for name, spelling in reading.columns.items():
+            if spelling.format and inputs.get(name) == Input("date"):
+                inputs[name] = Input("date", spelling.format)
 
     def transform(self, X: Any) -> Any:
         """The fitted columns in fit order, untouched, then the new ones, in X's kind of frame."""
@@ -200,6 +209,15 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
+
+
+def fitted_set(fitted: Any) -> FeatureSet:
+    """The set itself, or that of a FeatureEngineer."""
+    found = getattr(fitted, "feature_set_", fitted)
+    if not isinstance(found, FeatureSet):
+        raise InputError(f"Expected a fitted FeatureSet or FeatureEngineer, not {fitted!r:.60}.")
+    found._check_fitted()
+    return found
 
 
 def load(path: str | Path) -> FeatureSet:

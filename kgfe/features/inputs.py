@@ -14,13 +14,19 @@ import pandas as pd
 from kgfe.formula import OPERATORS, Call, Column, Node, Table, walk
 from kgfe.formula.kernels import MIN_GROUP_ROWS
 from kgfe.formula.values import as_number, label
-from kgfe.tables.dates import ISO, parse_dates, settle_format
+from kgfe.tables.dates import (
+    COMPACT,
+    ENDS_IN_ZONE,
+    ISO,
+    parse_dates,
+    settle_format,
+)
 from kgfe.tables.frames import as_timestamps, holds_dates
 
 Kind = Literal["number", "flag", "text", "date", "duration"]
 
+DATE_RULES = ("calendar_part", "elapsed")
 PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d")
-ENDS_IN_ZONE = r"(?::\d\d(?:\.\d+)?) ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)\s*$"
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(["integer", "floating", "mixed-integer-float", "decimal", "empty"], "number"),
     "boolean": "flag",
@@ -33,7 +39,7 @@ _KINDS: dict[str, Kind] = {
 class Input:
     kind: Kind
     format: str | None = None
-    """Of dates that came as text."""
+    """Of dates that came as text or as numbers."""
     zone: str | None = None
     spellings: tuple[str, ...] = ()
     """The common categories of a text column, unless some differ only in case or outer spaces."""
@@ -85,7 +91,7 @@ class Input:
         moment = value
         if isinstance(value, str):
             with suppress(ValueError):
-                if self.format not in (None, ISO):
+                if self.format not in (None, ISO, COMPACT):
                     moment = datetime.strptime(value, str(self.format))
                 elif PLAIN_ISO.match(value):
                     moment = datetime.fromisoformat(value)
@@ -116,10 +122,12 @@ def learn_input(
 
         zone = getattr(pa.array(column.iloc[:0]).type, "tz", None)
         return Input("date", format, zone)
+    if format:
+        return Input("date", format)
     values = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column
     if kind := _KINDS.get(pd.api.types.infer_dtype(values, skipna=True)):
         return Input(kind)
-    if format := format or (settle_format(column, dayfirst) if as_number else None):
+    if as_number and (format := settle_format(column, dayfirst)):
         return Input("date", format)
     return Input("text", spellings=_spellings(column) if as_key else ())
 
@@ -145,3 +153,15 @@ def uses(formulas: Iterable[Node]) -> tuple[set[str], set[str]]:
                         keyed = OPERATORS[node.operator].takes_keys(position)
                         (as_key if keyed else as_number).add(arg.name)
     return as_key, as_number
+
+
+def dated(formulas: Iterable[Node]) -> set[str]:
+    """The columns read as dates: `month(x)` makes one of 20240131, and `x - 1` does not."""
+    return {
+        arg.name
+        for formula in formulas
+        for node in walk(formula)
+        if isinstance(node, Call) and OPERATORS[node.operator].unit_rule in DATE_RULES
+        for arg in node.args
+        if isinstance(arg, Column)
+    }

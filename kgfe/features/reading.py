@@ -29,6 +29,8 @@ class FittedTable(Table):
     def _column(self, name: str) -> pd.Series:
         if name not in self._columns:
             column, read = super()._column(name), self.inputs[name]
+            if read.kind == "number" and column.dtype.kind in "Mm" and column.notna().any():
+                raise InputError(f"Column {name!r} held numbers at fit, and now holds times.")
             self._columns[name] = read.timestamps(column) if read.kind == "date" else column
         return self._columns[name]
 

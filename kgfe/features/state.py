@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kgfe.features.inputs import Input, learn_input, uses
+from kgfe.features.inputs import Input, dated, learn_input, uses
 from kgfe.features.reading import FittedTable, Row
 from kgfe.features.reference import Reference, reference_for, sizes_of
 from kgfe.features.source import Source
 from kgfe.formula import OPERATORS, Call, Evaluator, Keys, Node, Statistics, columns_of, walk
 from kgfe.formula.tree import gives_keys
+from kgfe.tables.dates import COMPACT, holds_compact_dates
 
 OTHER = "(other)"
 
@@ -94,9 +95,12 @@ class State:
         """Fill in what is lacking: statistics from all rows, and references from a sample."""
         formulas = list(self.formulas.values())
         as_key, as_number = uses(formulas)
+        as_date = dated(formulas)
         for name in read_by(formulas):
             if name not in self.inputs:
                 column, format = source.column(name), date_formats.get(name)
+                if name in as_date and holds_compact_dates(source.sample([name])[name], least=1):
+                    format = COMPACT
                 self.inputs[name] = learn_input(
                     column, name in as_key, name in as_number, format, dayfirst
                 )

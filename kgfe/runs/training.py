@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from kgfe.errors import InputError, suggestion
+from kgfe.errors import InputError
 from kgfe.features.applying import read_like
 from kgfe.knowledge.graph import load_graph
 from kgfe.knowledge.grounding import ground, read_entries
 from kgfe.search.control import Control
 from kgfe.search.settings import listed
 from kgfe.tables.files import read_table
-from kgfe.tables.reading import Reading, match_names
+from kgfe.tables.reading import Reading, column_named, match_names
 from kgfe.tables.sources import open_source
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ class Training:
         aside = [name for name in (self.groups, self.weights, *self.dropped) if name]
         needed = [time, *self._watched(aside, described, engineer)]
         for name in set(aside).intersection(needed):
-            described[name] = _declaring(described.get(name, {}), exclude=True)
+            described[name] = declaring(described.get(name, {}), exclude=True)
         gone = set(aside).difference(needed)
         X = self.frame.drop(columns=[self.target, *gone])
         if not X.shape[1]:
@@ -89,7 +89,7 @@ class Training:
         return None if name is None else self.frame[name]
 
     def record(self, feature_set: "FeatureSet") -> None:
-        feature_set.reading_ = self.reading.to_dict()
+        feature_set.remember(self.reading)
         feature_set.run_ |= {
             "groups": self.groups,
             "weights": self.weights,
@@ -145,15 +145,6 @@ def labelled(frame: pd.DataFrame, target: str) -> tuple[pd.DataFrame, int]:
     return (frame[~missing].reset_index(drop=True) if missing.any() else frame), int(missing.sum())
 
 
-def column_named(name: str, names: Sequence[str], what: str = "column") -> str:
-    """The table's own spelling of a name, whatever its case and spaces."""
-    if found := match_names([name], names):
-        return found[name]
-    shown = ", ".join(names[:12]) + ", ..." * (len(names) > 12)
-    hint = suggestion(name, names) or f" The columns are {shown}."
-    raise InputError(f"There is no {what} {name!r}.{hint}")
-
-
 def columns_named(words: Iterable[str], names: Sequence[str], what: str) -> list[str]:
     """A word that is no column's name may list several, between commas."""
     lists = ([word] if match_names([word], names) else word.split(",") for word in words)
@@ -166,12 +157,14 @@ def _protecting(described: Entries, protected: Sequence[str], names: list[str]) 
         text, _, attribute = word.rpartition("=") if has_attribute else (word, "", "")
         for name in columns_named([text], names, "column to protect named"):
             entry = described.get(name, {})
-            described[name] = _declaring(
+            described[name] = declaring(
                 entry, protected=attribute or entry.get("protected") or True
             )
     return described
 
 
-def _declaring(entry: dict[str, Any], **stated: Any) -> dict[str, Any]:
+def declaring(entry: dict[str, Any], **stated: Any) -> dict[str, Any]:
+    """The entry with these fields set, and no longer marked as guessed. None takes one out."""
     guessed = [field for field in entry.get("guessed", ()) if field not in stated]
-    return entry | stated | {"guessed": guessed}
+    merged = entry | stated | {"guessed": guessed or None}
+    return {field: value for field, value in merged.items() if value is not None}

@@ -48,6 +48,13 @@ class Interpreter:
         decimal, dayfirst = agreed("decimal"), agreed("dayfirst")
         return replace(self.reading, columns=self.columns, decimal=decimal, dayfirst=dayfirst)
 
+    def has_decimal_commas(self, chunk: pa.Table) -> bool:
+        """Of a text file that is not split at commas: by the columns read, or else the others."""
+        if (self.reading.separator or ",")[0] == ",":
+            return False
+        marks = {column.decimal for column in self.columns.values()} - {None}
+        return (marks or set(map(_proven_mark, text_columns(chunk).values())) - {None}) == {","}
+
     def _values(self, chunk: pa.Table, name: str) -> pd.Series:
         column, expected = chunk[name], self.expected.get(name)
         if name in self.as_text.values() and not (expected and expected.kind == "text"):
@@ -124,7 +131,8 @@ class Interpreter:
         if dates.is_dayfirst(format) is not None:
             likely = self._borrow(chunk, name, "dayfirst", _proven_order, True)
             format = dates.settle_format(series, likely) or format
-        self.columns[name] = replace(self.columns[name], dayfirst=dates.is_dayfirst(format))
+        order, own = dates.is_dayfirst(format), None if format == dates.ISO else format
+        self.columns[name] = replace(self.columns[name], dayfirst=order, format=own)
         return dates.parse_dates(series, format)
 
     def _borrow(

@@ -10,13 +10,16 @@ import pandas as pd
 from kgfe.errors import InputError
 
 ISO = "ISO8601"
+COMPACT = "%Y%m%d"
 ENDS_IN_ZONE = r":\d\d(?:\.\d+)? ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)\s*$"
 SAMPLE = 200
 SHARE_OF_DATES = 0.75  # below it the column is text that happens to hold some dates
+COMPACT_DATES = 3  # distinct values, so that amounts are not all dates by chance
 
 _WORD = "[A-Za-z]{3,9}"
 _UNORDERED = r"(?:\d\d?[/-]\d\d?[/-]\d\d(?:\d\d)?|\d\d?\.\d\d?\.\d{4}|\d\d\.\d\d\.\d\d)"
 _ISO = r"\d{4}-\d\d(?:-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)? ?(?:Z|[+-]\d\d(?::?\d\d)?)?)?)?"
+_COMPACT = r"(?:19|20)\d\d(?:0[1-9]|1[012])(?:0[1-9]|[12]\d|3[01])"
 _SHAPE = re.compile(
     rf"(?P<day>{_UNORDERED}|\d{{4}}[/.-]\d\d?[/.-]\d\d?|(?:{_WORD}, )?(?:"
     rf"\d\d?\.?[ /-]?{_WORD}[.,]?[ /-]?\d\d(?:\d\d)?|{_WORD}\.?[ /-](?:\d\d?,?[ /-])?\d{{4}}))"
@@ -53,6 +56,18 @@ def settle_format(series: pd.Series, dayfirst: bool | None = None) -> str | None
     order = _order(texts, series.name, dayfirst)
     examples = sample if order is None else texts[texts.str.match(_UNORDERED)]
     return next(filter(None, (_spelling(value, bool(order)) for value in examples)), None)
+
+
+def holds_compact_dates(series: pd.Series, least: int = COMPACT_DATES) -> bool:
+    """Whether every value, number or text, is a date such as 20240131, and `least` differ."""
+    if series.empty or not re.match(_COMPACT, str(series.iloc[series.notna().argmax()]).strip()):
+        return False
+    texts = _distinct(series)[1]
+    texts = texts[texts != ""]
+    dates = pd.to_datetime(
+        texts.where(texts.str.fullmatch(_COMPACT)), format=COMPACT, errors="coerce"
+    )
+    return len(texts) >= least and bool(dates.notna().all())
 
 
 def parse_dates(series: pd.Series, format: str) -> pd.Series:
@@ -94,13 +109,15 @@ def _mostly(found: list) -> bool:
 
 def _distinct(series: pd.Series) -> tuple[np.ndarray, pd.Series]:
     codes, values = pd.factorize(series)
-    return codes, pd.Series(values).astype(str).str.strip()
+    texts = pd.Series(values).astype(str).str.strip()
+    return codes, texts.str.replace(rf"^({_COMPACT})\.0$", r"\1", regex=True)
 
 
 def _read(texts: pd.Series, format: str, moments: np.ndarray) -> pd.Series:
     """Fill in the moments that `format` reads, and give back the other texts."""
     # pandas would take "now", "today" and a bare number for dates.
-    fit = texts[texts.str.fullmatch(f"(?:{_ISO})" if format == ISO else r".*\d.*")]
+    shape = {ISO: f"(?:{_ISO})", COMPACT: _COMPACT}.get(format, r".*\d.*")
+    fit = texts[texts.str.fullmatch(shape)]
     read = pd.to_datetime(fit, format=format, errors="coerce", utc=True).dropna()
     moments[read.index] = read.dt.tz_localize(None).to_numpy("datetime64[us]")
     return texts[np.isnat(moments[texts.index])]
@@ -132,7 +149,8 @@ def _order(texts: pd.Series, column: object, stated: bool | None) -> bool | None
     if not proofs and stated is None:
         raise InputError(
             f"Column {column!r}: {texts.iloc[0]!r} may have the day or the month first. "
-            "Pass --dayfirst or --monthfirst (in Python, dayfirst=True or False)."
+            "Pass --dayfirst or --monthfirst. In Python, convert it with "
+            "pandas.to_datetime(..., dayfirst=True or False)."
         )
     return next(iter(proofs), stated)
 
@@ -141,6 +159,8 @@ def _spelling(text: str, dayfirst: bool) -> str | None:
     """The format that reads this one value."""
     if re.fullmatch(_ISO, text):
         return ISO if _first_fit(text[:10], ["%Y-%m-%d", "%Y-%m"]) else None
+    if re.fullmatch(_COMPACT, text):
+        return _first_fit(text, [COMPACT])
     shape = _SHAPE.fullmatch(text)
     day = shape and _first_fit(shape["day"], _day_formats(shape["day"], dayfirst))
     if not shape or not day or not shape["clock"]:

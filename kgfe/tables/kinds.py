@@ -8,12 +8,12 @@ import pyarrow.compute as pc
 
 from kgfe.tables import numbers
 from kgfe.tables.dates import settle_format
+from kgfe.tables.frames import FEW
 from kgfe.tables.numbers import first, matches
 from kgfe.tables.reading import Spelling
 
 SAMPLE = 20_000
 SHARE_OF_NUMBERS = 0.75  # from here on, the other values are faults and not categories
-FEW = 12  # distinct whole numbers that may be the levels of a category
 
 
 def judge(texts: pa.Array) -> Spelling:

@@ -1,11 +1,11 @@
 """How a file is read: what the user stated, and afterwards what was settled."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from kgfe.errors import InputError
+from kgfe.errors import InputError, suggestion
 
 KINDS = ("number", "flag", "date", "text")
 
@@ -19,6 +19,7 @@ class Spelling:
     symbol: str = ""  # a currency or percent sign beside the numbers
     dayfirst: bool | None = None
     labels: tuple[str, ...] = ()  # known categories; "NA" and "?" are missing unless here
+    format: str | None = None  # of dates that are not written as in ISO 8601
 
 
 @dataclass(frozen=True)
@@ -94,3 +95,12 @@ def match_names(wanted: Iterable[str], names: Iterable[str]) -> dict[str, str]:
                 raise InputError(f"Both {close[0]!r} and {close[1]!r} could be column {name!r}.")
             found[name] = close[0]
     return {name: found[name] for name in wanted if name in found}
+
+
+def column_named(name: str, names: Sequence[str], what: str = "column") -> str:
+    """The table's own spelling of a name, whatever its case and spaces."""
+    if found := match_names([name], names):
+        return found[name]
+    shown = ", ".join(names[:12]) + ", ..." * (len(names) > 12)
+    hint = suggestion(name, names) or f" The columns are {shown}."
+    raise InputError(f"There is no {what} {name!r}.{hint}")

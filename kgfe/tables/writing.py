@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,24 +19,32 @@ SEPARATORS = {".csv": ",", ".txt": ",", ".tsv": "\t", ".tab": "\t"}
 SHEET_ROWS, SHEET_COLUMNS, SHEET_CELL = 1_048_576, 16_384, 32_767
 _FORMULA = r"^\s*[=+\-@]"
 _HARMLESS = r"(?i)^\s*[+-](?:[$€£]?[\d.,'\pZ]*(?:\de[+-]?\d+)?\pZ?[%€]?|inf|infinity)\s*$"
-_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d*[1-9])?")
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(?:(?P<mark>[.,])\d*[1-9])?")
 
 
-def write_table(path: str | Path, chunks: Iterable[pa.Table]) -> None:
-    """All or nothing. The ending of `path` chooses the format."""
-    path = Path(path)
-    ending = path.suffix.lower()
-    inner = Path(path.stem).suffix.lower() if ending in COMPRESSIONS else ending
-    write: Any = _write_parquet if ending in PARQUET else _write_sheet
-    if inner in SEPARATORS:
-        write = partial(_write_text, separator=SEPARATORS[inner])
-    elif ending not in (*PARQUET, ".xlsx"):
+def write_table(path: str | Path, chunks: Iterable[pa.Table], decimal: str = ".") -> None:
+    """All or nothing. `decimal` is the mark that numbers have in the chunks' text."""
+    ending = format_of(path)
+    with replacing(Path(path)) as temporary:
+        if ending in PARQUET:
+            _write_parquet(temporary, iter(chunks))
+        elif ending in SEPARATORS:
+            separator = SEPARATORS[ending].replace(decimal, ";")
+            _write_text(temporary, iter(chunks), separator, decimal)
+        else:
+            _write_sheet(temporary, iter(chunks), decimal)
+
+
+def format_of(path: str | Path) -> str:
+    """The ending that chooses the format, without that of a compression."""
+    ending = Path(path).suffix.lower()
+    inner = Path(Path(path).stem).suffix.lower() if ending in COMPRESSIONS else ending
+    if inner not in SEPARATORS and ending not in (*PARQUET, ".xlsx"):
         raise InputError(
             f"Cannot write {path}: use the ending .csv or .tsv (.gz, .bz2 or .xz may follow), "
             ".parquet or .xlsx."
         )
-    with replacing(path) as temporary:
-        write(temporary, iter(chunks))
+    return inner
 
 
 def _write_parquet(path: Path, chunks: Iterator[pa.Table]) -> None:
@@ -50,7 +57,7 @@ def _write_parquet(path: Path, chunks: Iterator[pa.Table]) -> None:
             writer.write_table(chunk)
 
 
-def _write_text(path: Path, chunks: Iterator[pa.Table], separator: str) -> None:
+def _write_text(path: Path, chunks: Iterator[pa.Table], separator: str, decimal: str) -> None:
     ending = path.suffix.lower()
     effort = {".gz": {"compresslevel": 3}, ".xz": {"preset": 1}}.get(ending, {})
     with COMPRESSIONS.get(ending, open)(path, "wb", **effort) as stream:
@@ -58,7 +65,14 @@ def _write_text(path: Path, chunks: Iterator[pa.Table], separator: str) -> None:
             if position == 0:
                 stream.write(_lines([pa.array([name]) for name in chunk.column_names], separator))
             if len(chunk):
-                stream.write(_lines([part.combine_chunks() for part in chunk.columns], separator))
+                columns = [_marked(part.combine_chunks(), decimal) for part in chunk.columns]
+                stream.write(_lines(columns, separator))
+
+
+def _marked(column: pa.Array, decimal: str) -> pa.Array:
+    if decimal == "." or not pa.types.is_floating(column.type):
+        return column
+    return pc.replace_substring(_as_text(column), ".", decimal)
 
 
 def _lines(columns: list[pa.Array], separator: str) -> pa.Buffer:
@@ -96,7 +110,7 @@ def _as_text(column: pa.Array) -> pa.Array:
     return texts
 
 
-def _write_sheet(path: Path, chunks: Iterator[pa.Table]) -> None:
+def _write_sheet(path: Path, chunks: Iterator[pa.Table], decimal: str) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
@@ -108,7 +122,7 @@ def _write_sheet(path: Path, chunks: Iterator[pa.Table]) -> None:
     try:
         with Workbook(path, options) as book:
             sheet = book.add_worksheet()
-            for row, cells in enumerate(_sheet_rows(chunks)):
+            for row, cells in enumerate(_sheet_rows(chunks, decimal)):
                 for at, cell in enumerate(cells):
                     write = sheet.write_string if isinstance(cell, str) else sheet.write
                     if cell not in (None, "") and write(row, at, cell):
@@ -117,21 +131,23 @@ def _write_sheet(path: Path, chunks: Iterator[pa.Table]) -> None:
         raise error.args[0] from error
 
 
-def _sheet_rows(chunks: Iterator[pa.Table]) -> Iterator[Iterable[Any]]:
+def _sheet_rows(chunks: Iterator[pa.Table], decimal: str) -> Iterator[Iterable[Any]]:
     rows = 1
     for position, chunk in enumerate(chunks):
         if (rows := rows + len(chunk)) > SHEET_ROWS:
             raise _too_large()
         if position == 0:
             yield chunk.column_names
-        columns = (map(_sheet_cell, column.to_pylist()) for column in chunk.columns)
+        columns = ([_sheet_cell(v, decimal) for v in part.to_pylist()] for part in chunk.columns)
         yield from zip(*columns, strict=True)
 
 
-def _sheet_cell(value: Any) -> Any:
+def _sheet_cell(value: Any, decimal: str) -> Any:
     """Text becomes a number only if a spreadsheet will show it as it was written."""
     if isinstance(value, str):
-        return float(value) if len(value) <= 11 and _PLAIN_NUMBER.fullmatch(value) else value
+        number = len(value) <= 11 and _PLAIN_NUMBER.fullmatch(value)
+        is_plain = number and number["mark"] in (None, decimal)
+        return float(value.replace(decimal, ".")) if is_plain else value
     if isinstance(value, float) and not math.isfinite(value):
         return None if math.isnan(value) else str(value)
     too_long = isinstance(value, int) and abs(value) >= 10**15

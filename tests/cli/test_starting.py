@@ -32,4 +32,5 @@ def test_a_sample_is_fully_grounded(name):
 
 def test_the_app_names_its_missing_extra(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "flask", None)
+    monkeypatch.delitem(sys.modules, "kgfe.app", raising=False)
     assert "kgfe[app]" in run("app --no-browser", code=2).err

@@ -59,6 +59,7 @@ def make_table(seed=0, rows=ROWS):
             "wait": holed(pd.to_timedelta(rng.integers(-5000, 5000, rows), unit="min"), rng),
             "lat": holed(rng.uniform(-90, 90, rows), rng),
             "lon": holed(rng.uniform(-180, 180, rows), rng),
+            "compact": holed(rng.choice([20240131.0, 19991102.0, 20240229.0], rows), rng),
         }
     )
 
@@ -79,6 +80,7 @@ FORMULAS = [
     *calls("category", "k", "i", "code", "flag", "day", "weekday(t)"),
     *calls("year month day weekday hour day_of_year elapsed", "t", "local"),
     *calls("hour", "iso", "offset", "spelt", "fixed", "local + 0.5"),
+    *calls("month elapsed", "compact"),
     *calls("is_missing", "k", "t", "wait", "flag"),
     "cross(k, flag)", "grid(lat, lon, 120)", "haversine(lat, lon, a, b)",
     "bearing(lat, lon, 10, j)", "distance_to_centre(lat, lon)", "t - spelt", "local - fixed",

@@ -28,7 +28,7 @@ def fitted(tmp_path):
     (tmp_path / "train.csv").write_text(TRAIN)
     frame, reading = read_table(tmp_path / "train.csv")
     feature_set = FeatureSet(FORMULAS).fit(frame)
-    feature_set.reading_ = reading.to_dict()
+    feature_set.remember(reading)
     feature_set.save(tmp_path / "features.json")
     return load(tmp_path / "features.json")
 
@@ -40,7 +40,7 @@ def apply(fitted, tmp_path):
         out = tmp_path / "out.csv"
         apply_file(feature_set, tmp_path / "new.csv", out, Reading(**options), force=True)
         with out.open(newline="") as stream:
-            return list(csv.reader(stream))
+            return list(csv.reader(stream, delimiter=";" if ";" in text else ","))
 
     return apply
 
@@ -48,7 +48,7 @@ def apply(fitted, tmp_path):
 def test_what_fit_settled_holds_and_the_cells_stay_as_written(apply):
     assert apply("id; AMOUNT ;Day;zip;land\n12345678901234567890;1.234;1/3/2024;01234;NA\n") == [
         ["id", " AMOUNT ", "Day", "zip", "land", *FORMULAS],
-        ["12345678901234567890", "1.234", "1/3/2024", "01234", "NA", "617", "3", "1.5", "0.5"],
+        ["12345678901234567890", "1.234", "1/3/2024", "01234", "NA", "617", "3", "1,5", "0,5"],
     ]
 
 
@@ -182,3 +182,32 @@ def test_drift_adds_up_over_chunks(tmp_path, monkeypatch):
     summary = apply_file(feature_set, tmp_path / "in.csv", tmp_path / "out.csv")
     assert summary.findings
     assert summary.drift.to_dict() == feature_set.drift(frame * 1000).to_dict()
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv", "xlsx"])
+def test_an_output_with_decimal_commas_is_read_back_alike(fitted, tmp_path, ending):
+    (tmp_path / "new.csv").write_text("zip;land;day;amount\n01234;Peru;01/03/2024;1.235\n")
+    apply_file(fitted, tmp_path / "new.csv", tmp_path / f"out.{ending}")
+    back, _ = read_table(tmp_path / f"out.{ending}", Reading(dayfirst=True, decimal=","))
+    assert back[["amount", "half"]].iloc[0].tolist() == [1235, 617.5]
+
+
+def test_the_files_order_of_day_and_month_holds_in_frames_and_exports(fitted):
+    later = pd.DataFrame({"zip": ["01234"], "land": ["Peru"], "day": ["01/03/2024"], "amount": [1]})
+    exported = {}
+    exec(fitted.to_python(), exported)
+    assert fitted.transform(later).mon[0] == exported["add_features"](later).mon[0] == 3
+    db = pytest.importorskip("duckdb").connect()
+    db.register("data", later)
+    assert db.execute(fitted.to_sql()).df().mon[0] == 3
+
+
+def test_dates_written_as_digits_are_applied_one_row_at_a_time(apply):
+    feature_set = FeatureSet({"mon": "month(day)"}).fit(pd.DataFrame({"day": [20240131]}))
+    assert apply("day,id\n20241102,a\n", feature_set)[1] == ["20241102", "a", "11"]
+
+
+def test_a_later_files_classes_are_spelt_as_at_fit(fitted, tmp_path):
+    fitted.run_ = {"target": "land", "classes": ["Chile", "Peru"]}
+    (tmp_path / "new.csv").write_text("land,amount\nCHILE,1\n")
+    assert read_like(fitted, tmp_path / "new.csv").land[0] == "Chile"

@@ -219,3 +219,22 @@ def test_curation_keeps_what_was_learned(table, later):
 def test_bad_formulas_fail_at_fit(formulas, table):
     with pytest.raises(KgfeError):
         FeatureSet(formulas).fit(table)
+
+
+def test_times_where_numbers_were_are_refused():
+    fitted = FeatureSet(["a * 2"]).fit(pd.DataFrame({"a": [1.5]}))
+    with pytest.raises(KgfeError, match="held numbers at fit"):
+        fitted.transform(pd.DataFrame({"a": pd.to_datetime(["2024-01-31"])}))
+
+
+def test_digits_are_a_date_only_where_a_formula_takes_them_for_one():
+    table = pd.DataFrame({"a": [20240131, 20240229, 20241102]})
+    assert FeatureSet(["a % 100"]).fit(table).compute(table).iloc[:, 0].tolist() == [31, 29, 2]
+    fitted = FeatureSet({"m": "month(a)"}).fit(table)
+    assert fitted.compute(table).m.tolist() == [1, 2, 11]
+    assert fitted.transform_row({"a": "20240311"})["m"] == 3
+
+
+def test_periods_are_dates():
+    table = pd.DataFrame({"a": pd.period_range("2024-11", periods=3, freq="M")})
+    assert FeatureSet({"m": "month(a)"}).fit_transform(table).m.tolist() == [11, 12, 1]

@@ -39,6 +39,7 @@ def timestamps(column: pd.Series, format: str, zone: str | None, clock: bool) ->
     """Instants, or with `clock` the time of day in `zone`."""
     if column.dtype.kind != "M":
         text = column.astype("string").str.strip().replace("", None)
+        text = text.str.removesuffix(".0") if format == "%Y%m%d" else text
         iso = text.str.match("[0-9]{4}-[0-9]{2}-[0-9]{2}", na=False)
         spelt = pd.to_datetime(text.mask(iso), format=format, utc=True)
         column = pd.to_datetime(text.where(iso), format="ISO8601", utc=True).where(iso, spelt)

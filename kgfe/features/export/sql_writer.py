@@ -16,7 +16,7 @@ from kgfe.features.names import unique
 from kgfe.features.state import State
 from kgfe.formula import Operator
 from kgfe.formula.templates import Template
-from kgfe.tables.dates import ISO
+from kgfe.tables.dates import COMPACT, ISO
 
 Sql = Any  # sqlglot's base class differs between its versions
 
@@ -24,6 +24,7 @@ Sql = Any  # sqlglot's base class differs between its versions
 FINITE = "CASE WHEN ABS(CAST({x} AS DOUBLE)) <= 1.7976931348623157e308 THEN {x} END"
 DOUBLE = FINITE.replace("THEN {x}", "THEN CAST({x} AS DOUBLE)")
 TRIMMED = "NULLIF(TRIM(CAST({x} AS TEXT)), '')"
+DIGITS = "CAST(CAST(CAST({x} AS DOUBLE) AS BIGINT) AS TEXT)"
 NUMBER_LABEL = """CASE
     WHEN ABS(CAST({x} AS DOUBLE)) >= 9e18 THEN CAST({x} AS TEXT)
     WHEN {x} = FLOOR({x}) THEN CAST(CAST({x} AS BIGINT) AS TEXT)
@@ -183,7 +184,8 @@ class SqlWriter(Writer[Sql]):
         iso = self.fill(BY_SPELLING, x=text, zoned=zoned(text), plain=plain(text))
         if read.format == ISO:
             return iso
-        moment = exp.StrToTime(this=text.copy(), format=self._text(read.format))
+        written = self.fill(DIGITS, x=text) if read.format == COMPACT else text.copy()
+        moment = exp.StrToTime(this=written, format=self._text(read.format))
         either = (
             "CASE WHEN REGEXP_MATCHES({x}, '^[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].*$') "
             "THEN {iso} ELSE {spelt} END"
