@@ -22,7 +22,7 @@ from kgfe.knowledge.graph import KnowledgeGraph, load_graph
 from kgfe.knowledge.grounding import entries, ground, read_entries
 from kgfe.search.settings import listed
 from kgfe.tables import frames
-from kgfe.tables.reading import Reading
+from kgfe.tables.reading import Reading, column_named
 
 Entries = dict[str, dict[str, Any]]
 STRANGER = dict.fromkeys(["role", "unit", "concept"], "unknown")
@@ -50,6 +50,8 @@ def audit(
     target, outcome = _target(target, frame, listing)
     described = read_entries(listing.columns) | _described(columns, frame)
     known = dict.fromkeys([*described, *(() if frame is None else frame.columns)])
+    if target is not None and suggestion(target, known):
+        target = column_named(target, list(known), "target column")
     items = [split_name(item, known) for item in listing.items]
     readings = _read(items, Reader(known))
     parsed = [each for each in readings if isinstance(each, Parsed)]
@@ -89,7 +91,7 @@ def _frame(data: Any, reading: Reading | None, listing: Listing) -> pd.DataFrame
         data, _ = read_table(Path(data), reading, fitted=Reading.from_dict(listing.reading))
     frame = frames.as_frame(data)
     frames.refuse_empty(frame)
-    return frames.with_dates(frame)[0]
+    return frames.with_numbers(frames.with_dates(frame)[0])
 
 
 def _target(
@@ -101,14 +103,16 @@ def _target(
     if target is None:
         return None, None
     if isinstance(target, str | int):
-        if frame is not None and str(target) not in frame:
-            raise InputError(f"There is no target column {target!r}.{suggestion(target, frame)}")
-        return str(target), None if frame is None else frame[str(target)]
+        if frame is None:
+            return str(target), None
+        name = column_named(str(target), list(frame), "target column")
+        return name, frame[name]
     if frame is None:
         raise InputError("The target's values need the data that they belong to.")
     from kgfe.scoring.target import per_row
 
-    return None, per_row(target, len(frame), "The target")
+    name = getattr(target, "name", None)
+    return name if name in list(frame) else None, per_row(target, len(frame), "The target")
 
 
 def _described(columns: Any, frame: pd.DataFrame | None) -> Entries:

@@ -46,7 +46,8 @@ class Witness:
             values = evaluate(formula) if formula.size else self._leaf(formula, evaluate)
             divisors = dict(self._zero_divisors(formula, evaluate))
         except InputError as error:
-            return not_assessed(str(error))
+            # The cause quotes a cell, and an audit is handed on to others.
+            return not_assessed(str(error).replace(f": {error.__cause__}", "."))
         gaps = values.codes < 0 if isinstance(values, Keys) else np.isnan(values)
         sample = values.take(self.rows)
         tracks = {name: round(association(sample, own), 3) for name, own in self.protected.items()}

@@ -200,3 +200,22 @@ def test_formulas_at_the_limit_of_depth(data):
     deep = ["abs(" * 150 + "debt" + ")" * 150, " + ".join(["term", "so_far"] * 75)]
     rows = kgfe.audit([*deep, f"abs({deep[0]})"], COLUMNS, data=data).rows
     assert [row.rule for row in rows] == [None, "unconverted-units", "unreadable"]
+
+
+def test_no_form_of_an_audit_quotes_a_cell():
+    audit = kgfe.audit(["log(name)"], data=pd.DataFrame({"name": ["ada quill", "bo"]}))
+    assert "should hold numbers" in audit.to_json()
+    assert "quill" not in audit.to_json() + audit.to_html() + audit.to_markdown()
+
+
+def test_the_target_is_found_by_any_spelling_or_by_its_values():
+    columns = {"debt": "Debt, in USD", "loss": "Loss, in USD"}
+    data = pd.DataFrame({"debt": [5.0, 7, 9], "loss": [1.0, 4, 2]})
+    for named in (
+        {"target": "LOSS"},
+        {"target": "Loss", "data": data},
+        {"target": data.loss, "data": data},
+    ):
+        assert kgfe.audit(["loss / debt"], columns, **named).rejected
+    with pytest.raises(kgfe.KgfeError, match="Did you mean 'loss'"):
+        kgfe.audit(["loss / debt"], columns, target="los")
