@@ -121,6 +121,8 @@ def _masks(summary: Summary) -> Found:
 
 
 def _assumptions(summary: Summary) -> Found:
+    for name, doubts in summary["run"].get("doubts", {}).items():
+        yield "warning", "Column", f"{name}: {' '.join(doubts)}"
     used = [column for column in summary["columns"] if column["in_features"]]
     if guessed := [c["name"] for c in used if {"role", "unit", "concept"} & set(c["guessed"])]:
         text = "The verdicts rest on a role, unit or concept that was guessed and not declared"

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from kgfe import __version__
 from kgfe.features import Feature, FeatureSet
+from kgfe.features.feature_set import fitted_set
 from kgfe.features.saving import plain
 from kgfe.formula import columns_of, to_crpn
 from kgfe.formula.tree import gives_keys
@@ -31,7 +32,7 @@ def summarise(
     evaluation: "Evaluation | Mapping[str, Any] | None",
     n_jobs: int | None,
 ) -> Summary:
-    feature_set._check_fitted()
+    feature_set = fitted_set(feature_set)
     run, features = feature_set.run_, feature_set.features_
     is_its_set = study is not None and study.run.get("id") == run.get("id")
     evidence = gather(features, study, is_its_set, n_jobs)

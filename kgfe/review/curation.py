@@ -9,6 +9,7 @@ from typing import Any
 from kgfe.discriminator.judge import Discriminator
 from kgfe.errors import InputError, suggestion
 from kgfe.features import Feature, FeatureSet, unique
+from kgfe.features.feature_set import fitted_set
 from kgfe.formula import Node, canonical, parse, to_infix
 from kgfe.knowledge.grounding import entries
 from kgfe.review import restoring
@@ -37,7 +38,7 @@ def curate(
     `conditions` are Review's: groups, sample_weight, cv, estimator, scoring and n_jobs. A `review`
     that is at hand stands for the data and the conditions. `reasons` go by old or new names.
     """
-    feature_set._check_fitted()
+    feature_set = fitted_set(feature_set)
     if review is None and X is not None:
         review = Review(feature_set, X, y, ontologies=ontologies, **conditions)
     drop, rename, run = listed(drop), dict(rename or {}), feature_set.run_

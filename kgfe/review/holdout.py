@@ -10,6 +10,7 @@ import pandas as pd
 
 from kgfe.errors import InputError
 from kgfe.features import FeatureSet
+from kgfe.features.feature_set import fitted_set
 from kgfe.features.saving import plain
 from kgfe.formula import Keys, Table
 from kgfe.formula.values import Numbers, Rows
@@ -112,6 +113,7 @@ def evaluate(
     `target`, `time`, `weights` and `groups` name columns of both tables. They, the model and the
     metric default to the run's. The holdout's target is read only to score.
     """
+    feature_set = fitted_set(feature_set)
     parts = [restoring.frame_of(feature_set, table) for table in (train, holdout)]
     for part in parts:
         refuse_empty(part)

@@ -17,7 +17,7 @@ from kgfe.scoring.metrics import Metric, make_metric
 from kgfe.scoring.models import Model, make_model, task_of
 from kgfe.scoring.target import Target, code_classes, per_row, read_target
 from kgfe.search.settings import listed
-from kgfe.tables.frames import as_frame, with_dates
+from kgfe.tables.frames import as_frame, with_dates, with_numbers
 
 NAMED_MODELS = ("lightgbm", "forest", "linear")
 
@@ -56,11 +56,10 @@ def fitted_columns(
     inputs = feature_set.state_.inputs
     known = {name: read.format for name, read in inputs.items() if read.format}
     frame, found = with_dates(with_dates(frame, known)[0], formats)
-    return frame, found | known
+    return with_numbers(frame) if formats is None else frame, found | known
 
 
 def frame_of(feature_set: FeatureSet, table: Any) -> pd.DataFrame:
-    feature_set._check_fitted()
     return as_frame(table, feature_set.table_columns_)
 
 

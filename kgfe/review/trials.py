@@ -12,6 +12,7 @@ import pandas as pd
 from kgfe.errors import InputError
 from kgfe.features import Feature, FeatureSet
 from kgfe.features.feature import Formulas, read_features
+from kgfe.features.feature_set import fitted_set
 from kgfe.features.saving import plain
 from kgfe.features.source import require_columns
 from kgfe.formula import OPERATORS, Node, columns_of, parse, to_infix, walk
@@ -71,6 +72,7 @@ class Review:
         scoring: Any = None,
         n_jobs: int | None = -1,
     ) -> None:
+        feature_set = fitted_set(feature_set)
         self.table, run = restoring.frame_of(feature_set, X), feature_set.run_
         self.feature_set, self.run, self.n_jobs = feature_set, run, n_jobs
         y = self._given(y, "target", True)
@@ -122,6 +124,9 @@ class Review:
     def judge(self, formula: str | Node) -> Trial:
         """As `try_formula`, with no model fitted."""
         node = parse(formula) if isinstance(formula, str) else formula
+        for name in columns_of(node):
+            if name in self.table and name not in self.grounding.columns:
+                raise InputError(f"No feature may use {name!r}: it was not an input of the run.")
         require_columns(columns_of(node), list(self.grounding.columns))
         verdict, fate, reason = self._ruling(node)
         parts = self.gate.discriminator.judge([part for part in walk(node) if part.size])

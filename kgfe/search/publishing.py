@@ -24,7 +24,8 @@ def feature_set_of(study: Study, X: Any, date_formats: Mapping[str, str]) -> Fea
     if study.problem is not None:
         features = with_evidence(features, study.problem)
     fitted = FeatureSet(features, entries(study.grounding)).fit(X, date_formats=date_formats)
-    fitted.run_ = study.run | {"masked_rows": masked_rows(fitted, X)}
+    doubts = {name: [*c.warnings] for name, c in study.grounding.columns.items() if c.warnings}
+    fitted.run_ = study.run | {"masked_rows": masked_rows(fitted, X), "doubts": doubts}
     return fitted
 
 

@@ -128,3 +128,21 @@ def test_sets_are_compared_on_the_same_folds(found, review):
     assert value["lightgbm", "gini", "raw"] == pytest.approx(
         2 * value["lightgbm", "auc", "raw"] - 1
     )
+
+
+def test_a_column_that_the_run_left_out_is_named_as_such(found, train):
+    with pytest.raises(kgfe.KgfeError, match="not an input of the run"):
+        curate(found, train.assign(fee=1.0), add="fee / loan")
+
+
+def test_an_engineer_stands_for_its_set_and_its_report_doubts_a_unit(train):
+    table = train[["loan", "value", "height", "status"]][:200]
+    columns = {"height": "Body height, in m", "value": "Value of the property, in USD"}
+    engineer = kgfe.FeatureEngineer(estimator="linear", columns=columns)
+    with pytest.raises(kgfe.KgfeError, match="fitted"):
+        curate(engineer)
+    engineer.fit(table.drop(columns="status"), table["status"])
+    curated = curate(engineer, table, add={"share": "log(value / loan)"})
+    assert curated.features_[-1].name == "share"
+    for fitted in engineer, curated:
+        assert "Is it in cm?" in Report.of(fitted).to_markdown()
