@@ -111,8 +111,8 @@ def _target(
         raise InputError("The target's values need the data that they belong to.")
     from kgfe.scoring.target import per_row
 
-    name = getattr(target, "name", None)
-    return name if name in list(frame) else None, per_row(target, len(frame), "The target")
+    own = getattr(target, "name", None)
+    return own if own in list(frame) else None, per_row(target, len(frame), "The target")
 
 
 def _described(columns: Any, frame: pd.DataFrame | None) -> Entries:

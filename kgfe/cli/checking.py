@@ -85,7 +85,7 @@ def audit(
 
     Exits 0 if all are accepted, 1 if any is rejected, and 2 if it could not run.
     """
-    chosen = form_of(form, out)
+    chosen, formulas = form_of(form, out), o.saved_set(formulas)
     if out:
         check_output(out, [formulas, columns, data, *(ontology or ())], force)
     reasoner.start()

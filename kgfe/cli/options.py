@@ -20,7 +20,7 @@ def argument(help: str, metavar: str | None = None) -> Any:
     return typer.Argument(help=help, metavar=metavar)
 
 
-def _saved_set(path: Path) -> Path:
+def saved_set(path: Path) -> Path:
     return path / "features.json" if path.is_dir() else path
 
 
@@ -29,7 +29,7 @@ Texts = list[str] | None
 Data = Annotated[Path, argument("A CSV, TSV, Parquet or Excel file.", "DATA")]
 Features = Annotated[
     Path,
-    typer.Argument(help="A features.json, or its folder.", metavar="FEATURES", callback=_saved_set),
+    typer.Argument(help="A features.json, or its folder.", metavar="FEATURES", callback=saved_set),
 ]
 Columns = Annotated[Path | None, option("What the columns mean: YAML, JSON or CSV.", "FILE")]
 Description = Annotated[str, option("What the table is about, in a sentence.", "TEXT")]

@@ -22,6 +22,7 @@ from kgfe.tables.dates import (
     settle_format,
 )
 from kgfe.tables.frames import as_timestamps, holds_dates
+from kgfe.tables.kinds import unpadded
 
 Kind = Literal["number", "flag", "text", "date", "duration"]
 
@@ -46,7 +47,7 @@ class Input:
 
     @cached_property
     def by_folded(self) -> dict[str, str]:
-        return {folded(text): text for text in self.spellings}
+        return unpadded(self.spellings) | {folded(text): text for text in self.spellings}
 
     @cached_property
     def _by_number(self) -> dict[float, str | None]:

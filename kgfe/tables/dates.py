@@ -149,8 +149,8 @@ def _order(texts: pd.Series, column: object, stated: bool | None) -> bool | None
     if not proofs and stated is None:
         raise InputError(
             f"Column {column!r}: {texts.iloc[0]!r} may have the day or the month first. "
-            "Pass --dayfirst or --monthfirst. In Python, convert it with "
-            "pandas.to_datetime(..., dayfirst=True or False)."
+            "Pass --dayfirst or --monthfirst (in Python, convert it with pandas.to_datetime and "
+            "dayfirst=True or False)."
         )
     return next(iter(proofs), stated)
 

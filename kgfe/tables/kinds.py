@@ -69,7 +69,7 @@ def one_spelling(texts: pa.Array, labels: Sequence[str], vote: bool) -> pa.Array
     if vote:
         counts = pc.value_counts(texts.drop_null()).field("counts").to_pylist()
         ranked = sorted(zip(counts, values, strict=True), key=lambda at: (-at[0], at[1].isupper()))
-    exact = _unpadded(labels) | {tidy(label): label for label in labels}
+    exact = unpadded(labels) | {tidy(label): label for label in labels}
     exact |= {label: label for label in labels}
     preferred = [*labels, *(value for _, value in ranked)]
     usual = {_folded(tidy(label)): label for label in reversed(preferred)}
@@ -77,7 +77,7 @@ def one_spelling(texts: pa.Array, labels: Sequence[str], vote: bool) -> pa.Array
     return pa.array(spelt, pa.string()).take(coded.indices)
 
 
-def _unpadded(labels: Sequence[str]) -> dict[str, str]:
+def unpadded(labels: Sequence[str]) -> dict[str, str]:
     """Codes of one length, by what is left of them once a spreadsheet has dropped their zeros."""
     codes = list(filter(str.isdigit, labels))
     one_length = len(set(map(len, codes))) == 1

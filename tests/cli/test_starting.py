@@ -17,7 +17,7 @@ def test_the_demo_gains_on_unseen_rows_and_writes_nothing(run):
 def test_the_demos_files_serve_the_other_commands(run):
     run("demo --out demo")
     assert "error fell" in run("evaluate demo demo/train.csv demo/holdout.csv").out
-    run("audit demo/features.json --columns demo/columns.yaml --data demo/train.csv")
+    run("audit demo --columns demo/columns.yaml --data demo/train.csv")
     assert "--force" in run("demo --out demo", code=2).err
 
 

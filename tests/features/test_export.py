@@ -182,3 +182,12 @@ def test_exported_python_needs_no_kgfe_and_overwrites_nothing(everything, table)
     assert not any("kgfe" in module for module in modules)
     with pytest.raises(ValueError, match="overlapping"):
         in_python(everything, table.assign(a_plus_b=0))
+
+
+@pytest.mark.parametrize("run", [FeatureSet.transform, in_python, in_duckdb])
+@pytest.mark.parametrize("kind", [int, float, str])
+def test_codes_that_lost_their_zeros_are_still_known(run, kind):
+    table = pd.DataFrame({"zip": ["01234"] * 30 + ["00501"] * 10})
+    features = FeatureSet({"share": "frequency(zip)"}).fit(table)
+    later = pd.DataFrame({"zip": [1234, 501, 7]}).astype(kind)
+    assert run(features, later).share.tolist() == [0.75, 0.25, 0]

@@ -80,7 +80,7 @@ class PythonWriter(Writer[ast.expr]):
         if how != "keys":
             return self.fill("as_numbers({x})", x=column)
         if read.spellings:
-            return self.fill("labels({x}, {known})", x=column, known=list(read.spellings))
+            return self.fill("labels({x}, {known})", x=column, known=read.by_folded)
         return self.labels(column)
 
     def labels(self, numbers: ast.expr) -> ast.expr:

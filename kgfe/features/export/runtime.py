@@ -26,9 +26,9 @@ __all__ = [
 ]  # fmt: skip
 
 
-def labels(values: Any, spellings: tuple[str, ...] = ()) -> np.ndarray:
+def labels(values: Any, known: dict[str, str] | None = None) -> np.ndarray:
     """Categories as text, spelt as at fit, and None where missing."""
-    known = {folded(text): text for text in spellings}
+    known = known or {}
     codes, distinct = pd.factorize(values)
     texts = [None if is_undefined(value) else label(value) for value in distinct.tolist()]
     texts = [text and known.get(folded(text), text) for text in texts]
