@@ -7,6 +7,7 @@ from kgfe.formula.values import Keys, Numbers, Rows
 
 GIVES_AWAY = 0.975
 MIN_ROWS = 40
+MIN_LEVEL_ROWS = 5
 MIN_MINORITY_ROWS = 10
 
 
@@ -15,7 +16,9 @@ def association(a: Numbers | Keys, b: Numbers | Keys) -> float:
 
     Between two numeric columns it is the size of their rank correlation, if that is larger.
     """
-    left, right = (pd.factorize(_levels(values))[0] for values in (a, b))
+    left, right = (_pooled(_levels(values)) for values in (a, b))
+    common = (left >= 0) & (right >= 0)
+    left, right = pd.factorize(left[common])[0], pd.factorize(right[common])[0]
     rows, height, width = len(left), left.max(initial=0) + 1, right.max(initial=0) + 1
     if min(height, width) < 2:
         return 0.0
@@ -28,6 +31,12 @@ def association(a: Numbers | Keys, b: Numbers | Keys) -> float:
             strength, abs(pd.DataFrame({"a": a, "b": b}).corr("spearman").iloc[0, 1])
         )
     return float(min(strength, 1))
+
+
+def _pooled(levels: Rows) -> Rows:
+    """Rare levels as one, or as -1 if that is rare too: two that meet in a row prove nothing."""
+    rare = np.bincount(levels + 1)[levels + 1] < MIN_LEVEL_ROWS
+    return np.where(rare, 0 if rare.sum() >= MIN_LEVEL_ROWS else -1, levels + 2)
 
 
 def _levels(values: Numbers | Keys) -> Rows:

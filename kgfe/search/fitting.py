@@ -33,7 +33,7 @@ from kgfe.search.lineup import load_lineup
 from kgfe.search.nested import Search
 from kgfe.search.record import Record
 from kgfe.search.study import Study
-from kgfe.tables.frames import names_of, refuse_empty, with_dates
+from kgfe.tables.frames import names_of, refuse_empty, with_dates, with_numbers
 from kgfe.tables.sampling import take_rows
 
 MAX_FEATURES = {False: 30, True: 50}
@@ -55,7 +55,7 @@ def fit_study(
     target = read_target(y, len(X), task, weights, asked.positive)
     model, metric = make_model(asked.estimator, target, seed), make_metric(asked.scoring, target)
     kept = search_rows(target, seed)
-    frame, date_formats = with_dates(take_rows(X, kept))
+    frame, date_formats = with_dates(with_numbers(take_rows(X, kept)))
 
     control.progress("Grounding the columns", 0.02)
     entries, target_name, target_words = _without_target(asked.columns, list(frame.columns), y)

@@ -39,3 +39,9 @@ def test_association_runs_from_chance_to_a_copy():
     a, b = np.random.default_rng(0).normal(size=(2, 2000))
     sign = Keys((a > 0).astype(int), ["no", "yes"])
     assert association(b, sign) < 0.1 and association(a, sign) > 0.95
+
+
+def test_one_rare_row_is_no_association():
+    a, b = np.random.default_rng(0).integers(0, 2, (2, 500))
+    a[0] = b[0] = 2
+    assert association(Keys(a, list("xyz")), Keys(b, list("xyz"))) < 0.1
