@@ -6,21 +6,26 @@ It is compare.py's protocol in one warm process for each core, and scores each s
 """
 
 import argparse
+import hashlib
+import json
+import os
 import tempfile
 import warnings
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import numpy as np
 import pandas as pd
-from joblib import Memory, Parallel, delayed
+from joblib import Parallel, delayed
 from methods import settings
 from protocol import score, split, tables_in
 
 import kgfe
 from kgfe.folders import bundled, cache
+from kgfe.tables.atomic import write_text
 
 VARIANTS: dict[str, dict[str, Any]] = {
     "default": {},
@@ -32,12 +37,23 @@ VARIANTS: dict[str, dict[str, Any]] = {
 }
 
 
-@Memory(cache() / "benchmark", verbose=0).cache
 def scored(folder: Path, seed: int, model: str, new: pd.DataFrame) -> dict[str, float]:
     data = split(folder, seed)
     both = pd.concat([pd.concat([data.X_train, data.X_test], ignore_index=True), new], axis=1)
     rows = len(data.X_train)
-    return score(data, both[:rows], both[rows:].reset_index(drop=True), model)
+    # The runs fill the cores already, and LightGBM is very slow on more threads than cores.
+    with mock.patch.dict(os.environ, LOKY_MAX_CPU_COUNT="1"):
+        return score(data, both[:rows], both[rows:].reset_index(drop=True), model)
+
+
+def cached(folder: Path, seed: int, model: str, new: pd.DataFrame) -> dict[str, float]:
+    values = new.set_axis(range(new.shape[1]), axis=1)
+    key = hashlib.sha256(f"{folder} {seed} {model} {values.to_csv() * bool(new.size)}".encode())
+    path = cache() / "benchmark" / key.hexdigest()
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_text(path, json.dumps(scored(folder, seed, model, new)))
+    return json.loads(path.read_text())
 
 
 def without(kind: str, folder: str) -> Path:
@@ -63,13 +79,12 @@ def measure(folder: Path, seed: int, model: str, variant: str, first_ten: bool) 
     if variant == "shuffled":
         return run
     new = found.compute(pd.concat([data.X_train, data.X_test], ignore_index=True))
-    none = pd.DataFrame(index=new.index)
-    raw, result = (scored(folder, seed, model, part if part.size else none) for part in (none, new))
+    raw, result = (cached(folder, seed, model, part) for part in (new.iloc[:, :0], new))
     run["gain"] = 100 * (1 - result["error"] / raw["error"])
     run["reported"] = found.run_["gain"]["percent"] if found.features_ else 0.0
     run["operators"] = max((f.formula.size for f in found.features_ if not f.concept), default=0)
     if first_ten:
-        ten = scored(folder, seed, model, new.iloc[:, :10]) if new.shape[1] > 10 else result
+        ten = cached(folder, seed, model, new.iloc[:, :10])
         run["first_ten"] = 100 * (1 - ten["error"] / raw["error"])
     for name in ("paper", "f1"):
         run |= {f"{name}_raw": raw.get(name, np.nan), name: result.get(name, np.nan)}

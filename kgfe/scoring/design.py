@@ -59,7 +59,7 @@ def complete(train: Design, *others: Design, one_hot: bool) -> list[Numbers]:
     """Standardised matrices without gaps: medians and indicators, learned from `train`."""
     rows = len(train.matrix)
     stacked = np.vstack([part.matrix for part in (train, *others)])
-    columns = [np.zeros(len(stacked))] * (not train.names)
+    columns: list[np.ndarray] = [np.zeros(len(stacked))] * (not train.names)
     for column, labels in zip(stacked.T, train.labels, strict=True):
         gaps = np.isnan(column)
         if labels is not None:

@@ -1,7 +1,7 @@
 """Columns that give the target away, alone or in pairs."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from kgfe.scoring.screen import balanced_sample
 CHECK_ROWS = 2_000
 GLANCE_ROWS = 120
 PAIRED_COLUMNS = 40
+SUSPECT = 0.85
 
 
 class LeakCheck:
@@ -67,4 +68,4 @@ class LeakCheck:
             return []
         closeness = reproduction(glance, self.target[:GLANCE_ROWS])
         allowance = 2 * np.isnan(glance).mean(axis=1)
-        return [items[index] for index in np.flatnonzero(closeness + allowance > 0.85)]
+        return list(compress(items, closeness + allowance > SUSPECT))

@@ -207,9 +207,9 @@ class Estimator:
             fitting, testing = train.to_frame(), test.to_frame()
         else:
             fitting, testing = complete(train, test, one_hot=self.one_hot)
-        y = known.codes if known.classes else known.values
+        (last, final), y = steps[-1], known.codes if known.classes else known.values
         try:
-            model.fit(fitting, y, **self._weighting(*steps[-1], known.weights))
+            model.fit(fitting, y, **self._weighting(last, final, known.weights))
         except (ValueError, TypeError) as error:
             raise InputError(f"{self.name} could not be fitted: {error}") from error
         if not known.classes:

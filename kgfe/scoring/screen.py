@@ -97,7 +97,7 @@ class Histograms:
 
     def __call__(self, values: Numbers) -> Numbers:
         totals = np.bincount(self.cells, np.tile(values, self.count), self.count * BINS)
-        return totals.reshape(-1, BINS)
+        return totals.reshape(-1, BINS).astype(float, copy=False)
 
 
 def split_gains(
@@ -131,7 +131,7 @@ def split_gains(
     return np.maximum(gains, pull.clip(0) ** 2 / (spread.clip(0) + 1e-6 * prior))
 
 
-def rank_profiles(matrix: Matrix) -> Matrix:
+def rank_profiles(matrix: Matrix | Numbers) -> Matrix:
     """Rows whose dot products are rank correlations, over the first rows."""
     from scipy.stats import rankdata
 

@@ -63,7 +63,8 @@ class Exploration:
         if not offers:
             return []
         estimates = self.selector.estimate(list(offers))
-        open_, outcomes = dict(estimates), []
+        open_ = dict(estimates)
+        outcomes: list[Outcome] = []
         for refill in range(REFILLS + 1):
             # Each refill asks more widely, since few pass a high floor.
             wanted = self.shortlist - sum(each.fate == "not selected" for each in outcomes)

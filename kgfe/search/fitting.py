@@ -30,7 +30,7 @@ from kgfe.search import settings
 from kgfe.search.control import Control
 from kgfe.search.gate import Gate
 from kgfe.search.lineup import load_lineup
-from kgfe.search.nested import Search
+from kgfe.search.nested import FOLDS, Search
 from kgfe.search.record import Record
 from kgfe.search.study import Study
 from kgfe.tables.frames import names_of, refuse_empty, with_dates, with_numbers
@@ -92,7 +92,7 @@ def fit_study(
             lineup,
             control,
             limit=MAX_FEATURES[model.linear] if asked.max_features is None else asked.max_features,
-            folds=asked.cv if isinstance(asked.cv, numbers.Integral) else 3,  # type: ignore[arg-type]
+            folds=int(asked.cv) if isinstance(asked.cv, numbers.Integral) else FOLDS,
             required=[parse(formula) for formula in settings.listed(asked.require)],
             description=asked.description or "",
             target=": ".join(filter(None, [target_name, target_words])),

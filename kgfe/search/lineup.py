@@ -103,7 +103,7 @@ def _check(lineup: Lineup) -> None:
     ]
     if len(set(models)) < len(models):
         raise ValueError("one model stands twice. Give each a `name`.")
-    choices = [(seat.kind, KINDS) for seat in lineup.seats]
+    choices: list[tuple[str, Sequence[str]]] = [(seat.kind, KINDS) for seat in lineup.seats]
     choices += [(lineup.selection, SELECTIONS), (lineup.min_grade, GRADES)]
     choices += [(operator, tuple(OPERATORS)) for operator in lineup.operators]
     for value, known in choices:

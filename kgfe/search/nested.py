@@ -1,6 +1,7 @@
 """Explore inside each fold, judge on the rest, and merge what the folds chose."""
 
 import uuid
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -26,6 +27,7 @@ from kgfe.search.lineup import Lineup
 from kgfe.search.record import Kept, Record, furthest
 
 MIN_ROWS = 30
+FOLDS = 3
 
 
 @dataclass
@@ -35,7 +37,7 @@ class Search:
     lineup: Lineup
     control: Control
     limit: int
-    folds: int = 3
+    folds: int = FOLDS
     required: Sequence[Node] = ()
     description: str = ""
     target: str = ""
@@ -80,44 +82,44 @@ class Search:
         explorations, rankings = zip(*explored, strict=True)
         outcomes = [kept.outcome for kept in required]
         outcomes += [outcome for each in explorations for outcome in each.outcomes]
-        fixed = [kept.outcome.formula for kept in required]
         before = gathered(baseline)
         record = Record(required, outcomes, [], None, None, folds, before, before)
         record = replace(record, proposers=explorations[-1].facts, cut_short=self.control.stopped())
-        if not any(rankings) and not fixed:
+        if not any(rankings) and not required:
             return replace(record, refusal="No candidate passed the rules and promised a gain.")
         self.control.progress("Judging on unseen rows", 0.8)
-        selector = self._selector(self.problem.rows)
-        favoured = {each.formula for each in outcomes if each.proposal.favoured}
+        return self._judged(record, rankings, baseline)
+
+    def _judged(
+        self, record: Record, rankings: Sequence[Scores], baseline: list[Future[Numbers]]
+    ) -> Record:
+        """`record` keeps only the required formulas so far."""
+        folds, selector = record.folds, self._selector(self.problem.rows)
+        fixed = [kept.outcome.formula for kept in record.kept]
+        favoured = {each.formula for each in record.outcomes if each.proposal.favoured}
 
         def cuts(ranking: Scores) -> list[list[Node]]:
             free = {node: credit for node, credit in ranking.items() if node not in fixed}
             room = max(self.limit - len(fixed), 0)
             return [fixed + cut[:room] for cut in selector.cuts(free, favoured)]
 
-        choice = choose(
-            self.validator, folds, [cuts(each) for each in rankings], baseline, favoured
-        )
-        sets = [cuts(each)[choice.cut] for each in rankings]
+        by_fold = [cuts(ranking) for ranking in rankings]
+        choice = choose(self.validator, folds, by_fold, baseline, favoured)
         merged = selector.merge(rankings, favoured) if len(folds) > 1 else rankings[0]
         best = cuts(merged)[choice.cut][len(fixed) :]
-        record = replace(record, best=best, gain=choice.gain, refusal=choice.refusal)
-        if choice.refusal and fixed:
+        refusal = choice.refusal or (None if best else "The folds agreed on no further formula.")
+        record = replace(record, best=best, gain=choice.gain, refusal=refusal)
+        if refusal and fixed:
             after = self.validator.predict(fixed, folds)
-            return replace(record, after=after, gain=self.validator.gain(before, after, folds))
-        if choice.refusal:
+            gain = self.validator.gain(gathered(baseline), after, folds)
+            return replace(record, after=after, gain=gain)
+        if refusal:
             return record
-        by_formula = furthest(each for each in outcomes if each.verdict)
-        credit = sum(merged[node] for node in best)
-        kept = [
-            Kept(
-                by_formula[node],
-                choice.gain.percent * merged[node] / credit,
-                sum(node in each for each in sets) / len(sets),
-            )
-            for node in best
-        ]
-        return replace(record, kept=required + kept, after=choice.predicted)
+        outcomes = furthest(each for each in record.outcomes if each.verdict)
+        per_credit = choice.gain.percent / sum(merged[node] for node in best)
+        chosen = Counter(node for each in by_fold for node in each[choice.cut])
+        kept = [Kept(outcomes[n], per_credit * merged[n], chosen[n] / len(folds)) for n in best]
+        return replace(record, kept=record.kept + kept, after=choice.predicted)
 
     def _explore(self, fold: Fold, folds: int) -> tuple[Exploration, Scores]:
         selector = self._selector(fold.train)

@@ -26,13 +26,13 @@ def seed_of(random_state: Any) -> int:
         return int(np.random.default_rng().integers(2**31))
     if isinstance(random_state, np.random.RandomState):
         return int(random_state.randint(2**31 - 1))
-    if not isinstance(random_state, numbers.Integral) or not 0 <= random_state < 2**31:
+    if not isinstance(random_state, numbers.Integral) or not 0 <= int(random_state) < 2**31:
         raise InputError(f"The seed is a whole number from 0 to 2**31 - 1, not {random_state!r}.")
     return int(random_state)
 
 
-def check_range(name: str, value: Any, kind: type, low: float, high: float = np.inf) -> None:
-    if value is not None and not (isinstance(value, kind) and low <= value <= high):  # type: ignore[operator]
+def check_range(name: str, value: Any, kind: Any, low: float, high: float = np.inf) -> None:
+    if value is not None and not (isinstance(value, kind) and low <= value <= high):
         what = "a whole number" if kind is numbers.Integral else "a number"
         bounds = f"of {low} or more" if high == np.inf else f"from {low} to {high}"
         raise InputError(f"{name} is {what} {bounds}, not {value!r}.")
@@ -47,7 +47,8 @@ def open_operators(offered: Iterable[str], banned: Any) -> frozenset[str]:
 
 def split_allowed(allow: Any, grounding: Grounding) -> tuple[list[str], list[str]]:
     """The protected attributes that the user allows, and the columns that may leak."""
-    attributes, leaking = [], []
+    attributes: list[str] = []
+    leaking: list[str] = []
     for word in map(str, listed(allow)):
         column = grounding.columns.get(word)
         if word == ALL_LEAKS:

@@ -1,9 +1,10 @@
 """For trees: screen on what the model gets wrong, then rank the survivors in one joint fit."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -115,10 +116,11 @@ class JointSelector(Selector):
 
     def merge(self, rankings: Sequence[Scores], favoured: Collection[Node]) -> Scores:
         """A formula that several folds chose outranks one that a single fold loved."""
-        credit: Counter[Node] = Counter()
+        roots: defaultdict[Node, float] = defaultdict(float)
         for ranking in rankings:
-            credit.update({node: np.sqrt(share) for node, share in ranking.items()})  # type: ignore[misc]
-        return self._best({node: total**2 for node, total in credit.items()})
+            for node, share in ranking.items():
+                roots[node] += share**0.5
+        return self._best({node: total**2 for node, total in roots.items()})
 
     def cuts(self, ranking: Scores, favoured: Collection[Node]) -> list[list[Node]]:
         """The graph's formulas have a prior, so the others must earn a place beside them."""
@@ -142,7 +144,7 @@ class JointSelector(Selector):
         for index in range(len(nodes)):
             if free[index]:
                 free[index + 1 :] &= ~alike[index, index + 1 :]
-        return [nodes[index] for index in np.flatnonzero(free)]
+        return list(compress(nodes, free))
 
 
 def _importances(design: Design, target: Target, seed: int) -> Numbers:
