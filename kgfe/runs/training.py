@@ -11,6 +11,7 @@ from kgfe.errors import InputError
 from kgfe.features.applying import read_like
 from kgfe.knowledge.graph import load_graph
 from kgfe.knowledge.grounding import ground, read_entries
+from kgfe.runs.marks import with_marks
 from kgfe.search.control import Control
 from kgfe.search.settings import listed
 from kgfe.tables.files import read_table
@@ -73,6 +74,8 @@ class Training:
         if not X.shape[1]:
             raise InputError(f"No column is left to predict {self.target!r} from.")
         columns = {name: entry for name, entry in described.items() if name not in gone}
+        ontologies = listed(engineer.ontologies)
+        columns = with_marks(X, columns, self.reading, ontologies, engineer.description)
         engineer.set_params(columns=columns, time=time)
         return X, self.frame[self.target], self._of(self.groups), self._of(self.weights)
 
