@@ -53,7 +53,8 @@ class Affinity:
         used: set[str] = set()
         for binding in sorted(found, key=self._rank):
             columns = {name for choice in binding for name in choice.columns}
-            if len(kept) < count and (every_pair or not columns <= used):
+            is_new = not columns <= used and not (columns & used and self._clashes(binding))
+            if len(kept) < count and (every_pair or is_new):
                 kept.append(binding)
                 used |= columns
         return kept
@@ -65,6 +66,12 @@ class Affinity:
         if family and family.ordered and second in family.members:
             return family.members.index(first) > family.members.index(second)
         return self.positions[first] > self.positions[second]
+
+    def _clashes(self, binding: Binding) -> bool:
+        """`temp_3pm` goes with `humidity_3pm`, and then not with `humidity_9am` as well."""
+        marks = [set().union(*map(self._marks_of, choice.columns)) for choice in binding]
+        numbers = [set(filter(str.isdigit, some)) for some in marks]
+        return any(a and b and a.isdisjoint(b) for a, b in combinations(numbers, 2))
 
     def _rank(self, binding: Binding) -> tuple[int, int, int]:
         marks = [set().union(*map(self._marks_of, choice.columns)) for choice in binding]

@@ -41,7 +41,7 @@ class Discriminator:
         self.protection = Protection(grounding, allow)
         self.inference = Inference(grounding)
         self._rules = grounding.graph.rules
-        self._concept_iris = {concept.iri for concept in grounding.graph.concepts.values()}
+        self._depths = {c.iri: len(c.ancestors) for c in grounding.graph.concepts.values()}
         self._verdicts: dict[Node, Verdict] = {}
         self._lock = threading.Lock()
         reasoner.start()
@@ -105,7 +105,8 @@ class Discriminator:
         for classes, part in found:
             iris = sorted(classes & self._rules.keys())
             # A concept placed below a ban is a rule too, but it is the ban that gives the reason.
-            iris = [iri for iri in iris if iri not in self._concept_iris] or iris
+            top = min((self._depths.get(iri, 0) for iri in iris), default=0)
+            iris = [iri for iri in iris if self._depths.get(iri, 0) == top]
             broken += [(self._rules[iri], part) for iri in self._describer.most_specific(iris)]
             if NON_INTERPRETABLE in classes and not iris:
                 broken.append((UNNAMED_RULE, part))

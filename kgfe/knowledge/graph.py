@@ -12,6 +12,7 @@ from kgfe.knowledge.concepts import KGFE, Concept
 from kgfe.knowledge.ontology.cache import cached
 from kgfe.knowledge.ontology.files import Source, hashes, read_sources
 from kgfe.knowledge.ontology.modules import Axiom, Modules, n_triples
+from kgfe.knowledge.ontology.snapshot import snapshot_of
 from kgfe.knowledge.ontology.triples import local_name
 from kgfe.knowledge.units import Unit
 from kgfe.knowledge.units.catalogue import build_reader
@@ -144,7 +145,9 @@ def _load(sources: tuple[Source, ...]) -> KnowledgeGraph:
         return Ontology(sources).compiled()
 
     digests = hashes(sources)
-    graph = KnowledgeGraph(cached(repr(digests), compile_afresh), digests)
+    is_bundled = all(source.origin != "user" for source in sources)
+    compiled = snapshot_of(digests) if is_bundled else None
+    graph = KnowledgeGraph(compiled or cached(repr(digests), compile_afresh), digests)
     for concept in graph.users_concepts:
         graph.check(concept)
     return graph

@@ -133,3 +133,27 @@ def test_every_bundled_formula_is_written_passes_and_is_named(grounded, units):
             if not whole or any(verdict.grade != "named" for verdict in verdicts):
                 failures.append((concept.name, [(v.grade, v.reason) for v in verdicts]))
     assert failures == []
+
+
+def test_a_column_is_not_paired_again_with_another_hours(grounded):
+    humidity = "ratio percent RelativeHumidity"
+    columns = {"t_15": "measure degC AirTemperature", "rh_9": humidity, "rh_15": humidity}
+    [index] = written(grounded(columns), "DiscomfortIndex")
+    assert set(columns_of(index)) == {"t_15", "rh_15"}
+
+
+def test_an_areas_rooms_are_shared_by_its_population(grounded):
+    area = {name: f"count count {name}" for name in ("Population", "Households", "Rooms")}
+    assert list(map(to_infix, written(grounded(area), "PersonsPerRoom"))) == ["Population / Rooms"]
+
+
+def test_an_age_at_an_event_is_noted(grounded):
+    [verdict] = judge(grounded({"onset": "measure year AgeAtDiagnosis"}), "log(onset)")
+    assert verdict.notes == ("Uses a person's age.",)
+
+
+def test_a_measure_of_no_known_dimension_divides_and_does_not_add(grounded):
+    grounding = grounded(BODY | {"st": "measure year StDepression"})
+    grounding.columns["st"] = replace(grounding.columns["st"], unit=None)
+    ratio, total = judge(grounding, "st / w", "st + w")
+    assert (ratio.grade, total.accepted) == ("sound", False)

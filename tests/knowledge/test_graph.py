@@ -1,3 +1,5 @@
+import gzip
+import json
 import pickle
 
 import pytest
@@ -9,6 +11,7 @@ from kgfe.errors import InputError, OntologyError
 from kgfe.formula import parse, to_infix
 from kgfe.knowledge.graph import load_graph
 from kgfe.knowledge.grounding import ground
+from kgfe.knowledge.ontology import snapshot
 from kgfe.knowledge.ontology.cache import cached
 
 OWN = "https://example.org/lender#"
@@ -50,7 +53,7 @@ def own(tmp_path_factory):
 
 def test_concepts_inherit_from_the_nearest_ancestor():
     age = load_graph().concept("age of a person")
-    assert age.ancestors[:2] == ("PersonAge", "Age")
+    assert age.ancestors[:3] == ("PersonAge", "HumanAge", "Age")
     assert (age.role, age.unit, age.extensive, age.plausible) == (
         "measure",
         "year",
@@ -186,3 +189,28 @@ def test_a_ban_on_the_users_own_postcode_is_not_lost_to_ours(tmp_path):
     formulas = [parse(text) for text in ("frequency(a)", "frequency(b)", "c")]
     verdicts = Discriminator(ground(None, columns, graph)).judge(formulas)
     assert [verdict.rule for verdict in verdicts] == ["Ban", "Ban", "gripes"]
+
+
+def test_the_snapshot_is_what_the_bundled_files_compile_to():
+    current = json.loads(gzip.decompress(snapshot.PATH.read_bytes())) == json.loads(
+        snapshot.afresh()
+    )
+    assert current, "Run: python -m kgfe.knowledge.ontology.snapshot"
+    assert snapshot.snapshot_of(load_graph().hashes | {"core.ttl": "edited"}) is None
+
+
+@pytest.mark.parametrize(
+    "ban",
+    [
+        ":GamblingSpend rdfs:subClassOf kgfe:NonInterpretable .",
+        """[ a owl:Restriction ; owl:onProperty kgfe:derivesFrom ;
+              owl:someValuesFrom :GamblingSpend ]
+            rdfs:subClassOf kgfe:NonInterpretable . :GamblingSpend a owl:Class .""",
+    ],
+)
+def test_a_ban_on_a_class_with_no_role_fires_from_headers(tmp_path, ban):
+    names = ["gambling_spend", "gambling_spend_online", "food_spend"]
+    grounding = ground(None, {name: {} for name in names}, load_graph([write(tmp_path, ban)]))
+    formulas = [parse(f"log({name})") for name in names]
+    verdicts = Discriminator(grounding, "unverified").judge(formulas)
+    assert [verdict.accepted for verdict in verdicts] == [False, False, True]

@@ -121,6 +121,8 @@ def unit_of(node, graph):
             return first ** node.args[1].value
         case "sqrt":
             return first**0.5
+        case "year":
+            return graph.unit("year")
         case "haversine":
             return graph.unit("km")
     assert node.operator in ("+", "-", "total", "bearing")

@@ -131,7 +131,8 @@ class Table:
     def _measured(self, column: GroundedColumn) -> Quantity:
         unit = self._unit(column)
         if unit is None:
-            return UNKNOWN
+            # With no dimension to go by, it is like a score: on a scale of its own.
+            return amount(gauge(self._family_of(column), "score"))
         measure = gauged(unit, self._family_of(column))
         is_temperature = unit.like(self.graph.unit("K"))
         if not is_temperature or column.is_a("TemperatureDifference") or "delta" in str(unit):

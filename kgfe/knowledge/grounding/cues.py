@@ -22,7 +22,11 @@ _SCALE = re.compile(
     r"\b(on a|likert|point) scale\b|\bscale (of|from) \d|\bout of (5|10|100)\b", re.I
 )
 _FROM_ONE_TO = re.compile(r"[,:(]\s*(from )?[01]\s*(\(\w+\) )?(to|-|–)\s*(\d+)\b(?! ?[%a-z])", re.I)
-_AS_A_SHARE = re.compile(r"\bas an? (share|fraction|proportion|percent|percentage|multiple) of\b")
+_AS_A_SHARE = re.compile(
+    r"\bas an? (share|fraction|proportion|percent|percentage|multiple) of\b"
+    r"|\brelative to (its|their|all|(the )?total)\b"
+)
+_AS_A_CLASS = re.compile(r"\bas an? (ordered |ordinal )?(class|category|band)\b")
 _MISSING = re.compile(r"\b(missing|unknown|not (recorded|measured|known|available)|never)\b", re.I)
 _DATE_FORMAT = re.compile(r"y{2,4}[-/.]mm|[dm]{2}[-/.]y{2,4}", re.I)
 _DATE = re.compile(rf"{_DATE_FORMAT.pattern}|^when\b|^(date|day) and time\b", re.I)
@@ -52,7 +56,8 @@ def coded_role(phrase: Phrase, values: Values, has_unit: bool) -> Guess | None:
         if len(codes) > 1 and few and not amounts:
             return _legend(phrase, codes)
         listed = _CHOICES.search(text) and (":" in text or len(text.split()) <= 3)
-        if w.BANDED & set(w.split(text)) or (listed and values.form != "numbers" and not has_unit):
+        banded = w.BANDED & set(w.split(text)) or (few and _AS_A_CLASS.search(text))
+        if banded or (listed and values.form != "numbers" and not has_unit):
             return Guess("category", evidence=("the description lists categories",))
     said = set(map(w.stem, w.split(text)))
     ends = phrase.words[:1] + phrase.words[-1:] if phrase.words[:2] != ("log", "in") else ()
@@ -87,6 +92,8 @@ def calendar_part(phrase: Phrase, values: Values, context: Context) -> Guess | N
     if "time of day" in " ".join(phrase.words):
         hours = values.within(0, 24) or (values.form == "absent" and "hour" in phrase.text)
         return _part("HourOfDay", "hour", phrase, context) if hours else None
+    if phrase.words[-2:] == ("week", "number") and values.whole and values.within(0, 53):
+        return _part("WeekOfYear", "week", phrase, context)
     if phrase.words == ("hr",) and values.whole and values.within(0, 24):
         return _part("HourOfDay", "hour", phrase, context)
     for position, word in enumerate(phrase.spelt):
@@ -153,11 +160,13 @@ def noun_role(phrase: Phrase, values: Values, context: Context) -> tuple[Role, s
         return "ratio", "ratio"
     if phrase.is_header and "percent" in words:
         return "ratio", "percent"
+    if _is_counted(phrase, values):
+        return "count", head
     if _is_a_span(phrase, values):
         return "measure", head
     if head in w.THINGS and w.is_plural(phrase.spelt[words.index(head)]) and "per" not in words:
         return "count", head
-    if head == "rate" and phrase.has(frozenset(w.PERIODS)) and len(phrase.content) == 1:
+    if set(phrase.content) - {"pay"} == {"rate"} and phrase.has(frozenset(w.PERIODS)):
         return "money", head
     if head == "rate" and ((values.within(0, 1) and values.distinct > 2) or phrase.has(w.LEVIES)):
         return "ratio", head
@@ -168,6 +177,16 @@ def noun_role(phrase: Phrase, values: Values, context: Context) -> tuple[Role, s
     if head not in w.ROLE_NOUNS and _MEMBERSHIP.match(phrase.text):
         return "category", "belongs"
     return (w.ROLE_NOUNS[head], head) if head in w.ROLE_NOUNS else None
+
+
+def _is_counted(phrase: Phrase, values: Values) -> bool:
+    """ "Goals scored" and "Times late", but not "Lap times"."""
+    if not phrase.head or "per" in phrase.words or (values.form != "absent" and not values.whole):
+        return False
+    if phrase.spelt[0] == "times" or (phrase.head == "time" and values.coded):
+        return "times" in phrase.spelt
+    plural = w.is_plural(phrase.spelt[phrase.words.index(phrase.head)])
+    return plural and phrase.head in w.COUNTABLE
 
 
 def _is_a_span(phrase: Phrase, values: Values) -> bool:

@@ -36,8 +36,9 @@ def reconcile(
     return guess if described else _header_against_numbers(guess, header, values, context)
 
 
-def from_numbers(header: Phrase, values: Values, context: Context) -> Guess:
-    """For a column whose words say nothing."""
+def from_numbers(said: list[Phrase], values: Values, context: Context) -> Guess:
+    """For a column whose words name no concept, unit or role."""
+    header = said[-1]
     if values.form != "numbers" or values.distinct < 2:
         return Guess()
     if values.row_numbers and values.low <= 0.1 * values.high and not header.has(w.SPANS):
@@ -46,8 +47,9 @@ def from_numbers(header: Phrase, values: Values, context: Context) -> Guess:
         return Guess("identifier", evidence=("the header ends in 'id', and no value repeats",))
     if values.binary or (values.coded and values.distinct == 2):
         return Guess("flag", evidence=("there are two values",))
-    if values.whole and values.low >= 0 and _counts_things(header, values, context):
-        return Guess("count", evidence=("a plural header holds whole numbers",))
+    for phrase in said:
+        if values.whole and values.low >= 0 and _counts_things(phrase, values, context):
+            return Guess("count", evidence=(f"a plural {phrase.source} holds whole numbers",))
     if _thins_out(values):
         return Guess("count", evidence=("the values are whole numbers that thin out from zero",))
     if values.coded:
@@ -55,7 +57,20 @@ def from_numbers(header: Phrase, values: Values, context: Context) -> Guess:
         return Guess(role, evidence=("the values are a few small whole numbers",))
     if values.within(0, 1) and values.high > 0.75 and values.distinct >= 20:
         return Guess("ratio", evidence=("the values span 0 to 1, as shares do",))
+    if _names_an_amount(said[0], values):
+        return Guess("measure", evidence=(f"the {said[0].source} names an amount, but no unit",))
     return Guess()
+
+
+def _names_an_amount(phrase: Phrase, values: Values) -> bool:
+    """Whole numbers may be codes, so they need a word that speaks of size, as a header does."""
+    if w.OPAQUE.intersection(map(w.stem, w.split(phrase.text))) or values.distinct < 10:
+        return False
+    if w.MEASURABLE.intersection(phrase.heads):
+        return True
+    if phrase.is_header or not any(len(word) > 3 for word in set(phrase.content) - w.CARRIERS):
+        return False
+    return not values.whole or phrase.has(frozenset({"total", "mean", "maximum", "amount", "sum"}))
 
 
 def _as(role: Role, guess: Guess, reason: str) -> Guess:
@@ -123,13 +138,14 @@ def _from_labels(guess: Guess, header: Phrase, values: Values) -> Guess:
     return Guess("category", evidence=("the values are labels",))
 
 
-def _counts_things(header: Phrase, values: Values, context: Context) -> bool:
-    if not header.head or not w.is_plural(word := header.spelt[header.words.index(header.head)]):
+def _counts_things(phrase: Phrase, values: Values, context: Context) -> bool:
+    if not phrase.head or not w.is_plural(word := phrase.spelt[phrase.words.index(phrase.head)]):
         return False
     reaches_down = values.low <= max(10, values.high / 20) and (
         values.distinct > 4 or values.low == 0 or not values.coded
     )
-    return len(word) > 3 and reaches_down and not context.lexicon.is_noun(header.head)
+    is_free = not (phrase.is_header and context.lexicon.is_noun(phrase.head))
+    return len(word) > 3 and reaches_down and is_free
 
 
 def _thins_out(values: Values) -> bool:

@@ -6,7 +6,7 @@ from kgfe.knowledge.grounding import forms, people
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.guess import QUANTITIES, Context, Guess
 from kgfe.knowledge.grounding.lexicon import is_ours
-from kgfe.knowledge.grounding.naming import named_loosely, suits
+from kgfe.knowledge.grounding.naming import in_its_setting, named_loosely, suits
 from kgfe.knowledge.grounding.phrases import Phrase
 from kgfe.knowledge.grounding.reading import read
 from kgfe.knowledge.grounding.values import Values
@@ -19,7 +19,9 @@ def infer(said: list[Phrase], values: Values, context: Context, unit: Unit | Non
     guess, described = read(first, values, context, unit), first is not header
     if described:
         headed = read(header, values, context, unit or guess.unit)
-        if guess.role != "unknown":
+        if _is_only_a_numerator(guess, first, headed):
+            guess = headed
+        elif guess.role != "unknown":
             guess = _completed(guess, headed, context)
         elif not _rules_out_header(first):
             guess, described = headed, False
@@ -27,9 +29,16 @@ def infer(said: list[Phrase], values: Values, context: Context, unit: Unit | Non
     if unit is not None and guess.role in QUANTITIES:
         guess = replace(guess, unit=unit)
     guess = people.personalised(guess, first if described else header, values, context)
+    guess = in_its_setting(guess, first if described else header, values, context)
     if guess.role == "unknown" and not guess.evidence:
-        guess = forms.from_numbers(header, values, context)
+        guess = forms.from_numbers(said, values, context)
     return named_loosely(guess, said, context)
+
+
+def _is_only_a_numerator(guess: Guess, description: Phrase, header: Guess) -> bool:
+    """A `debt_ratio` that is "Debts over income" holds no debts."""
+    divides = {"over", "relative", "against", "compared"} & set(w.split(description.text))
+    return header.role == "ratio" != guess.role and guess.unit is None and bool(divides)
 
 
 def _rules_out_header(description: Phrase) -> bool:

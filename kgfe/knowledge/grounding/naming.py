@@ -6,7 +6,7 @@ from kgfe.knowledge.concepts import KGFE, Concept, Role
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.guess import LABELS, QUANTITIES, Context, Guess, role_of
 from kgfe.knowledge.grounding.lexicon import Match, is_a_role, is_ours
-from kgfe.knowledge.grounding.phrases import Phrase
+from kgfe.knowledge.grounding.phrases import Phrase, sentence
 from kgfe.knowledge.grounding.plausibility import believable, usual_units
 from kgfe.knowledge.grounding.values import Values
 from kgfe.knowledge.units import Unit
@@ -68,11 +68,26 @@ def kind_of(unit: Unit, context: Context) -> Concept | None:
     return found[0] if "/" not in str(unit) or found[0].name == "Speed" else None
 
 
+def in_its_setting(guess: Guess, phrase: Phrase, values: Values, context: Context) -> Guess:
+    """Beside wind and rain, a bare temperature is the air's."""
+    nouns = [word for word in phrase.content if word[1:] and not context.graph.find_unit(word)]
+    if guess.concept is None or len(nouns) != 1:
+        return guess
+    for name, setting in w.DATA["settings"].items():
+        exact = context.graph.concepts.get(setting["concepts"].get(guess.concept.name))
+        is_set = len(context.words.intersection(setting["words"].split())) > 1
+        if exact and is_set and believable(exact, values, context.graph):
+            return guess.because(f"the table is about {name}", concept=exact)
+    return guess
+
+
 def named_loosely(guess: Guess, said: list[Phrase], context: Context) -> Guess:
     """A concept that states no role, or one of another kind of label, so that bans on it hold."""
     has_bans = any(not iri.startswith(KGFE) for iri in context.graph.rules)
     if guess.concept and not (has_bans and is_ours(guess.concept)):
         return guess
+    if guess.role == "count":
+        said = [*said, *(sentence("number of " + " ".join(p.spelt)) for p in said)]
     for phrase in said:
         matches = [
             match
@@ -81,6 +96,9 @@ def named_loosely(guess: Guess, said: list[Phrase], context: Context) -> Guess:
             if not (guess.concept and is_ours(match.concept))
             if match.concept.role is None or _is_loose_label(match.concept, guess.role)
         ]
+        if phrase.is_header and not matches:
+            leading = context.lexicon.leading(phrase)
+            matches = [m for m in leading if m.concept.role is None and not is_ours(m.concept)]
         if match := _strongest(matches, context):
             protected = guess.role == "unknown" and match.concept.is_a("ProtectedAttribute")
             role = "category" if protected else guess.role
@@ -91,6 +109,8 @@ def named_loosely(guess: Guess, said: list[Phrase], context: Context) -> Guess:
 
 def _is_loose_label(concept: Concept, role: Role) -> bool:
     """A flag's concept says what 1 means, so it fits nothing but a flag."""
+    if role == "count":
+        return concept.role == role
     return role in LABELS and concept.role in ("category", role) and concept.role != "flag"
 
 
@@ -125,7 +145,8 @@ def _may_be(match: Match, phrase: Phrase, values: Values, context: Context) -> b
 
 def _lacks_company(match: Match, phrase: Phrase, context: Context) -> bool:
     """A bare `sodium` is a concentration in a laboratory's table, and not in one of cereals."""
-    if not (phrase.is_header and any(map(match.concept.is_a, (*_CONCENTRATIONS, "Density")))):
+    measured = (*_CONCENTRATIONS, "Density", "EnzymeActivity")
+    if not (phrase.is_header and any(map(match.concept.is_a, measured))):
         return False
     shortened = len(match.words) < len(match.concept.label.split())
     return shortened and len(phrase.content) == 1 and not context.mentions(w.LABORATORY)

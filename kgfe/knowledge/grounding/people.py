@@ -85,9 +85,13 @@ def personalised(guess: Guess, phrase: Phrase, values: Values, context: Context)
     others -= {word for word in others if context.graph.find_unit(word)}
     if phrase.has(w.PEOPLE) and others & w.PEOPLE:
         reason = f"the {phrase.source} speaks of a person"
+    elif phrase.words[:2] in (("age", "at"), ("age", "when")) and others:
+        human = context.graph.concepts["HumanAge"]
+        about_people = context.mentions(w.PEOPLE)
+        return guess.because("the table is about people", concept=human) if about_people else guess
     elif others:
         return guess
-    elif general == "Age" and context.mentions(w.PEOPLE):
+    elif general == "Age" and (context.mentions(w.PEOPLE) or _is_about_bodies(context)):
         reason = "the table is about people"
     elif general == "Age" and guess.unit is None and _are_adults(values):
         reason = "the values are those of adults' ages"

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from kgfe.knowledge.grounding import words as w
 
 BRACKETS = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\]")
-_END_OF_CLAUSE = re.compile(r"[,;:=]|\.\s|\s[-–—]\s")
+_END_OF_CLAUSE = re.compile(r"[,;:=]|\.\s|\s[-–—]\s|\srelative to\s")
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ def read(whole: Phrase, values: Values, context: Context, unit: Unit | None) -> 
     if unit is None and (part := cues.calendar_part(whole, values, context)):
         return _more_exactly(part, whole, context)
     counted = None if unit else stated_units.counted_time(whole, context)
+    counted = counted or stated_units.counted_density(whole, context)
     if counted and not values.binary:
         guess = _named(whole, counted.unit, values, context)
         return _stating(guess, counted, whole)

@@ -15,6 +15,7 @@ _IN = re.compile(r"\bin\s+", re.I)
 _END_OF_UNIT = re.compile(r"[,;:]\s|\.\s+(?=[A-Z])|\s\((?!\d)|\.?\s*$")
 _AFTER_A_UNIT = w.LINKS - {"per", "a", "an", "each", "over", "and", "or"}
 _NOT_A_UNIT = re.compile(r"(an?|the|one|\d{1,3})\s+(second|minute|hour|day|week|month|year)", re.I)
+_PER_SPACE = re.compile(r"(?:number of )?([a-z]+) (per .*)", re.I)
 _TOKEN = re.compile(r"[^\s_.]+")
 _SYMBOLS = ("%", "$", "€", "£")
 
@@ -79,6 +80,16 @@ def counted_time(phrase: Phrase, context: Context) -> Stated | None:
     return None
 
 
+def counted_density(phrase: Phrase, context: Context) -> Stated | None:
+    """ "Inhabitants per km2" and "Trees per hectare" count things in a space."""
+    found = _PER_SPACE.match(phrase.text)
+    if not found or not w.is_plural(found[1]) or w.stem(found[1].lower()) in w.ROLE_NOUNS:
+        return None
+    stated = _after(found[2], context)
+    spaces = map(context.graph.unit, ("1/m", "1/m**2"))
+    return stated if stated and any(map(stated.unit.like, spaces)) else None
+
+
 def period(phrase: Phrase) -> str | None:
     """The month of "monthly" and of "per month"."""
     words = [w.stem(word) for word in w.spelt_out(w.split(phrase.text))]
@@ -124,13 +135,15 @@ def _after(text: str, context: Context, loose: bool = False) -> Stated | None:
 
 
 def _whole(clause: str, context: Context, alone: bool) -> Stated | None:
-    """A unit's name in full needs no other evidence, unless it is one of a list."""
+    """A name in full, or a symbol like kPa, needs no other evidence unless it is in a list."""
     spelling = re.sub(r"^\d+ (or|to) \d+ (?=[a-z]+$)", "", clause.strip(". "))
     unit = None if spelling[:1].isdigit() else context.graph.find_unit(spelling)
     if unit is None:
         return None
-    in_full = alone and bool(unit.dimension) and len(spelling) > 4 and w.is_plural(spelling)
-    return Stated(unit, spelling, in_full or _is_plain([spelling]) or len(unit.terms) > 1)
+    no_word = len(spelling) > 2 and not spelling[1:].islower() and not spelling.isupper()
+    in_full = len(spelling) > 4 and w.is_plural(spelling)
+    sure = alone and bool(unit.dimension) and (in_full or no_word)
+    return Stated(unit, spelling, sure or _is_plain([spelling]) or len(unit.terms) > 1)
 
 
 def _ending(text: str, context: Context, header: bool = False) -> Stated | None:
@@ -144,8 +157,9 @@ def _ending(text: str, context: Context, header: bool = False) -> Stated | None:
             continue
         if unit := _read_ending(tail, context):
             if (
-                before in ("per", "last", "past", "a")
+                before in ("per", "last", "past", "a", "the", "that", "each")
                 or before.isdigit()
+                or before.endswith("'s")
                 or _is_no_unit(text, context)
             ):
                 return None

@@ -13,7 +13,7 @@ from kgfe.knowledge.ontology.hierarchy import Hierarchy
 from kgfe.knowledge.ontology.modules import Axiom, Modules
 from kgfe.knowledge.ontology.parsing import base_of, parse
 from kgfe.knowledge.ontology.tidying import tidy
-from kgfe.knowledge.ontology.triples import OWL, RDFS, SKOS, Triples, local_name
+from kgfe.knowledge.ontology.triples import OWL, RDFS, SKOS, SWRL, Triples, local_name
 from kgfe.knowledge.ontology.unit_entries import unit_entries
 from kgfe.knowledge.ontology.vocabularies import foreign_units
 
@@ -26,6 +26,7 @@ OWL_TERMS = (
     "someValuesFrom unionOf"
 )
 TERMS = {OWL + name for name in OWL_TERMS.split()} | {RDFS + "subClassOf", RDFS + "subPropertyOf"}
+DEFINING = (RDFS + "subClassOf", OWL + "equivalentClass", SWRL + "classPredicate")
 
 
 class Ontology:
@@ -84,7 +85,19 @@ class Ontology:
             return False
         above = self.hierarchy.above([iri])
         described = self.triples.objects(iri, SKOS + "altLabel", KGFE + "role", KGFE + "unit")
-        return bool(described) or not self.subjects["ontologies"].isdisjoint(above)
+        is_below_ours = not self.subjects["ontologies"].isdisjoint(above)
+        return bool(described) or is_below_ours or iri not in self._defined
+
+    @cached_property
+    def _defined(self) -> set[str]:
+        """Classes that an expression or a rule describes. Others have no members but columns."""
+        return {
+            name
+            for subject, predicate, value in self.triples.each()
+            if predicate in DEFINING and isinstance(value, str)
+            if subject.startswith("_:") or value.startswith("_:")
+            for name in (subject, value)
+        }
 
     @cached_property
     def axioms(self) -> list[Axiom]:

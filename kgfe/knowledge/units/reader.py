@@ -22,6 +22,7 @@ REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"μ", "u"),
+        (r"\b(mg|mcg|ug)s(?=/)", r"\1"),
         (r"\*\*", "^"),
         (r"^[x*] ?(?=10)", ""),
         (r"\b10\*(?=\d+/)", "10^"),

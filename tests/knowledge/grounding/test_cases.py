@@ -19,3 +19,9 @@ def test_from_headers_and_values(shared):
     found = figures(shared, described=False)
     assert found["roles right"] >= 0.7 * found["columns"]
     assert found["wrong units or concepts"] <= 0.02 * found["columns"]
+
+
+def test_generated_tables_with_descriptions():
+    found = BENCHMARK["figures"](list(BENCHMARK["cases"](None, described=True)))
+    assert found["roles right"] >= 0.95 * found["columns"]
+    assert found["wrong units"] == found["protected missed"] == 0

@@ -133,7 +133,7 @@ def test_a_description_alone(description, role, unit, concept):
         ("package", whole(1, 900), "unknown", None, None),
         ("check_in", whole(20, 900), "unknown", None, None),
         ("signal_a", spread(0, 90), "unknown", None, None),
-        ("long_calls", whole(30, 90), "unknown", None, None),
+        ("long_calls", whole(30, 90), "count", "count", None),
         ("sodium", whole(0, 320), "unknown", None, None),
         ("arrival_time", whole(500, 2359), "unknown", None, None),
     ],
@@ -233,3 +233,29 @@ def test_a_class_that_a_user_may_have_banned_beats_ours(tmp_path):
     """)
     column = ground(None, {"q": "Income, in EUR per year"}, load_graph([path])).columns["q"]
     check(column, "money", "EUR/year", "Takings")
+
+
+@pytest.mark.parametrize(
+    ("description", "values", "role", "unit", "concept"),
+    [
+        ("Goals scored", whole(0, 9), "count", "count", None),
+        ("Times sent off", whole(0, 40), "count", "count", None),
+        ("Claims lodged so far", whole(0, 9), "count", "count", "ClaimCount"),
+        ("Ball possession", spread(20, 80), "measure", None, None),
+        ("Trees per hectare", whole(10, 900), "measure", "1/hectare", None),
+        ("Hours of frost in the week", spread(0, 90), "measure", "hour", None),
+        ("Debt relative to total assets", spread(0, 2), "ratio", "like dimensionless", None),
+        ("Height relative to sea level", whole(0, 3000), "measure", "like m", "Length"),
+        ("Hospital that admitted the patient", whole(1, 300), "unknown", None, None),
+        ("Anonymised feature", spread(-3, 9), "unknown", None, None),
+    ],
+)
+def test_a_description_and_its_values(description, values, role, unit, concept):
+    column = ground(pd.DataFrame({"v": values}), {"v": description}).columns["v"]
+    check(column, role, unit, concept)
+
+
+def test_a_bare_temperature_is_the_airs_only_beside_weather():
+    frame = pd.DataFrame({"temp_c": spread(0, 30), "wind": spread(0, 9), "rain": spread(0, 9)})
+    assert ground(frame).columns["temp_c"].is_a("AirTemperature")
+    assert not ground(frame[["temp_c"]]).columns["temp_c"].is_a("AirTemperature")
