@@ -4,17 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from kgfe.errors import InputError, suggestion
 from kgfe.formula import Call, Column, Constant, Node, call
+from kgfe.knowledge.columns import Place
 from kgfe.proposers import moves
 from kgfe.proposers.jumps import jumps
-from kgfe.proposers.moves import Nodes, in_turn
+from kgfe.proposers.moves import MAX_OPERATORS, Nodes, in_turn
 from kgfe.proposers.operands import Operand
 from kgfe.proposers.places import landmark_distances, map_squares
-from kgfe.proposers.protocol import Context, Outcome, Proposal, Proposer
+from kgfe.proposers.protocol import Context, Outcome, Proposal, Proposer, check_counts
 
-SETTINGS = ("budget", "beam")
-MAX_OPERATORS = 5
 MAX_BARRED_SHOWN = 20
 CYCLES = {"HourOfDay": 24, "DayOfWeek": 7, "MonthOfYear": 12, "DayOfYear": 365.25}
 CYCLES_OF_PARTS = {"hour": 24, "weekday": 7, "month": 12, "day_of_year": 365.25, "bearing": 360}
@@ -106,7 +104,7 @@ class Enumerator(Proposer):
         if period:
             yield from (call(wave, a.node, period) for wave in ("cycle_sin", "cycle_cos"))
 
-    def _places(self) -> list[Any]:
+    def _places(self) -> list[Place]:
         usable = set(self.context.columns)
         return [p for p in self.context.grounding.places if {p.latitude, p.longitude} <= usable]
 
@@ -191,9 +189,5 @@ def _by_rank(firsts: Sequence[Any], seconds: Sequence[Any]) -> Iterator[tuple[An
 
 
 def build(context: Context, settings: Mapping[str, Any]) -> Proposer:
-    for key, value in settings.items():
-        if key not in SETTINGS:
-            raise InputError(f"Enumeration has no setting {key!r}.{suggestion(key, SETTINGS)}")
-        if not isinstance(value, int) or value < 1:
-            raise InputError(f"Enumeration's {key} is a whole number above zero, not {value!r}.")
+    check_counts("Enumeration", settings, ("budget", "beam"))
     return Enumerator(context, **settings)

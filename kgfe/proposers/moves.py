@@ -12,6 +12,7 @@ from kgfe.proposers.operands import Operand
 
 Nodes = Iterator[Node]
 
+MAX_OPERATORS = 5
 MAX_CROSS_LEVELS = 50
 
 

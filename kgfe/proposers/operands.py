@@ -41,7 +41,6 @@ class Operand:
     columns: frozenset[str]
     least: float = np.nan
     whole: bool = False
-    gaps: bool = False
     knots: tuple[float, ...] = ()
     """Rounded quantiles, below the greatest value."""
     levels: int = 0
@@ -106,10 +105,8 @@ class Operands:
         quantity = self.inference.quantity(node)
         if isinstance(values, Keys) or quantity.role in ("category", "identifier"):
             keys = as_keys(values)
-            gaps, flags = bool((keys.codes < 0).any()), _indicators(node, keys)
-            return Operand(
-                node, "key", columns, gaps=gaps, levels=len(keys.labels), indicators=flags
-            )
+            flags = _indicators(node, keys)
+            return Operand(node, "key", columns, levels=len(keys.labels), indicators=flags)
         known = np.sort(values[~np.isnan(values)])
         distinct = np.unique(known)
         whole = bool(np.all(distinct % 1 == 0))
@@ -126,7 +123,6 @@ class Operands:
             columns,
             least=float(known[0]) if len(known) else np.nan,
             whole=whole,
-            gaps=len(known) < len(values),
             knots=_knots(known, whole),
             levels=len(distinct) * few,
             indicators=indicators,

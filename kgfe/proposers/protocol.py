@@ -8,10 +8,12 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from kgfe.discriminator.verdict import Verdict
+from kgfe.errors import InputError, suggestion
 from kgfe.formula import Node
 from kgfe.knowledge.columns import Grounding
 from kgfe.proposers.operands import Operands
-from kgfe.scoring.screen import Sample, strengths
+from kgfe.scoring.histograms import strengths
+from kgfe.scoring.screen import Sample
 
 Fate = Literal[
     "screened out", "undefined", "withheld", "rejected", "not selected", "no gain", "kept"
@@ -104,3 +106,12 @@ class Proposer:
     def close(self) -> Mapping[str, Any]:
         """End any pending work, and return JSON-able facts for the record."""
         return {}
+
+
+def check_counts(who: str, settings: Mapping[str, Any], known: Sequence[str]) -> None:
+    """For a proposer whose settings in a line-up are all whole numbers."""
+    for key, value in settings.items():
+        if key not in known:
+            raise InputError(f"{who} has no setting {key!r}.{suggestion(key, known)}")
+        if not isinstance(value, int) or value < 1:
+            raise InputError(f"{who}'s {key} is a whole number above zero, not {value!r}.")

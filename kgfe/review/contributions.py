@@ -7,9 +7,10 @@ import pandas as pd
 
 from kgfe.formula.values import Numbers
 from kgfe.review.gains import bounded_rows
+from kgfe.scoring.boosting import Boosting
 from kgfe.scoring.design import Design, complete
 from kgfe.scoring.logistic import fit_logistic
-from kgfe.scoring.models import Boosting, Model
+from kgfe.scoring.models import Model
 from kgfe.scoring.problem import Problem
 from kgfe.scoring.target import Target
 

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from kgfe.formula.values import Keys, Numbers, Rows
+from kgfe.scoring.folds import Fold
+from kgfe.scoring.target import Target
 
 MAX_LEVELS = 50
 
@@ -80,3 +82,9 @@ def complete(train: Design, *others: Design, one_hot: bool) -> list[Numbers]:
 def commonest(codes: Rows) -> Rows:
     counts = np.bincount(codes)
     return np.argsort(-counts, kind="stable")[: min(MAX_LEVELS, np.count_nonzero(counts))]
+
+
+def parts(design: Design, target: Target, fold: Fold) -> tuple[Design, Target, Design, Target]:
+    """What `Model.predict` takes for a fold."""
+    train, test = fold
+    return design.take(train), target.take(train), design.take(test), target.take(test)

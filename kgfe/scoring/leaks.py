@@ -33,9 +33,7 @@ class LeakCheck:
         """The formulas that leak. A glance at a few rows clears nearly all at once."""
         values = [self.evaluate(node, remember=False) for node in nodes]
         numeric = [each.codes if isinstance(each, Keys) else each for each in values]
-        glance = np.reshape(
-            [each[:GLANCE_ROWS] for each in numeric], (len(nodes), -1 * bool(nodes))
-        )
+        glance = np.array([each[:GLANCE_ROWS] for each in numeric])
         return [node for node in self._suspects(nodes, glance) if self(node)]
 
     def sweep(self, names: Sequence[str]) -> list[Node]:

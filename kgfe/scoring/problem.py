@@ -49,7 +49,9 @@ def make_problem(
     raw = Table(frame)
     inputs = model_inputs(raw, grounding)
     clusters = copies(inputs.matrix) if codes is None else codes
-    times = None if time is None else _times(raw, str(time), cv)
+    if time is not None and cv is not None:
+        raise InputError("Give either a time column or a splitter of your own, not both.")
+    times = None if time is None else read_times(raw, str(time))
     masks = {
         name: {"missing_values": column.missing_values, "valid_range": column.valid_range}
         for name, column in grounding.columns.items()
@@ -92,9 +94,7 @@ def search_rows(target: Target, seed: int) -> Rows:
     return np.sort(np.random.default_rng(seed).choice(rows, wanted, replace=False))
 
 
-def _times(table: Table, name: str, cv: Any) -> Numbers:
-    if cv is not None:
-        raise InputError("Give either a time column or a splitter of your own, not both.")
+def read_times(table: Table, name: str) -> Numbers:
     if name not in table.frame:
         raise InputError(f"There is no time column {name!r}.{suggestion(name, table.frame)}")
     times = table.numbers(name)

@@ -14,7 +14,6 @@ Matrix = NDArray[np.float32]
 
 SCREEN_ROWS = 5_000
 GLANCE_ROWS = 400
-BINS = 32
 MAX_CLASSES = 8
 
 
@@ -77,60 +76,6 @@ def quantiles(matrix: Matrix, shares: Sequence[float]) -> list[Matrix]:
     return [np.take_along_axis(ordered, np.rint(share * last).astype(int), 1) for share in shares]
 
 
-def binned(matrix: Matrix) -> NDArray[np.uint8]:
-    """Bins of roughly equal counts, found without sorting all rows. Missing is the last bin."""
-    least, low, middle, high, most = quantiles(matrix, [0, 0.2, 0.5, 0.8, 1])
-    scale = np.where(high > low, (high - low) / 2, (most - least) / 8) + np.float32(1e-20)
-    centred = matrix - middle
-    centred /= np.abs(centred) + scale
-    centred += 1
-    centred *= (BINS - 1.01) / 2
-    return np.fmin(centred, BINS - 1, out=centred).astype(np.uint8)
-
-
-class Histograms:
-    """Sums over the bins of many candidates at once."""
-
-    def __init__(self, bins: NDArray[np.uint8]) -> None:
-        self.count = len(bins)
-        self.cells = (bins + (np.arange(self.count) * BINS)[:, None]).ravel()
-
-    def __call__(self, values: Numbers) -> Numbers:
-        totals = np.bincount(self.cells, np.tile(values, self.count), self.count * BINS)
-        return totals.reshape(-1, BINS).astype(float, copy=False)
-
-
-def split_gains(
-    bins: NDArray[np.uint8], residuals: Numbers, weights: Numbers, predicted: Numbers | None = None
-) -> Numbers:
-    """How much of the residuals each binned row explains, as a chi-square above chance.
-
-    It is the best of one split, a step function that also sees bumps, and a blend.
-    """
-    sums = Histograms(bins)
-    gradients = weights[:, None] * (residuals - np.average(residuals, axis=0, weights=weights))
-    noise = (gradients**2).mean(axis=1)
-    # Each bin is held to its own noise, so that a few loud rows do not pass for a pattern.
-    noise = (noise + noise.mean()) / 2
-    variance, prior = sums(noise), 3 * noise.mean() + 1e-300
-    below = variance.cumsum(axis=1)
-    precision = 1 / (below + prior) + 1 / (below[:, -1:] - below + prior)
-    coarse = variance.reshape(len(bins), -1, 4).sum(axis=2)
-    totals = np.array([sums(gradient) for gradient in gradients.T])
-    split = (totals.cumsum(axis=2) ** 2 * precision).sum(axis=0).max(axis=1)
-    blocks = totals.reshape(len(totals), len(bins), -1, 4).sum(axis=3)
-    steps = (blocks**2 / (coarse + prior) - 0.5 * (coarse > 0)).sum(axis=(0, 2))
-    gains = np.maximum(split, steps) - 2 * (len(totals) - 1)
-    if predicted is None:
-        return gains
-    # A formula that is the true law leaves no pattern along itself. It shows in that the errors
-    # shrink when each prediction moves towards the mean prediction of its bin.
-    means = np.array([sums(noise * each) for each in predicted.T]) / (variance + 1e-300)
-    pull = (means * totals).sum(axis=(0, 2)) - (gradients * predicted).sum()
-    spread = (noise @ predicted**2).sum() - (means**2 * variance).sum(axis=(0, 2))
-    return np.maximum(gains, pull.clip(0) ** 2 / (spread.clip(0) + 1e-6 * prior))
-
-
 def rank_profiles(matrix: Matrix | Numbers) -> Matrix:
     """Rows whose dot products are rank correlations, over the first rows."""
     from scipy.stats import rankdata
@@ -138,12 +83,3 @@ def rank_profiles(matrix: Matrix | Numbers) -> Matrix:
     ranks = rankdata(np.nan_to_num(matrix[:, :GLANCE_ROWS], nan=np.inf), axis=1)
     ranks -= ranks.mean(axis=1, keepdims=True)
     return (ranks / (np.linalg.norm(ranks, axis=1, keepdims=True) + 1e-9)).astype(np.float32)
-
-
-def strengths(sample: Sample, names: Sequence[str]) -> dict[str, float]:
-    """The chi-square of each column alone against the target, the strongest first."""
-    positions = [sample.inputs.names.index(name) for name in names]
-    bins = binned(sample.inputs.matrix[:, positions].T.astype(np.float32))
-    residuals = sample.residuals(sample.target.average())
-    gains = split_gains(bins, residuals, sample.target.weights) if names else np.empty(0)
-    return {names[index]: float(gains[index]) for index in np.argsort(-gains, kind="stable")}

@@ -8,10 +8,10 @@ import numpy as np
 
 from kgfe.formula import Evaluator, Node, to_infix
 from kgfe.formula.values import Numbers, Rows
-from kgfe.scoring.design import Design
+from kgfe.scoring.design import Design, parts
 from kgfe.scoring.folds import Fold
 from kgfe.scoring.metrics import Gain, Metric, gain
-from kgfe.scoring.models import Model, parts
+from kgfe.scoring.models import Model
 from kgfe.scoring.problem import Problem
 
 
@@ -41,10 +41,6 @@ class Validator:
         rows = tested(folds)
         clusters = self.problem.splitter.clusters[rows]
         return gain(self.metric, self.problem.target.take(rows), before, after, clusters)
-
-    def compare(self, formulas: Sequence[Node], folds: Sequence[Fold]) -> Gain:
-        """What a fixed set adds to the raw columns."""
-        return self.gain(self.predict([], folds), self.predict(formulas, folds), folds)
 
 
 def tested(folds: Sequence[Fold]) -> Rows:

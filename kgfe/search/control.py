@@ -2,9 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from threading import Event
+from typing import TypeVar
+
+Result = TypeVar("Result")
 
 
 @dataclass
@@ -17,6 +21,23 @@ class Control:
 
     def stopped(self) -> bool:
         return self.stop.is_set() or time.monotonic() > self.deadline
+
+    def run(self, work: Callable[[], Result]) -> Result:
+        """Ctrl-C cuts the rounds short and lets the work end. A second one ends it at once."""
+        thread = ThreadPoolExecutor(1)
+        running = thread.submit(work)
+        thread.shutdown(wait=False)
+        while not running.done():
+            try:
+                # A signal that lands on another thread does not end a wait without a timeout.
+                wait([running], timeout=0.1)
+            except KeyboardInterrupt:
+                if self.interrupted:
+                    raise
+                self.interrupted = True
+                self.stop.set()
+                self.progress("Stopping: judging what was found", 0.8)
+        return running.result()
 
 
 @contextmanager

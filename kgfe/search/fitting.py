@@ -1,18 +1,12 @@
 """One fit, from the user's table and settings to a finished Study."""
 
-import hashlib
 import numbers
-import platform
 import time
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import asdict
-from importlib.metadata import version
 from types import SimpleNamespace
 from typing import Any
 
 import pandas as pd
 
-from kgfe import __version__
 from kgfe.discriminator.judge import Discriminator
 from kgfe.discriminator.verdict import GRADES
 from kgfe.errors import InputError
@@ -28,17 +22,16 @@ from kgfe.scoring.validation import Validator
 from kgfe.scoring.workers import workers
 from kgfe.search import settings
 from kgfe.search.control import Control
+from kgfe.search.facts import facts_of
 from kgfe.search.gate import Gate
 from kgfe.search.lineup import load_lineup
 from kgfe.search.nested import FOLDS, Search
-from kgfe.search.record import Record
 from kgfe.search.study import Study
 from kgfe.tables.frames import names_of, refuse_empty, with_dates, with_numbers
 from kgfe.tables.sampling import take_rows
 
 MAX_FEATURES = {False: 30, True: 50}
 """By whether the model is linear."""
-LIBRARIES = ("numpy", "pandas", "scikit-learn", "lightgbm", "owlready2", "pint", "rdflib")
 
 
 def fit_study(
@@ -98,8 +91,8 @@ def fit_study(
             target=": ".join(filter(None, [target_name, target_words])),
             parallel=asked.n_jobs not in (None, 1),
         )
-        record = _run(search)
-    run = _facts(search, record, frame) | {
+        record = control.run(search.run)
+    run = facts_of(search, record) | {
         "target": target_name,
         "rows": len(X),
         "weighted": weights is not None,
@@ -143,58 +136,3 @@ def _without_target(columns: Any, names: list[str], y: Any) -> tuple[Any, str | 
         name = strangers[0]
     described = {} if name in names else entries.pop(name or "", {})
     return entries, name, described.get("description", "")
-
-
-def _run(search: Search) -> Record:
-    """Ctrl-C cuts the rounds short and judges what there is. A second one ends it at once."""
-    control, thread = search.control, ThreadPoolExecutor(1)
-    running = thread.submit(search.run)
-    thread.shutdown(wait=False)
-    try:
-        _wait_for(running)
-    except KeyboardInterrupt:
-        control.interrupted = True
-        control.stop.set()
-        control.progress("Stopping: judging what was found", 0.8)
-        _wait_for(running)
-    return running.result()
-
-
-def _wait_for(running: Future[Record]) -> None:
-    # A signal that lands on another thread does not end a wait without a timeout.
-    while not running.done():
-        wait([running], timeout=0.1)
-
-
-def _facts(search: Search, record: Record, frame: pd.DataFrame) -> dict[str, Any]:
-    problem, gate = search.problem, search.gate
-    rows = pd.util.hash_pandas_object(pd.DataFrame(problem.inputs.matrix), index=False)
-    data = hashlib.sha256(rows.to_numpy().tobytes() + problem.target.values.tobytes())
-    return {
-        "id": search.id,
-        "task": problem.target.task,
-        "classes": list(problem.target.classes),
-        "model": search.validator.model.name,
-        "metric": search.validator.metric.name,
-        "gain": record.gain and asdict(record.gain),
-        "refusal": record.refusal,
-        "cut_short": record.cut_short,
-        "searched_rows": len(frame),
-        "split": problem.splitter.describe(),
-        "folds": len(record.folds),
-        "agents": search.lineup.name,
-        "enforced": search.lineup.enforce,
-        "min_grade": gate.discriminator.min_grade,
-        "allowed": gate.discriminator.allowed,
-        "allowed_leaks": list(gate.allowed_leaks),
-        "leaks": [to_infix(node) for node in record.leaks],
-        "banned": sorted(set(search.lineup.operators) - gate.operators),
-        "max_association": gate.max_association,
-        "max_features": search.limit,
-        "description": search.description,
-        "seed": problem.seed,
-        "data_hash": data.hexdigest(),
-        "ontologies": gate.grounding.graph.hashes,
-        "versions": {"kgfe": __version__, "python": platform.python_version()}
-        | {library: version(library) for library in LIBRARIES},
-    }

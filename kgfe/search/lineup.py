@@ -54,11 +54,14 @@ class Lineup:
     operators: Sequence[str] = tuple(OPERATORS)
 
 
+def bundled_lineups() -> list[str]:
+    return sorted(path.stem for path in bundled("agents").glob("*.toml"))
+
+
 def load_lineup(agents: str | PathLike[str], llms: Sequence[Any] | str | None = None) -> Lineup:
     """`agents` is a bundled name or a TOML file. Each of `llms` is a model's name or settings."""
-    folder = bundled("agents")
-    names = sorted(path.stem for path in folder.glob("*.toml"))
-    path = folder / f"{agents}.toml" if agents in names else Path(agents)
+    names = bundled_lineups()
+    path = bundled("agents") / f"{agents}.toml" if agents in names else Path(agents)
     if not path.is_file():
         hint = suggestion(agents, names)
         raise InputError(f"{str(agents)!r} is no file, nor one of {', '.join(names)}.{hint}")

@@ -13,7 +13,8 @@ from kgfe.formula.values import Numbers, Rows
 from kgfe.proposers.operands import Operands
 from kgfe.proposers.protocol import Context, Outcome, Proposal
 from kgfe.scoring.folds import Fold
-from kgfe.scoring.screen import Sample, strengths
+from kgfe.scoring.histograms import strengths
+from kgfe.scoring.screen import Sample
 from kgfe.scoring.selection import choose
 from kgfe.scoring.selectors.base import Scores, Selector
 from kgfe.scoring.selectors.crossed import StepwiseSelector, TopSelector
@@ -127,18 +128,18 @@ class Search:
             self.gate.grounding,
             self.operands,
             *self.gate.columns(),
-            selector.sample,
-            self.linear,
-            self.rounds,
-            self.problem.seed,
-            self.gate.operators,
-            self.description,
-            self.target,
-            self.validator.model.name,
-            self.control.stopped,
-            selector.estimate,
-            self.id,
-            self._memory,
+            sample=selector.sample,
+            linear=self.linear,
+            rounds=self.rounds,
+            seed=self.problem.seed,
+            operators=self.gate.operators,
+            description=self.description,
+            target=self.target,
+            model=self.validator.model.name,
+            stopped=self.control.stopped,
+            estimate=selector.estimate,
+            run=self.id,
+            memory=self._memory,
         )
 
         def go_on() -> bool:

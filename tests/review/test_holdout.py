@@ -12,7 +12,8 @@ import kgfe
 from kgfe.report import Report
 from kgfe.review import evaluate
 from kgfe.review.periods import periods
-from kgfe.scoring.models import Boosting, Linear
+from kgfe.scoring.boosting import Boosting
+from kgfe.scoring.linear import Linear
 
 
 def test_a_saved_set_is_scored_as_its_run_was(found, train, holdout, tmp_path):

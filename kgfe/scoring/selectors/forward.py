@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from kgfe.formula import OPERATORS, Call, Node, call
+from kgfe.formula import Node, call
+from kgfe.formula.tree import gives_keys
 from kgfe.formula.values import Rows
 from kgfe.scoring.rounding import rounded
 from kgfe.scoring.screen import Matrix, quantiles
@@ -49,7 +50,7 @@ class ForwardSelector(Selector):
 
     def prepare(self, node: Node) -> Node:
         """Clip a heavy tail in the formula itself, since the user's model will not."""
-        if _gives_keys(node):
+        if gives_keys(node):
             return node
         values = self.sample.matrix([node])
         heavy, low, high = (float(each[0, 0]) for each in _tails(values))
@@ -78,8 +79,8 @@ class ForwardSelector(Selector):
         return [list(ranking)[:size] for size in (2, 5, 10, 22, self.limit)]
 
     def _candidates(self, nodes: Sequence[Node]) -> Candidates:
-        numeric = [node for node in nodes if not _gives_keys(node)]
-        keyed = [node for node in nodes if _gives_keys(node)]
+        numeric = [node for node in nodes if not gives_keys(node)]
+        keyed = [node for node in nodes if gives_keys(node)]
         matrix = self.sample.matrix(numeric)
         heavy, low, high = _tails(matrix)
         rows = np.flatnonzero(heavy)
@@ -109,10 +110,6 @@ class ForwardSelector(Selector):
             if refit and len(chosen) % STEPS_PER_REFIT == 0:
                 walk = walk.refitted().walk(candidates)
         return chosen, walk.refitted() if refit else fit
-
-
-def _gives_keys(node: Node) -> bool:
-    return isinstance(node, Call) and OPERATORS[node.operator].gives_keys
 
 
 def _tails(matrix: Matrix) -> tuple[np.ndarray, Matrix, Matrix]:

@@ -10,9 +10,10 @@ import numpy as np
 
 from kgfe.formula import Node
 from kgfe.formula.values import Numbers, Rows
-from kgfe.scoring.design import Design
-from kgfe.scoring.models import Boosting, gain_shares, parts
-from kgfe.scoring.screen import Matrix, binned, rank_profiles, split_gains
+from kgfe.scoring.boosting import Boosting, gain_shares
+from kgfe.scoring.design import Design, parts
+from kgfe.scoring.histograms import binned, split_gains
+from kgfe.scoring.screen import Matrix, rank_profiles
 from kgfe.scoring.selectors.base import Scores, Selector, best_first
 from kgfe.scoring.target import Target
 from kgfe.scoring.validation import Validator
