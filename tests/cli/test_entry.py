@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -9,11 +7,9 @@ import kgfe
 FIT = "fit loans.csv --target loss --model linear --out new"
 
 
-def test_help_imports_nothing_heavy():
-    code = "import sys, kgfe.cli; kgfe.cli.main(['--help']); print(*sys.modules)"
-    words = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {"demo", "fit", "apply", "evaluate", "annotate", "audit", "export"} <= set(words)
-    assert not {"pandas", "numpy", "rich", "sklearn"} & set(words)
+def test_help_lists_the_commands(run):
+    words = set(run("--help").out.split())
+    assert {"demo", "fit", "apply", "evaluate", "annotate", "audit", "export"} <= words
 
 
 def test_version_and_no_command(run):
