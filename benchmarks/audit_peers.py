@@ -11,17 +11,12 @@ import json
 import re
 import sys
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from cards import read_table, read_task
 
 TABLES = ("auto_mpg", "concrete", "pima_diabetes")
-
-
-def read(folder: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
-    card = json.loads((folder / "dataset.json").read_text())
-    return pd.read_csv(folder / "data.csv")[list(card["columns"])], card
 
 
 def openfe(X: pd.DataFrame, y: pd.Series, task: str) -> list[str]:
@@ -52,9 +47,7 @@ def autofeat(X: pd.DataFrame, y: pd.Series, task: str) -> list[str]:
 def collect(datasets: Path, out: Path) -> None:
     found: dict[str, dict[str, list[str]]] = {}
     for table in TABLES:
-        frame, card = read(datasets / table)
-        frame = frame.astype(dict.fromkeys(card["categorical"], "category"))
-        X, y = frame.drop(columns=[card["target"], *card["drop"]]), frame[card["target"]]
+        card, X, y = read_task(datasets / table)
         found[table] = {peer.__name__: peer(X, y, card["task"]) for peer in (openfe, autofeat)}
         out.write_text(json.dumps(found, indent=1))
 
@@ -63,7 +56,7 @@ def audit(datasets: Path, collected: Path) -> None:
     import kgfe
 
     for table, by_peer in json.loads(collected.read_text()).items():
-        frame, card = read(datasets / table)
+        card, frame = read_table(datasets / table)
         for peer, formulas in by_peer.items():
             rows = kgfe.audit(formulas, card["columns"], data=frame).to_frame()
             rejected = rows[rows.verdict == "rejected"]

@@ -7,7 +7,6 @@ PEERS_PYTHON is the interpreter of an environment that has OpenFE. Each `kraft` 
 process of its own, and its clock starts after the imports. HermiT's start is on kgfe's clock.
 """
 
-import json
 import os
 import re
 import subprocess
@@ -18,25 +17,17 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-import pandas as pd
+from cards import read_task
 
 CORES = os.cpu_count()
 REPEATS = 5
-
-
-def read(folder: Path) -> tuple[dict[str, Any], pd.DataFrame, pd.Series]:
-    card = json.loads((folder / "dataset.json").read_text(encoding="utf-8"))
-    X = pd.read_csv(next(folder.glob("data.csv*"))).drop(columns=card["drop"])
-    X = X.dropna(subset=card["target"]).reset_index(drop=True)
-    X = X.astype(dict.fromkeys(card["categorical"], "category"))
-    return card, X, X.pop(card["target"])
 
 
 def fit(folder: Path, **settings: Any) -> tuple[float, float]:
     """Seconds on the wall, and of this process's CPU."""
     from kgfe import FeatureEngineer
 
-    card, X, y = read(folder)
+    card, X, y = read_task(folder)
     columns = {name: text for name, text in card["columns"].items() if name in X}
     engineer = FeatureEngineer(task=card["task"], columns=columns, n_jobs=CORES, **settings)
     wall, cpu = time.perf_counter(), time.process_time()
@@ -58,7 +49,7 @@ def time_kraft(folder: Path) -> float:
 def time_openfe(folder: Path) -> float:
     from openfe import OpenFE
 
-    card, X, y = read(folder)
+    card, X, y = read_task(folder)
     X.columns = [f"c{index}" for index in range(X.shape[1])]
     if card["task"] == "classification":
         y = y.astype("category").cat.codes.astype(int)

@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from cards import read_task
 
 import kgfe
 from kgfe.proposers.llm import write_log
@@ -65,10 +66,7 @@ def serving(binary: Path, weights: Path, threads: int) -> Iterator[str]:
 
 
 def run(folder: Path, variant: str, llm: dict[str, Any], out: Path) -> dict[str, Any]:
-    card = json.loads((folder / "dataset.json").read_text())
-    X = pd.read_csv(next(folder.glob("data.csv*"))).dropna(subset=card["target"])
-    y = X.pop(card["target"])
-    X = X.drop(columns=card["drop"]).astype(dict.fromkeys(card["categorical"], "category"))
+    card, X, y = read_task(folder)
     agents, settings = VARIANTS[variant]
     engineer = kgfe.FeatureEngineer(
         task=card["task"],
