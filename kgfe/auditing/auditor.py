@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -10,22 +9,19 @@ import pandas as pd
 
 from kgfe import __version__
 from kgfe.auditing.dialects import Parsed, Reader, bounded
-from kgfe.auditing.listing import Item, Listing, read_listing, split_name
+from kgfe.auditing.inputs import find_target, ground_all, read_described, read_frame, strangers
+from kgfe.auditing.listing import Item, read_listing, split_name
 from kgfe.auditing.result import Audit
 from kgfe.auditing.rows import Row, judged_row, unreadable_row
 from kgfe.discriminator import reasoner
 from kgfe.discriminator.judge import Discriminator
-from kgfe.errors import FormulaError, InputError, suggestion
+from kgfe.errors import FormulaError, suggestion
 from kgfe.formula import substitute
 from kgfe.knowledge.columns import Grounding
-from kgfe.knowledge.graph import KnowledgeGraph, load_graph
-from kgfe.knowledge.grounding import entries, ground, read_entries
+from kgfe.knowledge.graph import load_graph
+from kgfe.knowledge.grounding import entries, read_entries
 from kgfe.search.settings import listed
-from kgfe.tables import frames
 from kgfe.tables.reading import Reading, column_named
-
-Entries = dict[str, dict[str, Any]]
-STRANGER = dict.fromkeys(["role", "unit", "concept"], "unknown")
 
 
 def audit(
@@ -46,9 +42,9 @@ def audit(
     """
     reasoner.start()
     listing, graph = read_listing(formulas), load_graph(listed(ontologies))
-    frame = _frame(data, reading, listing)
-    target, outcome = _target(target, frame, listing)
-    described = read_entries(listing.columns) | _described(columns, frame)
+    frame = read_frame(data, reading, listing)
+    target, outcome = find_target(target, frame, listing)
+    described = read_entries(listing.columns) | read_described(columns, frame)
     known = dict.fromkeys([*described, *(() if frame is None else frame.columns)])
     if target is not None and suggestion(target, known):
         target = column_named(target, list(known), "target column")
@@ -56,10 +52,10 @@ def audit(
     readings = _read(items, Reader(known))
     parsed = [each for each in readings if isinstance(each, Parsed)]
 
-    described |= _strangers(parsed, known)
+    described |= strangers(parsed, known)
     if target is not None:
         described[target] = described.get(target, {}) | {"exclude": True}
-    grounding = _ground(frame, described, graph)
+    grounding = ground_all(frame, described, graph)
     discriminator = Discriminator(grounding, min_grade, _attributes(allow, grounding))
     verdicts = iter(discriminator.judge([each.formula for each in parsed]))
     rows = [
@@ -80,55 +76,6 @@ def audit(
         "ontologies": graph.hashes,
     }
     return Audit(rows, [grounding.columns[name] for name in used], settings)
-
-
-def _frame(data: Any, reading: Reading | None, listing: Listing) -> pd.DataFrame | None:
-    if data is None:
-        return None
-    if isinstance(data, str | PathLike):
-        from kgfe.tables.files import read_table
-
-        data, _ = read_table(Path(data), reading, fitted=Reading.from_dict(listing.reading))
-    frame = frames.as_frame(data)
-    frames.refuse_empty(frame)
-    return frames.with_numbers(frames.with_dates(frame)[0])
-
-
-def _target(
-    target: Any, frame: pd.DataFrame | None, listing: Listing
-) -> tuple[str | None, pd.Series | None]:
-    """Its name and its values, as far as they are known."""
-    if target is None and frame is not None and listing.run.get("target") in list(frame.columns):
-        target = listing.run["target"]
-    if target is None:
-        return None, None
-    if isinstance(target, str | int):
-        if frame is None:
-            return str(target), None
-        name = column_named(str(target), list(frame), "target column")
-        return name, frame[name]
-    if frame is None:
-        raise InputError("The target's values need the data that they belong to.")
-    from kgfe.scoring.target import per_row
-
-    own = getattr(target, "name", None)
-    return own if own in list(frame) else None, per_row(target, len(frame), "The target")
-
-
-def _described(columns: Any, frame: pd.DataFrame | None) -> Entries:
-    """A dictionary may describe more than the data holds, but a near miss is a misspelling."""
-    if frame is None:
-        return read_entries(columns)
-    try:
-        return read_entries(columns, frame.columns)
-    except InputError:
-        if isinstance(columns, list | tuple):
-            raise
-        described = read_entries(columns)
-        bare = [name for name in frame.columns if name not in described]
-        if any(suggestion(name, bare) for name in described if name not in frame):
-            raise
-        return described
 
 
 def _read(items: list[Item], reader: Reader) -> list[Parsed | FormulaError]:
@@ -153,22 +100,6 @@ def _written_out(parsed: Parsed, earlier: Mapping[str, Parsed]) -> Parsed:
     formula = substitute(parsed.formula, {name: part.formula for name, part in used.items()})
     stand_ins = dict.fromkeys(name for part in (parsed, *used.values()) for name in part.stand_ins)
     return Parsed(bounded(formula), list(stand_ins), parsed.keys)
-
-
-def _strangers(parsed: list[Parsed], known: Mapping[str, None]) -> Entries:
-    """Where the columns were given, any other name is a slip, and its words prove nothing."""
-    names = [name for each in parsed for name in each.columns if name not in known]
-    entry = {**STRANGER, "guessed": list(STRANGER)} if known else {}
-    keys = {key: {"role": "category", "guessed": ["role"]} for each in parsed for key in each.keys}
-    return {name: keys.get(name, entry) for name in names}
-
-
-def _ground(frame: pd.DataFrame | None, described: Entries, graph: KnowledgeGraph) -> Grounding:
-    if frame is None:
-        return ground(None, described, graph)
-    absent = {name: entry for name, entry in described.items() if name not in frame}
-    grounding = ground(frame, {n: e for n, e in described.items() if n not in absent}, graph)
-    return ground(None, entries(grounding) | absent, graph) if absent else grounding
 
 
 def _attributes(allow: Iterable[str], grounding: Grounding) -> list[str]:

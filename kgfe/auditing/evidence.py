@@ -9,11 +9,11 @@ import pandas as pd
 from kgfe.errors import InputError
 from kgfe.formula import Call, Constant, Evaluator, Keys, Node, Table, columns_of, to_infix, walk
 from kgfe.formula.values import Numbers
+from kgfe.report.findings import TRACKS
 from kgfe.scoring.association import association, gives_away
 from kgfe.scoring.problem import as_typed
 
 SAMPLE_ROWS = 20_000
-NOTABLE_ASSOCIATION = 0.3
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Witness:
             *(
                 f"Tracks the protected column {name} at {strength:.2f}."
                 for name, strength in tracks.items()
-                if strength >= NOTABLE_ASSOCIATION
+                if strength >= TRACKS
             ),
             *(f"The divisor {divisor} {fault}." for divisor, fault in divisors.items()),
             *([f"Undefined in {gaps.sum():,} of {len(gaps):,} rows."] if gaps.any() else []),

@@ -1,22 +1,21 @@
 """A finished audit, and the forms in which it is read."""
 
-import json
 from dataclasses import dataclass, fields
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from kgfe.auditing.rows import Row
 from kgfe.knowledge.columns import GroundedColumn
-from kgfe.report.document import framed, written
+from kgfe.report.forms import Document
+from kgfe.report.phrases import count
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
 
 @dataclass(frozen=True, repr=False)
-class Audit:
+class Audit(Document):
     rows: list[Row]
     """One for each formula, in the order given."""
     columns: list[GroundedColumn]
@@ -30,8 +29,7 @@ class Audit:
     @property
     def headline(self) -> str:
         total, rejected = len(self.rows), len(self.rejected)
-        formulas = "1 formula" if total == 1 else f"{total:,} formulas"
-        return f"{formulas}: {total - rejected:,} accepted, {rejected:,} rejected."
+        return f"{count(total, 'formula')}: {total - rejected:,} accepted, {rejected:,} rejected."
 
     def to_frame(self) -> pd.DataFrame:
         names = [each.name for each in fields(Row)]
@@ -46,28 +44,16 @@ class Audit:
             "settings": self.settings,
         }
 
-    def to_json(self, path: str | Path | None = None) -> str:
-        return written(json.dumps(self.to_dict(), indent=1, allow_nan=False) + "\n", path)
-
-    def to_markdown(self, path: str | Path | None = None) -> str:
-        return written(self._render("audit.md"), path)
-
-    def to_html(self, path: str | Path | None = None) -> str:
-        return written(self._render("audit.html"), path)
-
     def to_terminal(self) -> "RenderableType":
         from kgfe.auditing.terminal import to_terminal
 
         return to_terminal(self)
 
-    def _render(self, template: str) -> str:
+    def _render(self, ending: str) -> str:
         from kgfe.auditing import tables
         from kgfe.report.templating import render
 
-        return render(template, "kgfe.auditing", audit=self, tables=tables)
-
-    def _repr_html_(self) -> str:
-        return framed(self.to_html())
+        return render(f"audit.{ending}", "kgfe.auditing", audit=self, tables=tables)
 
     def __repr__(self) -> str:
         return f"Audit({self.headline!r})"

@@ -8,7 +8,7 @@ from kgfe.cli.options import Texts, argument, option
 from kgfe.cli.output import emit, form_of, present, say, show
 from kgfe.discriminator import reasoner
 from kgfe.errors import InputError
-from kgfe.runs.folder import check_output
+from kgfe.tables.atomic import check_output
 from kgfe.tables.reading import Reading, column_named
 
 if TYPE_CHECKING:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from kgfe.errors import InputError
+from kgfe.runs.folder import FEATURES
 from kgfe.tables.reading import Reading
 
 
@@ -21,7 +22,7 @@ def argument(help: str, metavar: str | None = None) -> Any:
 
 
 def saved_set(path: Path) -> Path:
-    return path / "features.json" if path.is_dir() else path
+    return path / FEATURES if path.is_dir() else path
 
 
 Texts = list[str] | None

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from kgfe.cli import options as o
 from kgfe.cli.options import argument, option
 from kgfe.cli.output import emit, form_of, present, say
-from kgfe.runs.folder import check_output
+from kgfe.tables.atomic import check_output
 from kgfe.tables.reading import Reading, column_named
 
 

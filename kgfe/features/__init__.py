@@ -2,7 +2,6 @@
 
 from kgfe.features.feature import Feature
 from kgfe.features.feature_set import FeatureSet, load
-from kgfe.features.masks import mask_frame, masked
 from kgfe.features.names import name_for, unique
 
-__all__ = ["Feature", "FeatureSet", "load", "mask_frame", "masked", "name_for", "unique"]
+__all__ = ["Feature", "FeatureSet", "load", "name_for", "unique"]

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 import pyarrow as pa
 
 from kgfe.errors import InputError, suggestion
+from kgfe.features.drift import Drift
+from kgfe.features.feature_set import FeatureSet, fitted_set
 from kgfe.features.inputs import uses
 from kgfe.features.names import unique
 from kgfe.formula import Constant, walk
@@ -22,17 +23,13 @@ from kgfe.tables.reading import Reading, Spelling, match_names
 from kgfe.tables.sources import Source, open_source
 from kgfe.tables.writing import format_of, write_table
 
-if TYPE_CHECKING:
-    from kgfe.features.drift import Drift
-    from kgfe.features.feature_set import FeatureSet
-
 
 @dataclass
 class Applied:
     rows: int = 0
     columns: dict[str, str] = field(default_factory=dict)
     """Each feature's name in the output, which is numbered if the file already had that column."""
-    drift: "Drift | None" = None
+    drift: Drift | None = None
     """Over all rows. None if there were none."""
     masked: Counter[str] = field(default_factory=Counter)
     """For each masked column that formulas read, how many of its values were ruled out."""
@@ -43,7 +40,7 @@ class Applied:
 
 
 def apply_file(
-    feature_set: "FeatureSet",
+    feature_set: FeatureSet,
     source: str | Path,
     out: str | Path,
     options: Reading | None = None,
@@ -66,14 +63,14 @@ def apply_file(
 
 
 def read_like(
-    feature_set: "FeatureSet", path: str | Path, options: Reading | None = None
+    feature_set: FeatureSet, path: str | Path, options: Reading | None = None
 ) -> pd.DataFrame:
     """The whole file, with the columns that the set knows named and read as at fit."""
     return read_table(path, options, fitted=_as_fitted(feature_set))[0]
 
 
 def _extended(
-    feature_set: "FeatureSet", source: Source, interpreter: Interpreter, summary: Applied
+    feature_set: FeatureSet, source: Source, interpreter: Interpreter, summary: Applied
 ) -> Iterator[pa.Table]:
     names, fitted = source.reading.names, interpreter.fitted
     known = match_names([*fitted.columns, *fitted.names], names)
@@ -92,10 +89,9 @@ def _extended(
         yield pa.table([*chunk.columns, *added], [*source.headings, *summary.columns.values()])
 
 
-def _as_fitted(feature_set: "FeatureSet") -> Reading:
+def _as_fitted(feature_set: FeatureSet) -> Reading:
     """The reading of the file at fit, if there was one, and what the formulas need of a column."""
-    feature_set._check_fitted()
-    saved, state = Reading.from_dict(feature_set.reading_), feature_set.state_
+    state, saved = fitted_set(feature_set).state_, Reading.from_dict(feature_set.reading_)
     as_key, as_number = uses(state.formulas.values())
     nodes = (node for formula in state.formulas.values() for node in walk(formula))
     quoted = [n.value for n in nodes if isinstance(n, Constant) and isinstance(n.value, str)]

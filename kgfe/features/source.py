@@ -10,6 +10,7 @@ from kgfe.errors import InputError, suggestion
 from kgfe.formula import Call, columns_of
 from kgfe.tables import frames
 from kgfe.tables.frames import as_frame, library_of, names_of
+from kgfe.tables.sampling import take_rows
 
 SAMPLE_ROWS = 50_000
 
@@ -66,7 +67,7 @@ class Source:
             part = part.sample(frac=SAMPLE_ROWS / count, random_state=0)
         elif count > SAMPLE_ROWS:
             rows = np.sort(np.random.default_rng(0).choice(count, SAMPLE_ROWS, replace=False))
-            part = part.take(rows) if library_of(part) in ("pandas", "pyarrow") else part[rows]
+            part = take_rows(part, rows)
         return named(part, names)
 
     def select(self, names: Sequence[str]) -> Any:

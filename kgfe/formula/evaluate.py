@@ -8,7 +8,7 @@ import numpy as np
 from kgfe.errors import FormulaError
 from kgfe.formula.infix import to_infix
 from kgfe.formula.operators import OPERATORS
-from kgfe.formula.tree import Call, Column, Constant, Node, columns_of, gives_keys
+from kgfe.formula.tree import Call, Column, Constant, Node, columns_of, is_category
 from kgfe.formula.values import Keys, Numbers, Rows, Table, as_keys, label
 
 Statistics = dict[Call, dict[str, Any]]
@@ -67,9 +67,7 @@ class Evaluator:
     def _is_number(self, node: Node) -> bool:
         if isinstance(node, Column):
             return self.table.holds_numbers(node.name)
-        if isinstance(node, Constant):
-            return not isinstance(node.value, str)
-        return not gives_keys(node)
+        return not is_category(node)
 
     def _compute(self, node: Call) -> Numbers | Keys:
         operator = OPERATORS[node.operator]

@@ -82,6 +82,11 @@ def gives_keys(node: Node) -> bool:
     return isinstance(node, Call) and OPERATORS[node.operator].gives_keys
 
 
+def is_category(node: Node) -> bool:
+    """Whether it is a category's text, or gives one. Only a table can say so of a column."""
+    return isinstance(node.value, str) if isinstance(node, Constant) else gives_keys(node)
+
+
 def substitute(node: Node, replacements: Mapping[str, Node]) -> Node:
     """The same formula with the named columns replaced."""
     if isinstance(node, Call):

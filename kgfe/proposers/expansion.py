@@ -6,7 +6,7 @@ from typing import Any
 
 from kgfe.formula import Column, Keys, call
 from kgfe.proposers.moves import Nodes, in_turn
-from kgfe.proposers.protocol import Context, Proposal, Proposer
+from kgfe.proposers.protocol import Context, Proposal, Proposer, check_counts
 from kgfe.scoring.problem import as_typed
 
 CALENDAR_PARTS = ("year", "month", "day", "weekday", "hour")
@@ -53,4 +53,5 @@ class Expander(Proposer):
 
 
 def build(context: Context, settings: Mapping[str, Any]) -> Proposer:
+    check_counts("Expansion", settings, ["budget"])
     return Expander(context, **settings)

@@ -7,6 +7,7 @@ from kgfe.formula import columns_of, parse
 from kgfe.report.phrases import count, listing
 
 TRACKS = 0.3
+"""From this association with a protected column on, a report or an audit says so."""
 MOSTLY = 0.5
 HIGH_VIF = 10
 

@@ -16,13 +16,14 @@ from kgfe.formula import Keys, Table
 from kgfe.formula.values import Numbers, Rows
 from kgfe.knowledge.grounding import ground
 from kgfe.review import restoring
+from kgfe.review.caveats import lapses, overlaps
 from kgfe.review.periods import periods
 from kgfe.review.yardsticks import count_events, yardsticks
 from kgfe.scoring.design import Design
 from kgfe.scoring.folds import Fold, Splitter, copies
 from kgfe.scoring.metrics import Gain, Metric, gain
 from kgfe.scoring.models import Model
-from kgfe.scoring.problem import as_typed, model_inputs
+from kgfe.scoring.problem import as_typed, model_inputs, read_times
 from kgfe.scoring.target import Target
 from kgfe.scoring.workers import workers
 from kgfe.tables.frames import refuse_empty, with_dates
@@ -156,8 +157,8 @@ def evaluate(
         own_gains=own,
         drift=drift.to_dict(),
         findings=[
-            *_overlaps(raw, splitter, fitting, test),
-            *_lapses(run, len(parts[0]), weights, groups),
+            *overlaps(raw, splitter, fitting, test),
+            *lapses(run, len(parts[0]), weights, groups),
         ],
     )
 
@@ -206,9 +207,7 @@ def _times(parts: Sequence[pd.DataFrame], name: str | None) -> pd.Series | None:
     if (times := _both(parts, name, "time")) is None:
         return None
     frame = with_dates(times.to_frame(name))[0]
-    numbers = Table(frame).numbers(str(name))
-    if missing := int(np.isnan(numbers).sum()):
-        raise InputError(f"The time column {name!r} is missing in {missing} rows: drop them.")
+    numbers = read_times(Table(frame), str(name))
     return frame[name] if frame[name].dtype.kind == "M" else pd.Series(numbers, name=name)
 
 
@@ -228,36 +227,3 @@ def _check_target(target: Target, train: Rows, test: Rows) -> None:
     for rows, table in (train, "training table"), (test, "holdout"):
         if len(np.unique(target.values[rows])) < 2:
             raise InputError(f"The target has one value only in the {table}.")
-
-
-def _overlaps(raw: Design, splitter: Splitter, train: Rows, test: Rows) -> list[str]:
-    """The ways in which the holdout is not unseen."""
-    same = copies(np.column_stack([raw.matrix, splitter.target.values]))
-    counts = {"also stand in the training table": np.isin(same[test], same[train])}
-    if (groups := splitter.groups) is not None:
-        counts["belong to a group that was trained on"] = np.isin(groups[test], groups[train])
-    if (times := splitter.times) is not None:
-        counts["are earlier than the last training row"] = times[test] < times[train].max()
-    return [
-        f"{found.sum():,} of the holdout's {len(test):,} rows {what}."
-        for what, found in counts.items()
-        if found.any()
-    ]
-
-
-def _lapses(run: restoring.Run, rows: int, weights: str | None, groups: str | None) -> list[str]:
-    lapsed = {
-        "weights": run.get("weighted") and weights is None,
-        "groups": restoring.was_grouped(run) and groups is None,
-    }
-    found = [
-        f"The run had {what} and this evaluation has none: name their column to use them."
-        for what, missing in lapsed.items()
-        if missing
-    ]
-    if run.get("rows", 0) > rows:
-        found.append(
-            f"The set was made on {run['rows']:,} rows and the training table has {rows:,}. "
-            "If the holdout was among them, its gain is too high."
-        )
-    return found

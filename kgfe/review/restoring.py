@@ -14,12 +14,10 @@ from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.graph import load_graph
 from kgfe.knowledge.grounding import ground
 from kgfe.scoring.metrics import Metric, make_metric
-from kgfe.scoring.models import Model, make_model, task_of
+from kgfe.scoring.models import NAMED_MODELS, Model, make_model, task_of
 from kgfe.scoring.target import Target, code_classes, per_row, read_target
 from kgfe.search.settings import listed
 from kgfe.tables.frames import as_frame, with_dates, with_numbers
-
-NAMED_MODELS = ("lightgbm", "forest", "linear")
 
 Run = Mapping[str, Any]
 

@@ -1,13 +1,11 @@
 """The folder that holds one run's files."""
 
-import os
-import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kgfe.errors import InputError, KgfeError
-from kgfe.tables.atomic import refuse_overwrite
+from kgfe.errors import KgfeError
+from kgfe.tables.atomic import Inputs, check_output
 
 if TYPE_CHECKING:
     from kgfe.features import FeatureSet
@@ -15,23 +13,6 @@ if TYPE_CHECKING:
 
 FEATURES, REPORT, LOG = "features.json", "report.html", "llm.jsonl"
 DEMO_FILES = ("train.csv", "holdout.csv", "columns.yaml")
-
-Inputs = Iterable[str | Path | None]
-
-
-def check_output(path: str | Path, inputs: Inputs = (), force: bool = False) -> None:
-    """Raise now what writing this file would raise after the work. Nothing is left behind."""
-    path = Path(path)
-    if path.exists() and not path.is_file():
-        raise InputError(f"Cannot write {path}: it is a folder or a device, not a file.")
-    refuse_overwrite(path, inputs, force)
-    nearest = next(filter(os.path.lexists, Path(os.path.realpath(path)).parents))
-    if not nearest.is_dir():
-        raise InputError(f"Cannot write {path}: {nearest} is not a folder.")
-    try:
-        tempfile.TemporaryFile(dir=nearest).close()
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
 
 
 class RunFolder:

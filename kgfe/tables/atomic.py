@@ -3,11 +3,14 @@
 import os
 import secrets
 import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from kgfe.errors import InputError, KgfeError
+
+Inputs = Iterable[str | Path | None]
 
 
 @contextmanager
@@ -17,8 +20,7 @@ def replacing(path: str | Path) -> Iterator[Path]:
     # The ending stays, since writers choose a format by it.
     temporary = target.with_name(f".{secrets.token_hex(6)}.{target.name[-48:]}")
     try:
-        if target.exists() and not target.is_file():
-            raise InputError(f"Cannot write {path}: it is a folder or a device, not a file.")
+        _refuse_non_file(path)
         target.parent.mkdir(parents=True, exist_ok=True)
         temporary.touch(exist_ok=False)
         if target.exists():
@@ -40,9 +42,7 @@ def write_text(path: str | Path, text: str) -> None:
         temporary.write_text(text, encoding="utf-8", newline="")
 
 
-def refuse_overwrite(
-    out: str | Path, inputs: Iterable[str | Path | None] = (), force: bool = False
-) -> None:
+def refuse_overwrite(out: str | Path, inputs: Inputs = (), force: bool = False) -> None:
     """Raise if `out` is one of the inputs under any name, or exists and `force` is off."""
     if not os.path.exists(out):
         return
@@ -51,3 +51,22 @@ def refuse_overwrite(
             raise InputError(f"The output {out} is the input {source}. Choose another path.")
     if not force:
         raise InputError(f"{out} exists. Pass --force to replace it.")
+
+
+def check_output(path: str | Path, inputs: Inputs = (), force: bool = False) -> None:
+    """Raise now what writing this file would raise after the work. Nothing is left behind."""
+    path = Path(path)
+    _refuse_non_file(path)
+    refuse_overwrite(path, inputs, force)
+    nearest = next(filter(os.path.lexists, Path(os.path.realpath(path)).parents))
+    if not nearest.is_dir():
+        raise InputError(f"Cannot write {path}: {nearest} is not a folder.")
+    try:
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _refuse_non_file(path: str | Path) -> None:
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise InputError(f"Cannot write {path}: it is a folder or a device, not a file.")

@@ -12,7 +12,8 @@ from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
 
 from kgfe import FeatureSet, KgfeError
-from kgfe.features import mask_frame, name_for, unique
+from kgfe.features import name_for, unique
+from kgfe.features.masks import mask_frame
 from kgfe.formula import parse
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from kgfe import FeatureEngineer
+from kgfe import FeatureEngineer, KgfeError
 
 
 @pytest.fixture(scope="module")
@@ -42,3 +42,9 @@ def test_the_budget_cuts_every_kind_alike(table, tmp_path):
     engineer = FeatureEngineer(agents=lineup, estimator="linear").fit(*table)
     proposed = {each.proposal.formula.operator for each in engineer.study_.record.outcomes}
     assert proposed == {"year", "+", "frequency"}
+
+
+def test_a_misspelt_setting_is_named(table, tmp_path):
+    (lineup := tmp_path / "odd.toml").write_text('[[proposers]]\nkind = "expansion"\nbudjet = 3')
+    with pytest.raises(KgfeError, match="Did you mean 'budget'"):
+        FeatureEngineer(agents=lineup, estimator="linear").fit(*table)

@@ -1,9 +1,8 @@
 import pandas as pd
-import pytest
 
 import kgfe
 from kgfe.report import Report
-from kgfe.runs.folder import RunFolder, check_output
+from kgfe.runs.folder import RunFolder
 
 
 def test_two_runs_that_started_in_one_folder_are_both_kept(tmp_path):
@@ -14,13 +13,6 @@ def test_two_runs_that_started_in_one_folder_are_both_kept(tmp_path):
         folder.save(fitted, lambda fitted=fitted: Report.of(fitted))
     assert kgfe.load(tmp_path / "features.json").run_["id"] == "first"
     assert kgfe.load(tmp_path / "second" / "features.json").run_["id"] == "second"
-
-
-def test_an_input_is_known_under_another_name(tmp_path):
-    (tmp_path / "data.csv").write_text("a\n1\n")
-    (tmp_path / "link.csv").symlink_to(tmp_path / "data.csv")
-    with pytest.raises(kgfe.KgfeError, match="is the input"):
-        check_output(tmp_path / "link.csv", [tmp_path / "data.csv"], force=True)
 
 
 def test_a_check_leaves_nothing_behind(tmp_path):

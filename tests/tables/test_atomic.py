@@ -4,7 +4,7 @@ import os
 import pytest
 
 from kgfe.errors import KgfeError
-from kgfe.tables.atomic import refuse_overwrite, replacing, write_text
+from kgfe.tables.atomic import check_output, refuse_overwrite, replacing, write_text
 
 
 def test_replaces_a_file_and_keeps_its_mode(tmp_path):
@@ -54,3 +54,10 @@ def test_an_earlier_output_needs_force(tmp_path):
     refuse_overwrite(out, [], force=True)
     with pytest.raises(KgfeError, match="--force"):
         refuse_overwrite(out, [], force=False)
+
+
+def test_an_input_is_known_under_another_name(tmp_path):
+    (tmp_path / "data.csv").write_text("a\n1\n")
+    (tmp_path / "link.csv").symlink_to(tmp_path / "data.csv")
+    with pytest.raises(KgfeError, match="is the input"):
+        check_output(tmp_path / "link.csv", [tmp_path / "data.csv"], force=True)

@@ -10,10 +10,9 @@ from kgfe.app.charts import MODELS
 from kgfe.app.pages.layout import bench, chosen, draw, go, whole_number
 from kgfe.app.sets import TITLES, title_of
 from kgfe.discriminator.verdict import GRADES
-from kgfe.folders import bundled
 from kgfe.report import phrases
 from kgfe.scoring.metrics import metrics_for
-from kgfe.search.lineup import load_lineup
+from kgfe.search.lineup import bundled_lineups, load_lineup
 
 CONTRAST = "expansion"
 MAX_LLMS = 8
@@ -55,8 +54,8 @@ def start() -> ResponseReturnValue:
 
 
 def _lineups() -> list[str]:
-    names = {path.stem for path in bundled("agents").glob("*.toml")}
-    return [name for name in dict.fromkeys([*TITLES, *sorted(names)]) if name in names]
+    names = bundled_lineups()
+    return [name for name in dict.fromkeys([*TITLES, *names]) if name in names]
 
 
 def _protected() -> list[str]:

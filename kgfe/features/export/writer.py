@@ -17,7 +17,6 @@ from kgfe.formula import (
     OPERATORS,
     Call,
     Column,
-    Constant,
     Evaluator,
     Keys,
     Node,
@@ -26,7 +25,7 @@ from kgfe.formula import (
     columns_of,
 )
 from kgfe.formula.templates import Template
-from kgfe.formula.tree import gives_keys
+from kgfe.formula.tree import gives_keys, is_category
 
 Code = TypeVar("Code")
 
@@ -116,9 +115,7 @@ class Writer(ABC, Generic[Code]):
             if isinstance(arg, Column):
                 kind = self.state.inputs[arg.name].kind
                 return kind != "text" if len(node.args) == 1 else kind in ("number", "flag")
-            return not (
-                isinstance(arg.value, str) if isinstance(arg, Constant) else gives_keys(arg)
-            )
+            return not is_category(arg)
 
         # Two columns may hold codes that are too long for floats to tell apart.
         return all(map(is_number, node.args)) and not (node.size == 1 < len(columns_of(node)))

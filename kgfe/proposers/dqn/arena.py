@@ -3,22 +3,16 @@
 Formulas are chosen on one half of the rows, so the screen's estimate on the other half is fair.
 """
 
-import json
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from kgfe.discriminator.judge import Discriminator
-from kgfe.errors import InputError
 from kgfe.formula import OPERATORS, Column, Node
-from kgfe.knowledge.columns import Grounding
-from kgfe.knowledge.grounding import ground
+from kgfe.proposers.dqn.datasets import Dataset
 from kgfe.proposers.dqn.episode import BATCH, Actor, Episode, Step
 from kgfe.proposers.enumeration import Enumerator
 from kgfe.proposers.operands import Operands
@@ -31,39 +25,11 @@ from kgfe.scoring.screen import Matrix, rank_profiles
 from kgfe.scoring.selectors.base import Scores, Selector, best_first
 from kgfe.scoring.selectors.forward import ForwardSelector
 from kgfe.scoring.selectors.joint import JointSelector
-from kgfe.scoring.target import Target, read_target
 from kgfe.scoring.validation import Validator
-from kgfe.tables.frames import with_dates
 
 PICKS = 5
 FINALISTS = 20
 SHORTLIST = 14
-
-
-@dataclass(frozen=True)
-class Dataset:
-    name: str
-    frame: pd.DataFrame
-    target: Target
-    grounding: Grounding
-    discriminator: Discriminator
-
-
-def read_dataset(folder: Path, rows: int = 4_000) -> Dataset:
-    """A folder with `data.csv` and a `dataset.json` card, cut to a sample of its rows."""
-    try:
-        card = json.loads((folder / "dataset.json").read_text(encoding="utf-8"))
-        frame = pd.read_csv(next(folder.glob("data.csv*"), folder / "data.csv"))
-        frame = frame.drop(columns=card.get("drop", [])).dropna(subset=card["target"])
-        frame = frame.sample(min(rows, len(frame)), random_state=0, ignore_index=True)
-        frame = frame.astype(dict.fromkeys(card.get("categorical", []), "category"))
-    except (OSError, ValueError, KeyError) as error:
-        raise InputError(f"{folder} is no table with a card: {error!r}") from error
-    target = read_target(frame.pop(card["target"]), len(frame), card.get("task", "auto"))
-    frame, _ = with_dates(frame)
-    described = {name: text for name, text in card.get("columns", {}).items() if name in frame}
-    grounding = ground(frame, described, description=card.get("description", ""))
-    return Dataset(folder.name, frame, target, grounding, Discriminator(grounding))
 
 
 class Played(NamedTuple):

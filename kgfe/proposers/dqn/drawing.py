@@ -6,10 +6,10 @@ from math import log1p
 
 from kgfe.formula import OPERATORS, Call, Column, Node, walk
 from kgfe.proposers.dqn.actions import Action, Pool
+from kgfe.proposers.moves import MAX_OPERATORS
 from kgfe.proposers.operands import Operand
 from kgfe.proposers.protocol import Context
 
-MAX_OPERATORS = 5
 MAX_COLUMNS = 200
 TRIES = 6
 """Draws of operands for each formula that is wanted."""

@@ -13,7 +13,8 @@ import numpy as np
 
 from kgfe.errors import KgfeError
 from kgfe.formula import Node
-from kgfe.proposers.dqn.arena import Arena, Dataset, read_dataset
+from kgfe.proposers.dqn.arena import Arena
+from kgfe.proposers.dqn.datasets import Dataset, read_dataset
 from kgfe.proposers.dqn.episode import BATCH
 from kgfe.proposers.dqn.learner import Learner, start
 from kgfe.proposers.dqn.policy import Policy

@@ -8,7 +8,7 @@ from kgfe.formula import Node, canonical
 from kgfe.proposers.llm.channel import Channel
 from kgfe.proposers.llm.examples import imported_examples, random_examples
 from kgfe.proposers.llm.feedback import IMPORTED, Feedback
-from kgfe.proposers.llm.language import Grammar
+from kgfe.proposers.llm.grammar import Grammar
 from kgfe.proposers.llm.preview import Previewed
 from kgfe.proposers.llm.prompting import Prompter
 from kgfe.proposers.llm.replies import Reader, Suggestion

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from kgfe.errors import FormulaError
 from kgfe.formula import Column, Node, parse
 from kgfe.formula.tokens import spell
-from kgfe.proposers.llm.language import Grammar, from_tree
+from kgfe.proposers.llm.grammar import Grammar
+from kgfe.proposers.llm.language import from_tree
 from kgfe.proposers.llm.text import one_line
 
 MAX_FEATURES = 60

@@ -5,7 +5,7 @@ import pytest
 from kgfe.errors import InputError
 from kgfe.formula import parse
 from kgfe.proposers.dqn import training
-from kgfe.proposers.dqn.arena import read_dataset
+from kgfe.proposers.dqn.datasets import read_dataset
 from kgfe.proposers.dqn.policy import load_policy
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgfe.formula import OPERATORS, to_infix
-from kgfe.proposers.llm.language import Grammar
+from kgfe.proposers.llm.grammar import Grammar
 from kgfe.proposers.llm.replies import Reader
 
 NUMERIC = {"debt": True, "income": True, "loan term": True, "city": False}
