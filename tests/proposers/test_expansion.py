@@ -8,7 +8,7 @@ from kgfe import FeatureEngineer, KgfeError
 @pytest.fixture(scope="module")
 def table():
     """A target that follows a difference which makes no sense."""
-    random, rows = np.random.default_rng(0), 300
+    random, rows = np.random.default_rng(0), 600
     X = pd.DataFrame(
         {
             "weight_kg": random.uniform(50, 110, rows),

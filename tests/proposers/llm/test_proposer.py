@@ -115,6 +115,13 @@ def test_the_next_call_overlaps_with_scoring(serve, fit, monkeypatch):
     assert overlapped == [True]
 
 
+def replayed(fitted):
+    """The model's facts, less the identifier that each fit has of its own."""
+    exchanges = [dict(each) for each in fitted.facts["exchanges"]]
+    assert {each.pop("run") for each in exchanges} == {fitted.feature_set_.run_["id"]}
+    return fitted.facts | {"exchanges": exchanges}
+
+
 def test_a_run_replays_from_its_log_without_a_server(serve, fit, tmp_path):
     chat = serve(["waist / height"], serve.error(429), [BMI], "weight * waist")
     live = fit(chat.model(retries=0), {"log": tmp_path / "live.jsonl"})
@@ -122,7 +129,7 @@ def test_a_run_replays_from_its_log_without_a_server(serve, fit, tmp_path):
     for name in "live.jsonl", "after.jsonl":
         again = fit(chat.model(), {"replay": tmp_path / name}, n_jobs=2)
         pd.testing.assert_frame_equal(again.candidates_, live.candidates_)
-        assert again.facts == live.facts
+        assert replayed(again) == replayed(live)
     assert len(chat.requests) == 4
     with pytest.raises(InputError, match="another table, seed or settings"):
         fit(chat.model(), {"replay": tmp_path / "live.jsonl"}, description="Another")
@@ -143,7 +150,7 @@ def test_limits_and_the_log_outlast_a_restart_after_a_leak(serve, fit, people, t
     assert live.facts["calls"] == len(chat.requests) == 3
     assert "waist" not in chat.requests[1]["raw"]
     again = fit(chat.model(overlap=False, replay=tmp_path / "log"), data=data, columns=columns)
-    assert again.facts == live.facts
+    assert replayed(again) == replayed(live)
 
 
 def test_default_adds_models_to_its_proposers(serve, fit):
