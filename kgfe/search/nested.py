@@ -20,7 +20,7 @@ from kgfe.scoring.selectors.base import Scores, Selector
 from kgfe.scoring.selectors.crossed import StepwiseSelector, TopSelector
 from kgfe.scoring.selectors.forward import ForwardSelector
 from kgfe.scoring.selectors.joint import JointSelector
-from kgfe.scoring.validation import Validator, gathered
+from kgfe.scoring.validation import Validator, gathered, tested
 from kgfe.search.control import Control
 from kgfe.search.exploration import Exploration
 from kgfe.search.gate import Gate, LeakFound
@@ -117,9 +117,10 @@ class Search:
         if refusal:
             return record
         outcomes = furthest(each for each in record.outcomes if each.verdict)
-        per_credit = choice.gain.percent / sum(merged[node] for node in best)
+        credit = selector.credit({n: merged[n] for n in best}, tested(folds), gathered(baseline))
+        per_credit = choice.gain.percent / sum(credit.values())
         chosen = Counter(node for each in by_fold for node in each[choice.cut])
-        kept = [Kept(outcomes[n], per_credit * merged[n], chosen[n] / len(folds)) for n in best]
+        kept = [Kept(outcomes[n], per_credit * credit[n], chosen[n] / len(folds)) for n in credit]
         return replace(record, kept=record.kept + kept, after=choice.predicted)
 
     def _explore(self, fold: Fold, folds: int) -> tuple[Exploration, Scores]:

@@ -6,14 +6,14 @@ from functools import cached_property
 from kgfe.formula import Node
 from kgfe.formula.values import Numbers, Rows
 from kgfe.scoring.folds import Fold
-from kgfe.scoring.selectors.base import Scores, Selector, best_first
-from kgfe.scoring.selectors.joint import JointSelector
+from kgfe.scoring.selectors.base import Scores, best_first
+from kgfe.scoring.selectors.binned import BinnedScreen
 from kgfe.scoring.validation import Validator, gathered
 
 FOLDS = 3
 
 
-class CrossValidating(JointSelector):
+class CrossValidating(BinnedScreen):
     """Scores are the percentage by which the cross-validated error falls."""
 
     def __init__(self, validator: Validator, rows: Rows, limit: int) -> None:
@@ -27,12 +27,6 @@ class CrossValidating(JointSelector):
     @cached_property
     def baseline(self) -> Numbers:
         return self.validator.predict([], self.folds)
-
-    def merge(self, rankings: Sequence[Scores], favoured: Collection[Node]) -> Scores:
-        return Selector.merge(self, rankings, favoured)
-
-    def cuts(self, ranking: Scores, favoured: Collection[Node]) -> list[list[Node]]:
-        return Selector.cuts(self, ranking, favoured)
 
 
 class StepwiseSelector(CrossValidating):

@@ -1,96 +1,27 @@
-"""For trees: screen on what the model gets wrong, then rank the survivors in one joint fit."""
+"""For trees: rank what the screen let through in one joint fit."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import replace
-from functools import cached_property
-from itertools import compress
 
 import numpy as np
 
 from kgfe.formula import Node
 from kgfe.formula.values import Numbers, Rows
 from kgfe.scoring.boosting import Boosting, gain_shares
-from kgfe.scoring.design import Design, parts
+from kgfe.scoring.design import Design
 from kgfe.scoring.histograms import binned, split_gains
-from kgfe.scoring.screen import Matrix, rank_profiles
-from kgfe.scoring.selectors.base import Scores, Selector, best_first
+from kgfe.scoring.screen import Sample, rank_profiles
+from kgfe.scoring.selectors.base import Scores, best_first
+from kgfe.scoring.selectors.binned import ENTRY, NEAR_COPY, BinnedScreen
 from kgfe.scoring.target import Target
-from kgfe.scoring.validation import Validator
 
-BATCH = 128
-NEAR_COPY = 0.97
 COPY = 0.9995
 FAVOUR = 2.0
 JOINT_ROWS = 10_000
-ENTRY = 16.0
-"""The chi-square that a formula must pass, since it is the best of very many."""
 MAX_FAVOURED = 10
 
 
-class JointSelector(Selector):
-    def __init__(self, validator: Validator, rows: Rows, limit: int) -> None:
-        super().__init__(validator, rows, limit)
-        self.pool: list[Node] = []
-        self.favoured: set[Node] = set()
-        self.estimates: Scores = {}
-        self.use: Scores = {}
-        """How much the screen's own model split on each favoured formula."""
-
-    @cached_property
-    def target(self) -> Target:
-        """With wild values pulled in, or the ranking would go to what isolates them."""
-        target = self.problem.target
-        if target.classes:
-            return target
-        low, high = np.quantile(target.values[self.rows], [0.01, 0.99])
-        reach = (high - low) / 2 or np.inf
-        return replace(target, values=target.values.clip(low - reach, high + reach))
-
-    @cached_property
-    def predicted(self) -> Numbers:
-        """From folds inside this exploration's rows, by the raw columns and the graph's formulas.
-
-        So the screen looks for what those still miss.
-        """
-        known = [node for node in self.pool if node in self.favoured]
-        design = self.validator.design(known, self.rows)
-        quick = Boosting(self.problem.seed, learning_rate=0.2, max_trees=60)
-        folds = self.problem.splitter.split(self.sample.rows_in_order, 2)[-3:]
-        submit = self.validator.pool.submit
-        fits = [submit(quick.explain, *parts(design, self.target, fold)) for fold in folds]
-        # Rows that no fold predicts, such as the earliest, count as explained.
-        predicted, use = self.problem.target.matrix().copy(), np.zeros(len(design.names))
-        for fold, fit in zip(folds, fits, strict=True):
-            predicted[fold.test], shares = fit.result()
-            use += shares / len(folds)
-        self.use = dict(zip(known, use[len(use) - len(known) :].tolist(), strict=True))
-        return predicted[self.sample.rows]
-
-    @cached_property
-    def residuals(self) -> Numbers:
-        return self.sample.residuals(self.predicted)
-
-    @cached_property
-    def taken(self) -> Matrix:
-        """The rank profiles of what the model has already."""
-        inputs = self.sample.inputs
-        return rank_profiles(np.delete(inputs.matrix, inputs.categorical, axis=1).T)
-
-    def estimate(self, nodes: Sequence[Node]) -> Scores:
-        new = [node for node in nodes if node not in self.estimates]
-        predicted = self.sample.screened(self.predicted)
-        for start in range(0, len(new), BATCH):
-            batch = new[start : start + BATCH]
-            bins = binned(self.sample.matrix(batch))
-            gains = split_gains(bins, self.residuals, self.sample.target.weights, predicted)
-            self.estimates.update(zip(batch, gains.tolist(), strict=True))
-        return {node: self.estimates[node] for node in nodes}
-
-    def shortlist(self, estimates: Scores, count: int) -> list[Node]:
-        leading = [node for node, gain in best_first(estimates).items() if gain > ENTRY / 2]
-        return self._distinct(leading[: 6 * count], self.taken, NEAR_COPY)[:count]
-
+class JointSelector(BinnedScreen):
     def score(self, nodes: Sequence[Node], favoured: Collection[Node]) -> Scores:
         self.favoured.update(favoured)
         if fresh := self._distinct(nodes, self.taken, COPY):
@@ -117,6 +48,7 @@ class JointSelector(Selector):
 
     def merge(self, rankings: Sequence[Scores], favoured: Collection[Node]) -> Scores:
         """A formula that several folds chose outranks one that a single fold loved."""
+        self.favoured.update(favoured)
         roots: defaultdict[Node, float] = defaultdict(float)
         for ranking in rankings:
             for node, share in ranking.items():
@@ -130,22 +62,23 @@ class JointSelector(Selector):
         cuts = [{*known, *found[:count]} for count in (0, 4, self.limit)]
         return [[node for node in ranking if node in cut][: self.limit] for cut in cuts]
 
+    def credit(self, chosen: Scores, rows: Rows, baseline: Numbers) -> Scores:
+        """Trees split much on a formula that only restates a column. Credit goes to what is new."""
+        predicted = np.zeros((len(self.problem.target), baseline.shape[1]))
+        predicted[rows] = baseline
+        sample = Sample(self.problem, np.unique(rows))
+        bins, seen = binned(sample.matrix(list(chosen))), predicted[sample.rows]
+        news = split_gains(
+            bins, sample.residuals(seen), sample.target.weights, sample.screened(seen)
+        )
+        pairs = zip(chosen.items(), news.clip(1).tolist(), strict=True)
+        return best_first({node: share**0.5 * new for (node, share), new in pairs})
+
     def _best(self, credit: Scores) -> Scores:
         used = [node for node, share in best_first(credit).items() if share > 0]
-        distinct = self._distinct(used, self.taken[:0], NEAR_COPY)
-        return {node: credit[node] for node in distinct}
-
-    def _distinct(self, nodes: Sequence[Node], taken: Matrix, limit: float) -> list[Node]:
-        """Those whose ranks follow neither a taken profile nor an earlier node's."""
-        if not nodes:
-            return []
-        profiles = rank_profiles(self.sample.matrix(nodes))
-        free = np.abs(profiles @ taken.T).max(axis=1, initial=0) < limit
-        alike = np.abs(profiles @ profiles.T) >= limit
-        for index in range(len(nodes)):
-            if free[index]:
-                free[index + 1 :] &= ~alike[index, index + 1 :]
-        return list(compress(nodes, free))
+        favoured_first = sorted(used, key=lambda node: node not in self.favoured)
+        distinct = set(self._distinct(favoured_first, self.taken[:0], NEAR_COPY))
+        return {node: credit[node] for node in used if node in distinct}
 
 
 def _importances(design: Design, target: Target, seed: int) -> Numbers:

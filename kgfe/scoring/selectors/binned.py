@@ -1,0 +1,99 @@
+"""The screen of every selector but the linear one: what does a small LightGBM get wrong?"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+
+from kgfe.formula import Node
+from kgfe.formula.values import Numbers, Rows
+from kgfe.scoring.boosting import Boosting
+from kgfe.scoring.design import parts
+from kgfe.scoring.histograms import binned, split_gains
+from kgfe.scoring.screen import Matrix, rank_profiles
+from kgfe.scoring.selectors.base import Scores, Selector, best_first
+from kgfe.scoring.target import Target
+from kgfe.scoring.validation import Validator
+
+BATCH = 128
+NEAR_COPY = 0.97
+ENTRY = 16.0
+"""The chi-square that a formula must pass, since it is the best of very many."""
+
+
+class BinnedScreen(Selector):
+    def __init__(self, validator: Validator, rows: Rows, limit: int) -> None:
+        super().__init__(validator, rows, limit)
+        self.pool: list[Node] = []
+        self.favoured: set[Node] = set()
+        self.estimates: Scores = {}
+        self.use: Scores = {}
+        """How much the screen's own model split on each favoured formula."""
+
+    @cached_property
+    def target(self) -> Target:
+        """With wild values pulled in, or the ranking would go to what isolates them."""
+        target = self.problem.target
+        if target.classes:
+            return target
+        low, high = np.quantile(target.values[self.rows], [0.01, 0.99])
+        reach = (high - low) / 2 or np.inf
+        return replace(target, values=target.values.clip(low - reach, high + reach))
+
+    @cached_property
+    def predicted(self) -> Numbers:
+        """From folds inside this exploration's rows, by the raw columns and the graph's formulas.
+
+        So the screen looks for what those still miss.
+        """
+        known = [node for node in self.pool if node in self.favoured]
+        design = self.validator.design(known, self.rows)
+        quick = Boosting(self.problem.seed, learning_rate=0.2, max_trees=60)
+        folds = self.problem.splitter.split(self.sample.rows_in_order, 2)[-3:]
+        submit = self.validator.pool.submit
+        fits = [submit(quick.explain, *parts(design, self.target, fold)) for fold in folds]
+        # Rows that no fold predicts, such as the earliest, count as explained.
+        predicted, use = self.problem.target.matrix().copy(), np.zeros(len(design.names))
+        for fold, fit in zip(folds, fits, strict=True):
+            predicted[fold.test], shares = fit.result()
+            use += shares / len(folds)
+        self.use = dict(zip(known, use[len(use) - len(known) :].tolist(), strict=True))
+        return predicted[self.sample.rows]
+
+    @cached_property
+    def residuals(self) -> Numbers:
+        return self.sample.residuals(self.predicted)
+
+    @cached_property
+    def taken(self) -> Matrix:
+        """The rank profiles of what the model has already."""
+        inputs = self.sample.inputs
+        return rank_profiles(np.delete(inputs.matrix, inputs.categorical, axis=1).T)
+
+    def estimate(self, nodes: Sequence[Node]) -> Scores:
+        new = [node for node in nodes if node not in self.estimates]
+        predicted = self.sample.screened(self.predicted)
+        for start in range(0, len(new), BATCH):
+            batch = new[start : start + BATCH]
+            bins = binned(self.sample.matrix(batch))
+            gains = split_gains(bins, self.residuals, self.sample.target.weights, predicted)
+            self.estimates.update(zip(batch, gains.tolist(), strict=True))
+        return {node: self.estimates[node] for node in nodes}
+
+    def shortlist(self, estimates: Scores, count: int) -> list[Node]:
+        leading = [node for node, gain in best_first(estimates).items() if gain > ENTRY / 2]
+        return self._distinct(leading[: 6 * count], self.taken, NEAR_COPY)[:count]
+
+    def _distinct(self, nodes: Sequence[Node], taken: Matrix, limit: float) -> list[Node]:
+        """Those whose ranks follow neither a taken profile nor an earlier node's."""
+        if not nodes:
+            return []
+        profiles = rank_profiles(self.sample.matrix(nodes))
+        free = np.abs(profiles @ taken.T).max(axis=1, initial=0) < limit
+        alike = np.abs(profiles @ profiles.T) >= limit
+        for index in range(len(nodes)):
+            if free[index]:
+                free[index + 1 :] &= ~alike[index, index + 1 :]
+        return list(compress(nodes, free))
