@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from kgfe.knowledge.grounding import Annotation, entries
-from kgfe.knowledge.grounding.declarations import UNKNOWN, Entry, declared
-from kgfe.runs.training import Entries, declaring
+from kgfe.knowledge.grounding.declarations import UNKNOWN, Entries, Entry, declared, declaring
 
 MEANING = ("role", "unit", "concept")
 

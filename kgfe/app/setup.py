@@ -11,7 +11,8 @@ import pandas as pd
 from kgfe.engineer import FeatureEngineer
 from kgfe.features import FeatureSet
 from kgfe.knowledge.grounding import Annotation, annotate
-from kgfe.runs.training import Entries, Training, read_training
+from kgfe.knowledge.grounding.declarations import Entries
+from kgfe.runs.training import Training, read_training
 from kgfe.scoring.target import Target, read_target
 from kgfe.tables.reading import Reading
 

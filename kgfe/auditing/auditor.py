@@ -20,6 +20,7 @@ from kgfe.formula import substitute
 from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.graph import load_graph
 from kgfe.knowledge.grounding import entries, read_entries
+from kgfe.knowledge.grounding.marks import with_marks
 from kgfe.search.settings import listed
 from kgfe.tables.reading import Reading, column_named
 
@@ -42,7 +43,7 @@ def audit(
     """
     reasoner.start()
     listing, graph = read_listing(formulas), load_graph(listed(ontologies))
-    frame = read_frame(data, reading, listing)
+    frame, reading = read_frame(data, reading, listing)
     target, outcome = find_target(target, frame, listing)
     described = read_entries(listing.columns) | read_described(columns, frame)
     known = dict.fromkeys([*described, *(() if frame is None else frame.columns)])
@@ -55,6 +56,8 @@ def audit(
     described |= strangers(parsed, known)
     if target is not None:
         described[target] = described.get(target, {}) | {"exclude": True}
+    if frame is not None:
+        described = with_marks(frame, described, reading, graph)
     grounding = ground_all(frame, described, graph)
     discriminator = Discriminator(grounding, min_grade, _attributes(allow, grounding))
     verdicts = iter(discriminator.judge([each.formula for each in parsed]))

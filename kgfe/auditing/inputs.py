@@ -13,25 +13,27 @@ from kgfe.errors import InputError, suggestion
 from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.graph import KnowledgeGraph
 from kgfe.knowledge.grounding import entries, ground, read_entries
+from kgfe.knowledge.grounding.declarations import Entries
 from kgfe.tables import frames
 from kgfe.tables.reading import Reading, column_named
-
-Entries = dict[str, dict[str, Any]]
-
 
 STRANGER = dict.fromkeys(["role", "unit", "concept"], "unknown")
 
 
-def read_frame(data: Any, reading: Reading | None, listing: Listing) -> pd.DataFrame | None:
+def read_frame(
+    data: Any, reading: Reading | None, listing: Listing
+) -> tuple[pd.DataFrame | None, Reading]:
+    """The table, and how it was written if it is a file."""
+    settled = Reading()
     if data is None:
-        return None
+        return None, settled
     if isinstance(data, str | PathLike):
         from kgfe.tables.files import read_table
 
-        data, _ = read_table(Path(data), reading, fitted=Reading.from_dict(listing.reading))
+        data, settled = read_table(Path(data), reading, fitted=Reading.from_dict(listing.reading))
     frame = frames.as_frame(data)
     frames.refuse_empty(frame)
-    return frames.with_numbers(frames.with_dates(frame)[0])
+    return frames.with_numbers(frames.with_dates(frame)[0]), settled
 
 
 def find_target(

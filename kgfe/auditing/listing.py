@@ -12,7 +12,7 @@ import pandas as pd
 from kgfe.errors import InputError
 from kgfe.formula import Node, to_infix
 from kgfe.formula.tokens import NAME
-from kgfe.knowledge.grounding.dictionary import read_document
+from kgfe.tables.documents import read_document
 
 DOCUMENTS = (".yaml", ".yml", ".json")
 TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")

@@ -36,13 +36,15 @@ def annotate(
         if out.suffix.lower() not in (".yaml", ".yml"):
             raise InputError(f"Cannot write {out}: use the ending .yaml.")
     from kgfe.knowledge import grounding
-    from kgfe.runs.marks import with_marks
+    from kgfe.knowledge.graph import load_graph
+    from kgfe.knowledge.grounding.marks import with_marks
     from kgfe.tables.files import read_table
 
     frame, reading = read_table(data, reading)
     target = target and column_named(target, list(frame), "target column")
     described = grounding.read_entries(columns, frame.columns)
-    described = with_marks(frame, described, reading, ontology or (), description)
+    if not strict:
+        described = with_marks(frame, described, reading, load_graph(ontology or ()), description)
     annotation = grounding.annotate(
         frame, described, ontology or (), description, target=target, strict=strict
     )

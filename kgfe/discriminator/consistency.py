@@ -11,9 +11,9 @@ from kgfe.discriminator.recipes import Recipe
 from kgfe.errors import InputError, OntologyError, ReasonerError
 from kgfe.formula import Column, columns_of, to_infix
 from kgfe.knowledge.columns import GroundedColumn, Grounding
-from kgfe.knowledge.concepts import Concept
+from kgfe.knowledge.concepts import NON_INTERPRETABLE, Concept
 from kgfe.knowledge.graph import KnowledgeGraph
-from kgfe.knowledge.ontology.compiling import NON_INTERPRETABLE, Ontology
+from kgfe.knowledge.ontology.compiling import Ontology
 from kgfe.knowledge.ontology.files import Source, read_sources
 from kgfe.knowledge.ontology.manchester import in_words, spell
 from kgfe.knowledge.ontology.modules import Axiom, Modules, n_triples

@@ -14,10 +14,9 @@ from kgfe.discriminator.verdict import GRADES, Grade, Verdict
 from kgfe.errors import InputError, ReasonerError, suggestion
 from kgfe.formula import OPERATORS, Call, Column, Node, to_infix, walk
 from kgfe.knowledge.columns import Grounding
-from kgfe.knowledge.concepts import KGFE
+from kgfe.knowledge.concepts import KGFE, NON_INTERPRETABLE
 from kgfe.knowledge.graph import Rule
 
-NON_INTERPRETABLE = KGFE + "NonInterpretable"
 USES_AGE = KGFE + "UsesAge"
 GRADE_CLASSES = {grade: KGFE + grade.title() for grade in GRADES}
 FLOOR_RULES = (KGFE + "UsesUnknownColumn", KGFE + "UnnamedUnit")

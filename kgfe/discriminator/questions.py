@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kgfe.discriminator import reasoner
 from kgfe.errors import OntologyError
 from kgfe.knowledge.concepts import KGFE
+from kgfe.knowledge.ontology.hierarchy import reach
 from kgfe.knowledge.ontology.triples import OWL, SUBCLASS, SWRL, TYPE
 
 INDIVIDUAL = "urn:kgfe:formula:"
@@ -85,22 +86,10 @@ class Questions:
         return self._seen_as[iri]
 
     def _above(self, iris: Iterable[str]) -> set[str]:
-        found = set(iris)
-        ahead = list(found)
-        while ahead:
-            new = set(self._parents.get(ahead.pop(), ())) - found
-            found |= new
-            ahead += new
-        return found
+        return set(reach(iris, self._parents.get))
 
     def _below(self, individuals: Iterable[int]) -> set[int]:
-        found = set(individuals)
-        ahead = list(found)
-        while ahead:
-            new = self._descriptions[ahead.pop()].operands - found
-            found |= new
-            ahead += new
-        return found
+        return set(reach(individuals, lambda i: self._descriptions[i].operands))
 
     def _triples(self, i: int) -> list[str]:
         classes, operators, operands = self._descriptions[i]

@@ -30,15 +30,6 @@ class Classification:
     parents: dict[str, set[str]] = field(default_factory=dict)
     """The direct superclasses and the equivalents of each satisfiable class that has any."""
 
-    def superclasses(self, iri: str) -> set[str]:
-        """The class itself and every class that subsumes it."""
-        found, ahead = {iri}, [iri]
-        while ahead:
-            new = self.parents.get(ahead.pop(), set()) - found
-            found |= new
-            ahead += new
-        return found
-
 
 def classify(triples: str, timeout: float | None = None) -> Classification:
     """HermiT's class hierarchy for an ontology in N-Triples. Imports are not followed."""

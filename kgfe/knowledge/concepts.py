@@ -6,6 +6,7 @@ from typing import Literal, get_args
 from kgfe.formula import Node
 
 KGFE = "urn:kgfe:"
+NON_INTERPRETABLE = KGFE + "NonInterpretable"
 
 Role = Literal[
     "measure",

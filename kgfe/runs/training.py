@@ -11,7 +11,8 @@ from kgfe.errors import InputError
 from kgfe.features.applying import read_like
 from kgfe.knowledge.graph import load_graph
 from kgfe.knowledge.grounding import ground, read_entries
-from kgfe.runs.marks import with_marks
+from kgfe.knowledge.grounding.declarations import Entries, declaring
+from kgfe.knowledge.grounding.marks import with_marks
 from kgfe.search.control import Control
 from kgfe.search.settings import listed
 from kgfe.tables.files import read_table
@@ -21,8 +22,6 @@ from kgfe.tables.sources import open_source
 if TYPE_CHECKING:
     from kgfe.engineer import FeatureEngineer
     from kgfe.features import FeatureSet
-
-Entries = dict[str, dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -74,8 +73,9 @@ class Training:
         if not X.shape[1]:
             raise InputError(f"No column is left to predict {self.target!r} from.")
         columns = {name: entry for name, entry in described.items() if name not in gone}
-        ontologies = listed(engineer.ontologies)
-        columns = with_marks(X, columns, self.reading, ontologies, engineer.description)
+        if self.reading.signs and not engineer.strict:
+            graph = load_graph(listed(engineer.ontologies))
+            columns = with_marks(X, columns, self.reading, graph, engineer.description)
         engineer.set_params(columns=columns, time=time)
         return X, self.frame[self.target], self._of(self.groups), self._of(self.weights)
 
@@ -164,10 +164,3 @@ def _protecting(described: Entries, protected: Sequence[str], names: list[str]) 
                 entry, protected=attribute or entry.get("protected") or True
             )
     return described
-
-
-def declaring(entry: dict[str, Any], **stated: Any) -> dict[str, Any]:
-    """The entry with these fields set, and no longer marked as guessed. None takes one out."""
-    guessed = [field for field in entry.get("guessed", ()) if field not in stated]
-    merged = entry | stated | {"guessed": guessed or None}
-    return {field: value for field, value in merged.items() if value is not None}

@@ -55,6 +55,11 @@ class Reading:
         if (self.skip or 0) < 0:
             raise InputError("--skip takes a number of lines, 0 or more.")
 
+    @property
+    def signs(self) -> dict[str, str]:
+        """The currency or percent sign of each column that has one."""
+        return {name: column.symbol for name, column in self.columns.items() if column.symbol}
+
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 

@@ -10,6 +10,7 @@ import pytest
 
 from kgfe.discriminator import hermit, reasoner
 from kgfe.errors import ReasonerError
+from kgfe.knowledge.ontology.hierarchy import reach
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
 
@@ -19,7 +20,11 @@ CHAIN = f"<urn:a> {SUBCLASS} <urn:b> .\n<urn:b> {SUBCLASS} <urn:c> .\n"
 
 
 def answers():
-    return reasoner.classify(CHAIN).superclasses("urn:a") == {"urn:a", "urn:b", "urn:c"}
+    return set(reach(["urn:a"], reasoner.classify(CHAIN).parents.get)) == {
+        "urn:a",
+        "urn:b",
+        "urn:c",
+    }
 
 
 def is_running(pid):
@@ -49,7 +54,7 @@ def test_imports_are_not_followed(tmp_path):
     other = tmp_path / "other.nt"
     other.write_text(f"<urn:c> {SUBCLASS} <urn:d> .\n")
     found = reasoner.classify(CHAIN + f"<urn:o> <{OWL}imports> <{other.as_uri()}> .\n")
-    assert found.superclasses("urn:b") == {"urn:b", "urn:c"}
+    assert set(reach(["urn:b"], found.parents.get)) == {"urn:b", "urn:c"}
 
 
 def test_a_bad_question_is_an_error_that_the_helper_survives():

@@ -15,7 +15,7 @@ from kgfe.knowledge.grounding.drafts import Draft, draft_masks
 from kgfe.knowledge.grounding.statements import LIKE
 from kgfe.knowledge.grounding.table import ground
 from kgfe.knowledge.grounding.writing import entries, yaml_line, yaml_text
-from kgfe.tables.frames import as_frame, with_dates
+from kgfe.tables.frames import as_frame, with_dates, with_numbers
 
 _PREFACE = """\
 # What kgfe makes of each column. Correct it, and pass it back as the columns file.
@@ -71,7 +71,7 @@ def annotate(
     strict: bool = False,
 ) -> Annotation:
     """Show what kgfe makes of each column of a table. The `target` is left out."""
-    frame = with_dates(as_frame(X))[0]
+    frame = with_dates(with_numbers(as_frame(X)))[0]
     names = list(frame.columns)
     if target is not None and str(target) not in names:
         by_name = read_entries(columns, None if _is_by_name(columns) else names)

@@ -10,7 +10,7 @@ from kgfe.knowledge.grounding.guess import QUANTITIES, Context, Guess
 from kgfe.knowledge.grounding.inference import infer
 from kgfe.knowledge.grounding.phrases import Phrase
 from kgfe.knowledge.grounding.plausibility import doubt
-from kgfe.knowledge.grounding.reading import phrase_of
+from kgfe.knowledge.grounding.reading import has_worded_unit, phrase_of
 from kgfe.knowledge.grounding.statements import overlaid, statement
 from kgfe.knowledge.grounding.values import Values
 
@@ -77,7 +77,7 @@ def _doubts(guess: Guess, own: Guess, values: Values, context: Context) -> list[
     if guess.unit is None or not guess.scale_known:
         return []
     doubts = [guess.concept and doubt(guess.concept, guess.unit, values, context.graph)]
-    worded = own.unit if any("states the unit" in line for line in own.evidence) else None
+    worded = own.unit if has_worded_unit(own.evidence) else None
     if worded and not guess.unit.currency and worded.conversion_to(guess.unit) != (1, 0):
         doubts.append(f"Its unit is given as {guess.unit}, but its wording says {worded}.")
     return [text for text in doubts if text]

@@ -11,6 +11,7 @@ from kgfe.knowledge.concepts import ROLES
 from kgfe.knowledge.grounding.dictionary import read_dictionary
 
 Entry = dict[str, Any]
+Entries = dict[str, Entry]
 Columns = Mapping[Any, Any] | Sequence[Any] | str | PathLike | None
 
 UNKNOWN = "unknown"
@@ -37,6 +38,13 @@ def read_entries(columns: Columns, names: Iterable[object] | None = None) -> dic
 def declared(entry: Entry) -> frozenset[str]:
     """The fields that the user vouches for."""
     return frozenset(entry).intersection(FIELDS).difference(entry.get("guessed", ()))
+
+
+def declaring(entry: Entry, **stated: Any) -> Entry:
+    """The entry with these fields set, and no longer marked as guessed. None takes one out."""
+    guessed = [field for field in entry.get("guessed", ()) if field not in stated]
+    merged = entry | stated | {"guessed": guessed or None}
+    return {field: value for field, value in merged.items() if value is not None}
 
 
 def _pairs(columns: Any, names: list[str] | None) -> Iterable[tuple[Any, Any]]:

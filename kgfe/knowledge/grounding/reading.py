@@ -1,5 +1,6 @@
 """Read one description or header, beside the column's values."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from kgfe.knowledge.concepts import Role
@@ -89,10 +90,14 @@ def _as_meant(stated: Stated, phrase: Phrase, values: Values, context: Context) 
 
 def _stating(guess: Guess, stated: Stated, phrase: Phrase) -> Guess:
     role = guess.concept.role if guess.concept and guess.concept.role else role_of(stated.unit)
-    reason = (
-        f"the {phrase.source} states the unit {stated.text.strip('()[] _') or str(stated.unit)!r}"
-    )
+    written = stated.text.strip("()[] _") or str(stated.unit)
+    reason = f"the {phrase.source} states the unit {written!r}"
     return guess.because(reason, role=role, unit=stated.unit)
+
+
+def has_worded_unit(evidence: Iterable[str]) -> bool:
+    """Whether `_stating` gave the unit, from a header or a description."""
+    return any("states the unit" in line for line in evidence)
 
 
 def _in_multiples(guess: Guess, stated: Stated, phrase: Phrase, context: Context) -> Guess:

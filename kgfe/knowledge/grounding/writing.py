@@ -21,10 +21,9 @@ def entries(grounding: Grounding) -> dict[str, Entry]:
 
 
 def _entry(column: GroundedColumn) -> Entry:
-    unit = LIKE + column.unit_like if column.unit_like else column.unit and column.unit.text
     always = {
         "role": column.role,
-        "unit": unit or UNKNOWN,
+        "unit": unit_text(column) or UNKNOWN,
         "concept": column.concept.name if column.concept else UNKNOWN,
         "family": False,
         "evidence": list(column.evidence),
@@ -38,6 +37,12 @@ def _entry(column: GroundedColumn) -> Entry:
     }
     kept = {key: value for key, value in optional.items() if value or key in column.declared}
     return {key: (always | kept)[key] for key in (*FIELDS, "evidence") if key in always | kept}
+
+
+def unit_text(column: GroundedColumn) -> str | None:
+    if column.unit_like:
+        return LIKE + column.unit_like
+    return column.unit.text if column.unit else None
 
 
 def paste_lines(grounding: Grounding, names: Iterable[str]) -> str:

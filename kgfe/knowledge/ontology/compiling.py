@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from kgfe.errors import OntologyError, suggestion
-from kgfe.knowledge.concepts import KGFE
+from kgfe.knowledge.concepts import KGFE, NON_INTERPRETABLE
 from kgfe.knowledge.ontology.axioms import logical_axioms
 from kgfe.knowledge.ontology.describing import MEANING, describe_concepts
 from kgfe.knowledge.ontology.files import Source
@@ -17,7 +17,6 @@ from kgfe.knowledge.ontology.triples import OWL, RDFS, SKOS, SWRL, Triples, loca
 from kgfe.knowledge.ontology.unit_entries import unit_entries
 from kgfe.knowledge.ontology.vocabularies import foreign_units
 
-NON_INTERPRETABLE = KGFE + "NonInterpretable"
 OWL_TERMS = (
     "AllDifferent AllDisjointClasses AllDisjointProperties Annotation AnnotationProperty "
     "AsymmetricProperty Axiom Class DataRange DatatypeProperty FunctionalProperty NamedIndividual "

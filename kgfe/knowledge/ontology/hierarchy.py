@@ -1,8 +1,11 @@
 """Which named class is stated to lie below which."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from kgfe.knowledge.ontology.triples import EQUIVALENT, OWL, RDFS, SUBCLASS, Triples, is_own
+
+T = TypeVar("T")
 
 
 class Hierarchy:
@@ -33,21 +36,22 @@ class Hierarchy:
 
     def above(self, iris: Iterable[str]) -> list[str]:
         """These classes and their ancestors, nearest first."""
-        return _reach(iris, self.parents)
+        return reach(iris, self.parents.get)
 
     def below(self, iris: Iterable[str]) -> list[str]:
         children: dict[str, list[str]] = {}
         for child, parents in self.parents.items():
             for parent in parents:
                 children.setdefault(parent, []).append(child)
-        return _reach(iris, children)
+        return reach(iris, children.get)
 
 
-def _reach(start: Iterable[str], links: dict[str, list[str]]) -> list[str]:
+def reach(start: Iterable[T], links: Callable[[T], Iterable[T] | None]) -> list[T]:
+    """These, and all that their links lead to, nearest first."""
     found = list(dict.fromkeys(start))
     seen = set(found)
-    for iri in found:
-        for other in links.get(iri, ()):
+    for one in found:
+        for other in links(one) or ():
             if other not in seen:
                 seen.add(other)
                 found.append(other)

@@ -21,7 +21,7 @@ from kgfe.proposers.llm.settings import read_settings
 from kgfe.proposers.llm.summaries import summary
 from kgfe.proposers.llm.text import one_line, render
 from kgfe.scoring.problem import as_typed
-from kgfe.tables.frames import as_frame, with_dates
+from kgfe.tables.frames import as_frame, with_dates, with_numbers
 
 COLUMNS_PER_CALL = 8
 TOKENS_PER_COLUMN = 50
@@ -34,7 +34,7 @@ def draft_columns(
 ) -> Annotation:
     """The same annotation, with guesses marked as model-labelled for its unknown columns."""
     settings, grounding = read_settings(model), annotation.grounding
-    frame = with_dates(as_frame(X))[0][list(grounding.columns)]
+    frame = with_dates(with_numbers(as_frame(X)))[0][list(grounding.columns)]
     unknown = {name: column for name, column in grounding.columns.items() if _is_open(column)}
     table = Table(frame)
     lines = {name: _line(each, summary(as_typed(table, name))) for name, each in unknown.items()}

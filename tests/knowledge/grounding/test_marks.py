@@ -57,3 +57,16 @@ def test_a_draft_shows_the_sign(tmp_path, capsys):
     entry = yaml.safe_load(draft)["price"]
     assert entry["unit"] == "EUR" and "unit" in entry["guessed"]
     assert "written with €" in draft and "no currency" not in draft
+
+
+def test_an_audit_reads_the_signs_in_its_data(tmp_path):
+    path = written(tmp_path, price="${:.2f}", cost="€{:.2f}", fee="${:.2f}")
+    mixed, alike = kgfe.audit(["price + cost", "price + fee"], data=path).rows
+    assert (mixed.verdict, mixed.rule) == ("rejected", "currency-mismatch")
+    assert (alike.verdict, alike.unit) == ("accepted", "USD")
+
+
+def test_a_strict_run_takes_no_sign(tmp_path):
+    engineer = kgfe.FeatureEngineer(strict=True)
+    read_training(written(tmp_path, price="${:.2f}"), "y").arguments(engineer)
+    assert engineer.columns == {}
