@@ -1,4 +1,4 @@
-"""The screen of every selector but the linear one: what does a small LightGBM get wrong?"""
+"""The screen of every selector but the linear one: what does the model get wrong?"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ from kgfe.scoring.histograms import binned, split_gains
 from kgfe.scoring.screen import Matrix, rank_profiles
 from kgfe.scoring.selectors.base import Scores, Selector, best_first
 from kgfe.scoring.target import Target
-from kgfe.scoring.validation import Validator
+from kgfe.scoring.validation import Validator, tested
 
 BATCH = 128
 NEAR_COPY = 0.97
@@ -59,6 +59,9 @@ class BinnedScreen(Selector):
         for fold, fit in zip(folds, fits, strict=True):
             predicted[fold.test], shares = fit.result()
             use += shares / len(folds)
+        if folds and not isinstance(self.validator.model, Boosting):
+            # A forest, say, misses what boosting finds, so its own errors are the better guide.
+            predicted[tested(folds)] = self.validator.predict(known, folds)
         self.use = dict(zip(known, use[len(use) - len(known) :].tolist(), strict=True))
         return predicted[self.sample.rows]
 
