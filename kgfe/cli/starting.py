@@ -32,7 +32,7 @@ def demo(
     say()
     show((shown.save(folder) if folder else shown.report()).to_terminal())
     say()
-    say("The reasoner rejects what makes no sense, however well it scores:")
+    say("A formula that makes no sense is rejected, however well it scores:")
     show(explained(shown.audit.rows[0]))
     say()
     if folder:
