@@ -76,7 +76,7 @@ def main(gains: str, timed: str | None = None) -> None:
     runs, peers = pd.read_csv(gains), pd.read_csv(Path(__file__).with_name("peers.csv"))
     default = runs[runs.variant == "default"]
     by_table(default[default.seed < 3], peers)
-    show("Variants", runs[runs.seed < 3].pivot_table("gain", "variant", "model"))
+    show("Headers alone", runs[runs.variant == "headers"].pivot_table("gain", "variant", "model"))
     show("Variants, seed 0", runs[runs.seed == 0].pivot_table("gain", "variant", "model"))
     shuffled = runs[runs.variant == "shuffled"]
     kept = (shuffled.features > 0).groupby(shuffled.model).agg(["sum", "count"])
