@@ -5,7 +5,6 @@
 It is compare.py's protocol in one warm process for each core, and scores each set of features once.
 """
 
-import argparse
 import hashlib
 import json
 import os
@@ -21,6 +20,7 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 from methods import settings
+from options import common_options
 from protocol import score, split, tables_in
 
 import kgfe
@@ -92,11 +92,7 @@ def measure(folder: Path, seed: int, model: str, variant: str, first_ten: bool) 
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="+", type=Path, help="tables, or folders of tables")
-    parser.add_argument("--suite", action="store_true", help="only the tables in suite.txt")
-    parser.add_argument("--model", default="lightgbm", choices=["lightgbm", "forest", "linear"])
-    parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
+    parser = common_options(__doc__)
     parser.add_argument("--variants", nargs="+", default=["default"], choices=VARIANTS)
     parser.add_argument("--first-ten", action="store_true", help="also score the first ten alone")
     parser.add_argument("--jobs", type=int, default=-1)

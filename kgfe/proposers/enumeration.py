@@ -135,12 +135,13 @@ class Enumerator(Proposer):
     def _groups(self) -> Nodes:
         squares = [s for p in self._places() for s in map_squares(p, self.operands.evaluate)]
         keys = [self.operands[square] for square in squares]
-        keys += [a for a in self._atoms if a.kind in ("key", "calendar") and a.levels > 2]
-        for key, a in _by_rank(keys, self._atoms):
+        atoms = self._atoms
+        keys += [a for a in atoms if a.kind in ("key", "calendar") and a.levels > 2]
+        for key, a in _by_rank(keys, atoms):
             yield from moves.group_profile(a, key)
             if not self.linear or key.levels > 8:
                 yield from moves.against_group(a, key)
-            if a is self._atoms[0]:
+            if a is atoms[0]:
                 yield from moves.frequency(key)
 
     def _gates(self) -> Nodes:

@@ -58,10 +58,11 @@ def choose(
 
     for cut in range(len(by_cut))[:2]:
         submit(cut)
+    before = gathered(baseline)
     tried: list[Choice] = []
     for cut in range(len(by_cut)):
         predicted = gathered(submit(cut))
-        tried.append(Choice(cut, validator.gain(gathered(baseline), predicted, folds), predicted))
+        tried.append(Choice(cut, validator.gain(before, predicted, folds), predicted))
         # Once more features have done harm, yet more will not mend it.
         if cut and tried[-1].gain.percent < tried[-2].gain.percent:
             break

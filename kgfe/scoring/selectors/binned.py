@@ -26,8 +26,6 @@ ENTRY = 16.0
 class BinnedScreen(Selector):
     def __init__(self, validator: Validator, rows: Rows, limit: int) -> None:
         super().__init__(validator, rows, limit)
-        self.pool: list[Node] = []
-        self.favoured: set[Node] = set()
         self.estimates: Scores = {}
         self.use: Scores = {}
         """How much the screen's own model split on each favoured formula."""

@@ -27,8 +27,6 @@ STEPS_PER_REFIT = 4
 class ForwardSelector(Selector):
     def __init__(self, validator: Validator, rows: Rows, limit: int) -> None:
         super().__init__(validator, rows, limit)
-        self.pool: list[Node] = []
-        self.favoured: set[Node] = set()
         self.screened: Candidates | None = None
 
     @cached_property
