@@ -1,3 +1,4 @@
+import ast
 import logging
 import os
 import pickle
@@ -45,6 +46,20 @@ def test_it_finds_the_planted_concept(fitted):
     best = fitted.features_.iloc[0]
     assert (best.concept, best.grade, best.agent) == ("BodyMassIndex", "named", "concepts")
     assert fitted.feature_set_.run_["gain"]["percent"] > 10
+
+
+@pytest.mark.parametrize("estimator", ["lightgbm", "linear"])
+def test_no_thread_of_the_search_runs_pythons_parser(estimator, monkeypatch):
+    """On Python 3.11, two threads that parse at once can raise a SystemError."""
+    parse, threads = ast.parse, set()
+
+    def noted(*arguments, **options):
+        threads.add(threading.current_thread())
+        return parse(*arguments, **options)
+
+    monkeypatch.setattr(ast, "parse", noted)
+    FeatureEngineer(columns=BODY, estimator=estimator).fit(*bodies())
+    assert threads <= {threading.current_thread()}
 
 
 def test_the_record_has_each_candidate_once(fitted):

@@ -12,7 +12,7 @@ from kgfe.proposers.protocol import Context, Proposer
 
 __all__ = ["build", "start"]
 
-WEIGHTS = bundled("agents") / "dqn.npz"
+WEIGHTS = bundled("agents") / "dqn.json"
 SHARED = {"learn": False, "named_units": False}
 ACTING = {"budget": 64, "per_column": 2, "last_rounds": 1, "weights": str(WEIGHTS)}
 LEARNING: dict[str, Any] = {"agent": {}}
@@ -23,10 +23,12 @@ def build(context: Context, settings: Mapping[str, Any]) -> Proposer:
     if chosen["learn"]:
         learner = Learner({"seed": context.seed, **chosen["agent"]})
         return Learning(context, learner, chosen["named_units"])
-    policy = load_policy(chosen["weights"])
+    memory, key = context.memory, f"policy in {chosen['weights']}"
+    if key not in memory:
+        memory[key] = load_policy(chosen["weights"])
     # On a narrow table, enumeration leaves little to find.
     budget = min(chosen["budget"], chosen["per_column"] * len(context.columns))
-    return Acting(context, policy, budget, chosen["last_rounds"], chosen["named_units"])
+    return Acting(context, memory[key], budget, chosen["last_rounds"], chosen["named_units"])
 
 
 def _checked(settings: Mapping[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:

@@ -1,16 +1,16 @@
 """Acting from trained weights, in NumPy alone."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 
 from kgfe.errors import InputError
 from kgfe.formula.values import Numbers
 from kgfe.proposers.dqn.state import SIZES, State
-from kgfe.tables.atomic import replacing
+from kgfe.tables.atomic import write_text
 
 
 class Policy:
@@ -29,21 +29,22 @@ class Policy:
     def act(self, state: State) -> int:
         return int(np.where(state.open, self.values(state), -np.inf).argmax())
 
-    def save(self, path: str | Path) -> None:
-        with replacing(path) as draft, draft.open("wb") as file:
-            np.savez(file, **self.weights)  # type: ignore[arg-type]
+    def save(self, path: str | Path, **facts: Any) -> None:
+        """As JSON, since `np.load` runs Python's parser, which on 3.11 is not thread-safe."""
+        fields = facts | {"weights": {name: each.tolist() for name, each in self.weights.items()}}
+        lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in fields.items())
+        write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
 
 
 def load_policy(path: str | Path) -> Policy:
     table, actions, statistics = SIZES
     blank = State(np.zeros(table), np.zeros((actions, statistics)), np.ones(actions, dtype=bool))
     try:
-        with open(path, "rb") as file:
-            policy = Policy(dict(np.load(file, allow_pickle=False)))
+        policy = Policy(json.loads(Path(path).read_bytes())["weights"])
         policy.act(blank)
     except OSError as error:
         raise InputError(f"The DQN's weights {path} cannot be read: {error.strerror}.") from error
-    except (ValueError, TypeError, LookupError, EOFError, BadZipFile) as error:
+    except (ValueError, TypeError, LookupError, AttributeError) as error:
         raise InputError(f"{path} holds no weights for this version's DQN.") from error
     return policy
 

@@ -1,7 +1,6 @@
 """Train one policy across tables: python -m kgfe.proposers.dqn.training --out FILE FOLDER..."""
 
 import argparse
-import json
 import sys
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -19,7 +18,6 @@ from kgfe.proposers.dqn.episode import BATCH
 from kgfe.proposers.dqn.learner import Learner, start
 from kgfe.proposers.dqn.policy import Policy
 from kgfe.scoring.workers import workers
-from kgfe.tables.atomic import write_text
 
 BUDGET = 128
 SPLITS = 3
@@ -74,24 +72,23 @@ def train(arenas: Sequence[Arena], learner: Learner, episodes: int, seed: int) -
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description="Train the DQN's policy across tables.")
     parser.add_argument("folders", nargs="+", type=Path, help="each with data.csv, dataset.json")
-    parser.add_argument("--out", type=Path, required=True, help="the weights, as .npz")
+    parser.add_argument("--out", type=Path, required=True, help="the weights, as .json")
     parser.add_argument("--episodes", type=int, default=1_200)
     parser.add_argument("--seed", type=int, default=0)
     asked = parser.parse_args(arguments)
     if asked.episodes < 1 or asked.seed < 0:
         parser.error("--episodes is 1 or more, and --seed is 0 or more")
-    if asked.out.suffix != ".npz" or not asked.out.parent.is_dir():
-        parser.error("--out is a .npz file in a folder that exists")
+    if asked.out.suffix != ".json" or not asked.out.parent.is_dir():
+        parser.error("--out is a .json file in a folder that exists")
     start()
     datasets = [read_dataset(folder) for folder in sorted(asked.folders, key=lambda f: f.name)]
     steps = asked.episodes * BUDGET // BATCH
     settings = SETTINGS | {"seed": asked.seed, "epsilon_steps": steps, "settle_steps": steps}
     with workers(1) as pool:
         arenas = make_arenas(datasets, asked.seed, pool)
-        train(arenas, Learner(settings), asked.episodes, asked.seed).save(asked.out)
+        policy = train(arenas, Learner(settings), asked.episodes, asked.seed)
     tables = [dataset.name for dataset in datasets]
-    facts = {"tables": tables, "episodes": asked.episodes, "settings": settings}
-    write_text(asked.out.with_suffix(".json"), json.dumps(facts, indent=2) + "\n")
+    policy.save(asked.out, tables=tables, episodes=asked.episodes, settings=settings)
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ from kgfe.proposers.dqn.policy import load_policy
 
 
 def test_the_command_writes_weights_and_lists_its_tables(folder, tmp_path, needs_torch):
-    training.main([str(folder), "--out", str(tmp_path / "own.npz"), "--episodes", "2"])
-    assert load_policy(tmp_path / "own.npz").weights
+    training.main([str(folder), "--out", str(tmp_path / "own.json"), "--episodes", "2"])
+    assert load_policy(tmp_path / "own.json").weights
     assert json.loads((tmp_path / "own.json").read_text())["tables"] == [folder.name]
 
 
