@@ -15,6 +15,7 @@ from kgfe.knowledge.graph import KnowledgeGraph
 from kgfe.knowledge.grounding import entries, ground, read_entries
 from kgfe.knowledge.grounding.declarations import Entries
 from kgfe.tables import frames
+from kgfe.tables.dtypes import with_dates, with_numbers
 from kgfe.tables.reading import Reading, column_named
 
 STRANGER = dict.fromkeys(["role", "unit", "concept"], "unknown")
@@ -33,7 +34,7 @@ def read_frame(
         data, settled = read_table(Path(data), reading, fitted=Reading.from_dict(listing.reading))
     frame = frames.as_frame(data)
     frames.refuse_empty(frame)
-    return frames.with_numbers(frames.with_dates(frame)[0]), settled
+    return with_numbers(with_dates(frame)[0]), settled
 
 
 def find_target(

@@ -21,7 +21,7 @@ from kgfe.tables.dates import (
     parse_dates,
     settle_format,
 )
-from kgfe.tables.frames import as_timestamps, holds_dates
+from kgfe.tables.dtypes import as_timestamps, holds_dates
 from kgfe.tables.kinds import unpadded
 
 Kind = Literal["number", "flag", "text", "date", "duration"]

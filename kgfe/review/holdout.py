@@ -26,7 +26,8 @@ from kgfe.scoring.models import Model
 from kgfe.scoring.problem import as_typed, model_inputs, read_times
 from kgfe.scoring.target import Target
 from kgfe.scoring.workers import workers
-from kgfe.tables.frames import refuse_empty, with_dates
+from kgfe.tables.dtypes import with_dates
+from kgfe.tables.frames import refuse_empty
 
 OWN_GAIN_ROWS = 10_000
 """How many training rows each feature's own model is fitted on."""

@@ -17,7 +17,8 @@ from kgfe.scoring.metrics import Metric, make_metric
 from kgfe.scoring.models import NAMED_MODELS, Model, make_model, task_of
 from kgfe.scoring.target import Target, code_classes, per_row, read_target
 from kgfe.search.settings import listed
-from kgfe.tables.frames import as_frame, with_dates, with_numbers
+from kgfe.tables.dtypes import with_dates, with_numbers
+from kgfe.tables.frames import as_frame
 
 Run = Mapping[str, Any]
 

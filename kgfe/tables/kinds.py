@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from kgfe.tables import numbers
 from kgfe.tables.dates import settle_format
-from kgfe.tables.frames import FEW
+from kgfe.tables.dtypes import FEW
 from kgfe.tables.numbers import first, matches
 from kgfe.tables.reading import Spelling
 

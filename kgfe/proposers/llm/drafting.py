@@ -21,7 +21,8 @@ from kgfe.proposers.llm.settings import read_settings
 from kgfe.proposers.llm.summaries import summary
 from kgfe.proposers.llm.text import one_line, render
 from kgfe.scoring.problem import as_typed
-from kgfe.tables.frames import as_frame, with_dates, with_numbers
+from kgfe.tables.dtypes import with_dates, with_numbers
+from kgfe.tables.frames import as_frame
 
 COLUMNS_PER_CALL = 8
 TOKENS_PER_COLUMN = 50
