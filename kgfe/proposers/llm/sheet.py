@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kgfe.discriminator.judge import Discriminator
-from kgfe.discriminator.matching import instances
 from kgfe.formula import OPERATORS, Column, Keys, Node, call, columns_of, substitute
 from kgfe.formula.values import Numbers, as_keys
 from kgfe.knowledge.graph import Rule
@@ -144,7 +143,8 @@ class Sheet:
         grounding, usable = self.context.grounding, set(self.columns)
         allowed = {grounding.columns[name].protected or "" for name in usable} - {""}
         judge = Discriminator(grounding, "unverified", allowed).judge
-        known = [each for each in instances(grounding) if usable.issuperset(columns_of(each[1]))]
+        instances = self.context.operands.inference.matcher.instances()
+        known = [each for each in instances if usable.issuperset(columns_of(each[1]))]
         verdicts = judge([node for _, node in known])
         formulas = [each for each, verdict in zip(known, verdicts, strict=True) if verdict.accepted]
         by_name = {rule.name: rule for rule in grounding.graph.rules.values()}
