@@ -109,6 +109,7 @@ class Review:
             "weighted": sample_weight is not None,
             "grouped": groups is not None,
         }
+        self._has_gaps = bool(frame.isna().any(axis=None))  # before masks, as in the search
         self._fold_count = cv if isinstance(cv, int) else max(run.get("folds", 0), 3)
         self._predictions: dict[tuple[str, tuple[Node, ...]], Numbers] = {}
 
@@ -196,8 +197,7 @@ class Review:
             restoring.discriminator_of(run, self.grounding),
             enforce=True,
             operators=frozenset(OPERATORS).difference(run.get("banned", ())),
-            allows_gaps=self.model.name == "lightgbm"
-            or bool(self.problem.table.frame.isna().any(axis=None)),
+            allows_gaps=self.model.name == "lightgbm" or self._has_gaps,
             allowed_leaks=run.get("allowed_leaks", ()),
             max_association=run.get("max_association"),
             leaks=list(map(parse, run.get("leaks", ()))),

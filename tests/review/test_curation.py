@@ -146,3 +146,14 @@ def test_an_engineer_stands_for_its_set_and_its_report_doubts_a_unit(train):
     assert curated.features_[-1].name == "share"
     for fitted in engineer, curated:
         assert "Is it in cm?" in Report.of(fitted).to_markdown()
+
+
+def test_a_mask_lets_in_no_gaps_that_the_search_would_refuse(train):
+    X, y, partial = train[["loan", "value"]], train["status"], "sqrt(value / loan - 1)"
+    columns = {name: {"unit": "USD", "valid_range": [0, 300_000]} for name in X}
+    engineer = kgfe.FeatureEngineer(estimator="linear", columns=columns, max_features=1)
+    review = Review(engineer.fit(X, y).feature_set_, X, y)
+    assert review.judge("loan / value").accepted
+    assert review.judge(partial).rule == "undefined"
+    with pytest.raises(kgfe.KgfeError, match="undefined in"):
+        engineer.set_params(require=[partial]).fit(X, y)
