@@ -26,7 +26,6 @@ from kgfe.tables.kinds import unpadded
 
 Kind = Literal["number", "flag", "text", "date", "duration"]
 
-DATE_RULES = ("calendar_part", "elapsed")
 PLAIN_ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(["integer", "floating", "mixed-integer-float", "decimal", "empty"], "number"),
@@ -162,7 +161,7 @@ def dated(formulas: Iterable[Node]) -> set[str]:
         arg.name
         for formula in formulas
         for node in walk(formula)
-        if isinstance(node, Call) and OPERATORS[node.operator].unit_rule in DATE_RULES
+        if isinstance(node, Call) and OPERATORS[node.operator].takes_date
         for arg in node.args
         if isinstance(arg, Column)
     }

@@ -1,6 +1,7 @@
 """Tables and single rows, read as the table at fit was."""
 
 import math
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ from kgfe.errors import InputError
 from kgfe.features.inputs import Input
 from kgfe.formula import Keys, Table
 from kgfe.formula.values import Numbers, as_keys, as_number, is_undefined
+
+TIMES = (date, timedelta, np.datetime64, np.timedelta64)
 
 
 class FittedTable(Table):
@@ -30,7 +33,7 @@ class FittedTable(Table):
         if name not in self._columns:
             column, read = super()._column(name), self.inputs[name]
             if read.kind == "number" and column.dtype.kind in "Mm" and column.notna().any():
-                raise InputError(f"Column {name!r} held numbers at fit, and now holds times.")
+                raise _now_times(name)
             self._columns[name] = read.timestamps(column) if read.kind == "date" else column
         return self._columns[name]
 
@@ -61,6 +64,9 @@ class Row(Table):
     def holds_numbers(self, name: str) -> bool:
         return False
 
+    def holds_times(self, name: str) -> bool:
+        return self.inputs[name].kind in ("date", "duration")
+
     def clock_offset(self, name: str) -> Numbers | None:
         moment = self.row[name] if self.inputs[name].zone else None
         return None if moment is None else np.array([as_number(moment.utcoffset())])
@@ -72,4 +78,12 @@ def _present(value: Any, name: str, read: Input) -> Any:
         raise InputError(f"Column {name!r} should hold a single value, not {value!r}.")
     if read.kind == "date" and not pd.isna(value):
         value = read.timestamp(value, name)
-    return None if pd.isna(value) or is_undefined(value) else value
+    if pd.isna(value) or is_undefined(value):
+        return None
+    if read.kind == "number" and isinstance(value, TIMES):
+        raise _now_times(name)
+    return value
+
+
+def _now_times(name: str) -> InputError:
+    return InputError(f"Column {name!r} held numbers at fit, and now holds times.")

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from kgfe.errors import FormulaError
+from kgfe.errors import FormulaError, InputError
 from kgfe.formula.infix import to_infix
 from kgfe.formula.operators import OPERATORS
 from kgfe.formula.tree import Call, Column, Constant, Node, columns_of, is_category
@@ -69,8 +69,18 @@ class Evaluator:
             return self.table.holds_numbers(node.name)
         return not is_category(node)
 
+    def _require_date(self, node: Call) -> None:
+        """A number does not say what it counts: SAS, Excel and Unix each have their own origin."""
+        if (names := columns_of(node)) and not any(map(self.table.holds_times, names)):
+            raise InputError(
+                f"{to_infix(node)} needs a date, but column {names[0]!r} does not hold dates "
+                "throughout. Write them as in 2024-01-31, and leave unknown ones blank."
+            )
+
     def _compute(self, node: Call) -> Numbers | Keys:
         operator = OPERATORS[node.operator]
+        if operator.takes_date:
+            self._require_date(node)
         if operator.on_numbers and all(map(self._is_number, node.args)):
             operator = operator.on_numbers
         # Beside a column, a constant is one number: NumPy then squares without calling pow.

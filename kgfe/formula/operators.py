@@ -36,6 +36,10 @@ class Operator:
     """Does the same without spelling out categories, where every operand is a number."""
 
     @property
+    def takes_date(self) -> bool:
+        return self.unit_rule in ("calendar_part", "elapsed")
+
+    @property
     def reads_clock(self) -> bool:
         """It reads a timestamp on the wall clock of the first operand column with a time zone."""
         return self.unit_rule == "calendar_part"

@@ -141,6 +141,9 @@ class Table:
             return not (np.abs(self.numbers(name)) >= 2**53).any()
         return column.dtype.kind in "bf"
 
+    def holds_times(self, name: str) -> bool:
+        return self._column(name).dtype.kind in "Mm"
+
     def clock_offset(self, name: str) -> Numbers | None:
         """The days by which the column's wall clock is ahead of UTC, if it has a time zone."""
         column = self._column(name)

@@ -239,3 +239,19 @@ def test_digits_are_a_date_only_where_a_formula_takes_them_for_one():
 def test_periods_are_dates():
     table = pd.DataFrame({"a": pd.period_range("2024-11", periods=3, freq="M")})
     assert FeatureSet({"m": "month(a)"}).fit_transform(table).m.tolist() == [11, 12, 1]
+
+
+@pytest.mark.parametrize(
+    "days", [[23406, 23407], [1706659200, 1706745600], ["45322", "45323"], [20240131, 0]]
+)
+@pytest.mark.parametrize("formula", ["weekday(visit)", "elapsed(visit + 1)"])
+def test_numbers_are_not_taken_for_days_since_1970(days, formula):
+    with pytest.raises(KgfeError, match="'visit' does not hold dates"):
+        FeatureSet([formula]).fit(pd.DataFrame({"visit": days}))
+
+
+def test_a_date_where_a_number_was_is_refused_in_a_row_as_in_a_batch():
+    features, row = FeatureSet(["a + 1"]).fit({"a": [1, 2]}), {"a": pd.Timestamp("2024-01-31")}
+    for table in row, pd.DataFrame([row]):
+        with pytest.raises(KgfeError, match="held numbers at fit"):
+            features.transform(table)
