@@ -14,6 +14,7 @@ class Job:
     def __init__(self, page: str, tasks: Mapping[str, Callable[[Control], None]]) -> None:
         self.page, self.stage, self.share = page, "Starting", 0.0
         self.problem: str | None = None
+        self.abandoned = False
         self.stop, self.started = threading.Event(), time.monotonic()
         self.thread = threading.Thread(target=self._work, args=[tasks], daemon=True)
         self.thread.start()
@@ -21,6 +22,11 @@ class Job:
     @property
     def running(self) -> bool:
         return self.thread.is_alive()
+
+    def abandon(self) -> None:
+        """Nobody waits for it now, so it may fail unheard, as it does when Python exits."""
+        self.abandoned = True
+        self.stop.set()
 
     def progress(self) -> dict[str, object]:
         stage = "Stopping: finishing what has begun" if self.stop.is_set() else self.stage
@@ -37,6 +43,6 @@ class Job:
                 tell("starting", 0)
                 task(Control(tell, self.stop))
             except Exception as error:
-                self.problem = in_words(error)
+                self.problem = None if self.abandoned else in_words(error)
             if self.problem or self.stop.is_set():
                 return

@@ -56,7 +56,7 @@ class Visitors:
     def dismiss(self, visitor: Visitor) -> None:
         with self._lock:
             self._by_token.pop(visitor.token, None)
-        visitor.bench.stop()
+        visitor.bench.close()
         shutil.rmtree(visitor.folder, ignore_errors=True)
 
     def close(self) -> None:

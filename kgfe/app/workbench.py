@@ -102,9 +102,9 @@ class Workbench:
         self.refuse_while_busy()
         self.job = Job(page, tasks)
 
-    def stop(self) -> None:
+    def close(self) -> None:
         if self.job:
-            self.job.stop.set()
+            self.job.abandon()
 
     def refuse_while_busy(self) -> None:
         if self.job and self.busy:

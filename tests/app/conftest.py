@@ -1,5 +1,6 @@
 import html
 import io
+import os
 import re
 import signal
 import subprocess
@@ -103,19 +104,18 @@ def lender(user, loans):
 
 
 @pytest.fixture
-def server(tmp_path, monkeypatch):
+def server(tmp_path):
     """The real command, with a temporary folder of its own."""
     (temporary := tmp_path / "temporary").mkdir()
-    monkeypatch.setenv("TMPDIR", str(temporary))
     process = subprocess.Popen(
         [sys.executable, "-m", "kgfe", "app", "--port", "0", "--no-browser"],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
+        env=os.environ | {"TMPDIR": str(temporary)},
         # A shell starts background jobs with Ctrl-C ignored.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    monkeypatch.undo()
     with process:
         try:
             address = re.search(r"(http://\S+)/", process.stdout.readline())[1]

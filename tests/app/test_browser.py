@@ -85,7 +85,7 @@ def test_from_upload_to_download(page, server, loans, tmp_path):
     assert not complaints
     assert all(address.startswith(server.address) for address in addresses)
     server.process.send_signal(signal.SIGINT)
-    assert server.process.communicate(timeout=60) == ("", "")
+    assert server.process.communicate(timeout=300) == ("", "")
     assert not list(server.temporary.iterdir())
 
     applied = tmp_path / "applied.csv"

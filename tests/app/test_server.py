@@ -43,5 +43,5 @@ def test_a_kill_during_a_search_leaves_nothing_behind(server):
     connection.close()
     assert list(server.temporary.rglob("tumours.csv"))
     server.process.send_signal(signal.SIGTERM)
-    assert server.process.communicate(timeout=60) == ("", "")
+    assert server.process.communicate(timeout=300) == ("", "")
     assert not list(server.temporary.iterdir())

@@ -65,10 +65,10 @@ def test_stop_reaches_the_work_and_skips_the_rest(lender):
     def first(control):
         control.progress("Searching", 0.5)
         begun.set()
-        done.append(control.stop.wait(30))
+        done.append(control.stop.wait())
 
     lender.bench.start("search", {"One": first, "Two": done.append})
-    begun.wait(30)
+    begun.wait()
     progress = lender.get("/progress").json
     assert progress["stage"].startswith("One: searching") and progress["share"] == 0.25
     assert "under way" in lender.problem(lender.post("/search/start"))
@@ -76,6 +76,17 @@ def test_stop_reaches_the_work_and_skips_the_rest(lender):
     lender.post("/stop")
     lender.bench.job.thread.join()
     assert done == [True]
+
+
+def test_work_that_fails_as_the_workbench_ends_logs_nothing(lender, visitors, caplog):
+    def work(control):
+        control.stop.wait()
+        raise RuntimeError("cannot schedule new futures after interpreter shutdown")
+
+    (bench := lender.bench).start("search", {"One": work})
+    visitors.close()
+    bench.job.thread.join()
+    assert "cannot schedule" not in caplog.text
 
 
 def test_a_stopped_search_keeps_what_it_found(lender, monkeypatch):

@@ -92,5 +92,6 @@ def progress() -> dict[str, object]:
 
 @page.post("/stop")
 def stop() -> ResponseReturnValue:
-    bench().stop()
-    return go(job.page if (job := bench().job) else "table")
+    if job := bench().job:
+        job.stop.set()
+    return go(job.page if job else "table")

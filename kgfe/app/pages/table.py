@@ -120,7 +120,7 @@ def _open(path: Path, options: Reading, **said: Any) -> ResponseReturnValue:
         opened.setup, opened.by_hand = replace(old, options=options), bench().by_hand
     if opened.ready:
         opened.current.check()
-    bench().stop()
+    bench().close()
     g.visitor.bench, g.visitor.waiting = opened, None
     return go("table")
 
