@@ -16,10 +16,10 @@ from kgfe.features import saving
 from kgfe.features.described import read_entries, with_units
 from kgfe.features.feature import Formulas, features_frame, read_features
 from kgfe.features.inputs import Input
-from kgfe.features.masks import has_mask, masked, masked_formulas
+from kgfe.features.masks import as_stored, has_mask, masked, masked_formulas
 from kgfe.features.source import Source, named, positions_of, require_columns
 from kgfe.features.state import State, read_by
-from kgfe.formula import Column, Node
+from kgfe.formula import Column
 from kgfe.tables import frames
 
 if TYPE_CHECKING:
@@ -58,11 +58,14 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         X = frames.in_memory(X)
         names = frames.names_of(X)
         frames.refuse_empty(X)
-        entries = read_entries(self.columns, names)
+        entries, source = read_entries(self.columns, names), Source(X, names)
+        for name in names:
+            if has_mask(name, entries):
+                entries[name] = as_stored(source.column(name), entries[name])
         features = read_features(self.formulas, names)
         state = State(masked_formulas(features, entries))
         require_columns(read_by(state.formulas.values()), names)
-        state.learn(Source(X, names), date_formats or {}, dayfirst)
+        state.learn(source, date_formats or {}, dayfirst)
         self.features_ = with_units(features, entries, self.ontologies)
         self.columns_, self.state_ = entries, state
         self.run_: dict[str, Any] = {}
@@ -149,17 +152,14 @@ class FeatureSet(TransformerMixin, BaseEstimator):
 
     def masked_rows(self, X: Any) -> dict[str, int]:
         """For each masked column that formulas read, how many of X's values it rules out."""
-        frame = self._inputs(X)
-        evaluate = self.state_.evaluator(frame)
+        self._check_fitted()
 
-        def missing(node: Node) -> int:
-            return int(np.isnan(evaluate.numbers(node)).sum())
+        def count(name: str) -> int:
+            numbers = self.state_.evaluator(named(self._select(X, [name]), [name])).numbers
+            ruled_out = np.isnan(numbers(masked(Column(name), self.columns_)))
+            return int((ruled_out & ~np.isnan(numbers(Column(name)))).sum())
 
-        return {
-            name: missing(masked(Column(name), self.columns_)) - missing(Column(name))
-            for name in frame.columns
-            if has_mask(name, self.columns_)
-        }
+        return {name: count(name) for name in self.state_.inputs if has_mask(name, self.columns_)}
 
     def with_features(self, features: Formulas, X: Any = None) -> "FeatureSet":
         """A new fitted set. What this one learned stays frozen; X is needed for new formulas."""

@@ -4,11 +4,13 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from kgfe.errors import InputError
 from kgfe.features.feature import Feature
 from kgfe.formula import Column, Evaluator, Node, Table, call, columns_of, substitute
+from kgfe.tables.dtypes import with_dates
 
 Entries = Mapping[str, Any]
 
@@ -31,8 +33,25 @@ def mask_frame(frame: pd.DataFrame, entries: Entries) -> pd.DataFrame:
     result, evaluate = frame.copy(deep=False), Evaluator(Table(frame))
     for name in frame.columns:
         if has_mask(name, entries):
-            result[name] = evaluate.numbers(masked(Column(name), entries), remember=False)
+            mask = _masked(name, as_stored(frame[name], entries[name]))
+            result[name] = evaluate.numbers(mask, remember=False)
     return result
+
+
+def as_stored(column: pd.Series, entry: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The entry of a masked column, made to fit its type: in 32 bits, 99.9 is 99.9000015."""
+    name = str(column.name)
+    if with_dates(column.to_frame(), dayfirst=True)[0][name].dtype.kind == "M":
+        raise InputError(f"Column {name!r} holds dates, so it takes no mask. Leave bad ones blank.")
+    if column.dtype.kind != "f" or column.dtype.itemsize != 4:
+        return entry
+    codes = _codes(name, entry.get("missing_values"))
+    low, high = _bounds(name, entry.get("valid_range"))
+    with np.errstate(over="ignore"):
+        *twins, under, over = np.array([*codes, low, high], np.float32).tolist()
+    ends = [end if math.isfinite(end) else None for end in (min(low, under), max(high, over))]
+    fitting = {"missing_values": _codes(name, codes + twins), "valid_range": ends}
+    return {key: fitting.get(key, value) if value else value for key, value in entry.items()}
 
 
 def _masked(name: str, entry: Any) -> Node:

@@ -11,7 +11,7 @@ from pandas.testing import assert_frame_equal
 from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
 
-from kgfe import FeatureSet, KgfeError
+from kgfe import FeatureSet, KgfeError, load
 from kgfe.features import name_for, unique
 from kgfe.features.masks import mask_frame
 from kgfe.formula import parse
@@ -255,3 +255,21 @@ def test_a_date_where_a_number_was_is_refused_in_a_row_as_in_a_batch():
     for table in row, pd.DataFrame([row]):
         with pytest.raises(KgfeError, match="held numbers at fit"):
             features.transform(table)
+
+
+@pytest.mark.parametrize("kind", ["float32", "Float32", "float[pyarrow]", "float64"])
+def test_masks_hold_in_32_bits(kind, tmp_path):
+    X = pd.DataFrame({"a": [99.9, 0.3, 0.7], "b": [0.3, 0.7, 0.8]}).astype(kind)
+    columns = {"a": {"missing_values": [99.9]}, "b": {"valid_range": [0.3, 0.7]}}
+    FeatureSet(["a + b"], columns).fit(X).save(tmp_path / "features.json")
+    features = load(tmp_path / "features.json")
+    assert features.masked_rows(X) == mask_frame(X, columns).isna().sum().to_dict()
+    assert features.compute(X).a_plus_b.isna().tolist() == [True, False, True]
+    assert np.isnan(features.transform_row({"a": 99.9, "b": 0.5})["a_plus_b"])
+    assert columns["a"] == {"missing_values": [99.9]}
+
+
+def test_a_mask_on_dates_is_refused():
+    columns = {"opened": {"valid_range": [20200101, 20301231]}}
+    with pytest.raises(KgfeError, match="holds dates, so it takes no mask"):
+        FeatureSet(["month(opened)"], columns).fit({"opened": ["2024-01-31"]})
