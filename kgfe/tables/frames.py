@@ -69,6 +69,9 @@ def as_frame(X: Any, names: Sequence[str] | None = None) -> pd.DataFrame:
     else:
         arrow = X.to_arrow() if library_of(X) == "polars" else X
         frame = arrow.to_pandas(date_as_object=False, ignore_metadata=True, split_blocks=True)
+        for position, column in enumerate(arrow.columns):
+            if column.null_count and column.type == "int64":  # floats would round long keys
+                frame.isetitem(position, pd.Int64Dtype().__from_arrow__(column))
     frame.columns, frame.index = pd.Index(own_names), pd.RangeIndex(len(frame))
     for name, dtype in zip(own_names, frame.dtypes, strict=True):
         if dtype.kind == "c":

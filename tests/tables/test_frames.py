@@ -40,3 +40,9 @@ def test_every_kind_of_table_gives_the_same_frame():
 def test_what_is_no_table_is_refused(X, message):
     with pytest.raises(KgfeError, match=message):
         as_frame(X)
+
+
+def test_long_keys_stay_exact_beside_missing_ones():
+    keys = {"id": [2**60 + 1, 2**60 + 2, None]}
+    for X in pa.table(keys), pa.record_batch(keys), pytest.importorskip("polars").DataFrame(keys):
+        assert as_frame(X).id.tolist() == [2**60 + 1, 2**60 + 2, pd.NA]
