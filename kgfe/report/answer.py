@@ -52,10 +52,10 @@ def _no_result(summary: dict[str, Any]) -> str:
         return "This set has not been scored as it stands. Evaluate it on a holdout."
     reasons = [run.get("refusal") or "The set is empty."]
     if run.get("gain"):
-        reasons.append(f"The best set scored {phrases.gain(run['gain'])}.")
+        reasons.append(f"The best set's gain was {phrases.gain(run['gain'])}.")
     if run.get("leaks"):
         reasons.append("Some columns give the target away, which leaves little to gain.")
-    if unknown := summary["undescribed"]:
+    if (unknown := summary["undescribed"]) and run.get("enforced"):
         reasons.append(
             f"The meaning of {len(unknown['columns']):,} of "
             f"{phrases.count(len(summary['columns']), 'column')} is unknown."

@@ -42,10 +42,11 @@ class Report(Document):
         return to_terminal(self.summary)
 
     def _render(self, ending: str) -> str:
-        from kgfe.report import phrases, pictures, tables
+        from kgfe.report import phrases, pictures, tables, terms
         from kgfe.report.templating import render
 
         helpers: dict[str, Any] = {"phrases": phrases, "pictures": pictures, "tables": tables}
+        helpers["terms"] = terms.terms([self.summary])
         return render(f"report.{ending}", summary=self.summary, **self.summary, **helpers)
 
     def __repr__(self) -> str:

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from kgfe.formula import Operator
 
 METRICS = {
     "mae": "mean absolute error",
@@ -16,6 +19,7 @@ METRICS = {
     "pr_auc": "PR-AUC",
     "f1": "F1",
 }
+LETTERS = "ABCD"
 POWERS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 MODELS = {"lightgbm": "LightGBM", "forest": "a random forest", "linear": "a linear model"}
 
@@ -33,7 +37,10 @@ def unit(text: str) -> str:
 
 
 def percent(value: float | None) -> str:
-    return "" if value is None else f"{round(value, 1) + 0.0:+.1f}%"
+    """Without a sign where it rounds to zero, which a slight loss does too."""
+    if value is None:
+        return ""
+    return f"{value:+.1f}%" if round(value, 1) else "0.0%"
 
 
 def gain(found: Mapping[str, Any] | None) -> str:
@@ -59,6 +66,16 @@ def listing(items: Iterable[object], most: int = 8) -> str:
     if len(words) > most + 1:
         words = [*words[:most], f"{len(words) - most:,} more"]
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def operands(operator: "Operator") -> str:
+    return "A, B, …" if operator.variadic else ", ".join(LETTERS[: operator.arity])
+
+
+def operation(operator: "Operator") -> str:
+    """Such as "A divided by B"."""
+    words = operator.words.format(*LETTERS, all=operands(operator))
+    return words + ", or else zero" * (operator.name == "hinge")
 
 
 def shape(evidence: Mapping[str, Any]) -> str:

@@ -87,7 +87,9 @@ def _operation(node: Call) -> str:
     sign = SIGNS.get(node.operator, node.operator)
     constants = ", ".join(to_infix(arg) for arg in node.args if isinstance(arg, Constant))
     parts = [constants, sign] if isinstance(node.args[0], Constant) else [sign, constants]
-    return shortened(" ".join(parts).strip(), 18)
+    if node.operator == "hinge" and constants:
+        parts = ["short of" if isinstance(node.args[0], Constant) else "excess over", constants]
+    return shortened(" ".join(parts).strip(), 20)
 
 
 def _leaves(node: Node) -> int:
@@ -103,8 +105,10 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most + most // 2 :]}"
 
 
-def plot(profile: dict[str, Any] | None) -> dict[str, Any] | None:
+def plot(feature: dict[str, Any]) -> dict[str, Any] | None:
     """The target's mean in each bin, with a whisker of two standard errors."""
+    profile = feature["evidence"].get("plot")
+    words = {"0": "no", "1": "yes"} if feature["kind"] == "yes or no" else {}
     if not profile or not (
         bins := profile["bins"] + [profile["missing"]] * bool(profile["missing"])
     ):
@@ -129,7 +133,7 @@ def plot(profile: dict[str, Any] | None) -> dict[str, Any] | None:
             "y": y(means[at]),
             "low": y(lows[at]),
             "high": y(highs[at]),
-            "label": shortened(each["label"], 13),
+            "label": shortened(words.get(each["label"], each["label"]), 13),
             "title": f"{each['label']}: {written(means[at])} in {each['rows']:,} rows",
             "missing": at == len(profile["bins"]),
         }

@@ -45,7 +45,9 @@ def summarise(
             "kgfe": __version__,
             "answer": None,
             "findings": None,
-            "features": [_feature(each, evidence.features[each.name]) for each in features],
+            "features": [
+                described(each) | {"evidence": evidence.features[each.name]} for each in features
+            ],
             "yardsticks": evidence.yardsticks,
             "evaluation": evaluation,
             "contributions": evidence.contributions,
@@ -61,11 +63,11 @@ def summarise(
     return summary | {"answer": answer(summary), "findings": findings(summary)}
 
 
-def _feature(feature: Feature, evidence: dict[str, Any]) -> dict[str, Any]:
+def described(feature: Feature) -> dict[str, Any]:
     node = feature.formula
     kind = "category" if gives_keys(node) else "yes or no" if gives_yes_or_no(node) else "number"
     more = {"crpn": to_crpn(node), "columns": columns_of(node), "kind": kind}
-    return feature.to_dict() | more | {"evidence": evidence}
+    return feature.to_dict() | more
 
 
 def _column(name: str, entry: Any, used: bool) -> dict[str, Any]:

@@ -10,11 +10,15 @@ from kgfe.search.evidence import MAX_VIF
 MAX_CONTRIBUTIONS = 20
 MISSING = ("missing_at_fit", "missing_now")
 GROUNDED = ("role", "unit", "concept", "protected")
-SETTINGS = (
-    "id", "seed", "agents", "enforced", "model", "metric", "min_grade", "strict", "allowed",
-    "required", "banned", "max_features", "max_association", "time", "groups", "weights",
-    "description", "seconds",
-)  # fmt: skip
+SETTINGS = {
+    "id": "Run", "seed": "Seed", "agents": "Line-up", "enforced": "Verdicts enforced",
+    "model": "Model", "metric": "Metric", "min_grade": "Lowest grade accepted",
+    "strict": "Only declared meanings", "allowed": "Protected attributes allowed",
+    "required": "Required formulas", "banned": "Banned operators", "max_features": "Most features",
+    "max_association": "Limit on tracking a protected column", "time": "Time column",
+    "groups": "Groups column", "weights": "Weights column", "description": "Description",
+    "seconds": "Seconds taken",
+}  # fmt: skip
 
 Summary = dict[str, Any]
 
@@ -212,13 +216,15 @@ def curation(summary: Summary) -> Grid:
 
 def record(summary: Summary) -> Grid:
     run = summary["run"]
-    found = {key: run.get(key) for key in SETTINGS}
-    found["versions"] = [f"{name} {version}" for name, version in run.get("versions", {}).items()]
-    found["data (sha256)"] = run.get("data_hash")
-    found |= {f"{name} (sha256)": digest for name, digest in run.get("ontologies", {}).items()}
-    rows = [
-        (key, ", ".join(map(str, value)) if isinstance(value, list) else value)
-        for key, value in found.items()
-        if value not in (None, "", [])
-    ]
-    return Grid(["Setting", "Value"], "tc", rows)
+    found = {label: run.get(key) for key, label in SETTINGS.items()}
+    found["Versions"] = [f"{name} {version}" for name, version in run.get("versions", {}).items()]
+    found |= {"Data": run.get("data_hash"), **run.get("ontologies", {})}
+    rows = [(key, _written(value)) for key, value in found.items() if value not in (None, "", [])]
+    note = "Hashes are SHA-256. That of the data is of the values searched, and not of a file."
+    return Grid(["Setting", "Value"], "tc", rows, note=note)
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)

@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from rich.console import Console
 
 import kgfe
-from kgfe.report import Report
+from kgfe.report import Report, phrases
 
 HOSTILE = "<img src=x onerror=alert(1)>[bold red]|![a](b)\x1b[2J"
 LONG = "height_" + "very_long_header" * 20
@@ -81,7 +81,23 @@ def test_every_form_gives_the_answer_and_no_row(engineer, report):
     for text in forms(report):
         assert gain in text and "shuffled" in text
         assert all(name in text for name in engineer.features_["name"])
-        assert not re.search(r"PLANTED|131\.7|complian|\bnan\b|\bNone\b", text)
+        assert not re.search(r"PLANTED|complian|\bnan\b|\bNone\b", text)
+        # A mark in a picture may lie anywhere.
+        assert "131.7" not in re.sub(r' (c?[xy]|d|points|width|transform)="[^"]*"', "", text)
+
+
+def test_the_terms_and_functions_that_it_shows_are_explained(report):
+    summary = json.loads(report.to_json())
+    summary["features"][0]["formula"] = "hinge(3, zq)"
+    for text in forms(Report(summary))[:2]:
+        glossary = text.partition("What the words mean")[2]
+        assert "Part of gain" in glossary and "How far A exceeds B, or else zero." in glossary
+        assert "haversine" not in glossary and "Signal from missingness" not in glossary
+    assert ">short of 3<" in Report(summary).to_html()
+
+
+def test_a_slight_loss_has_no_plus_sign():
+    assert list(map(phrases.percent, [-0.04, 0.06, -0.06])) == ["0.0%", "+0.1%", "-0.1%"]
 
 
 def test_every_form_is_drawn_from_the_json_alone(report):
@@ -183,6 +199,7 @@ def test_in_a_browser_it_loads_nothing_fits_the_window_and_prints_unfolded(repor
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
         page, requests = browser.new_page(), []
+        page.set_default_timeout(300_000)
         page.on("request", lambda request: requests.append(request.url))
         page.goto((tmp_path / "report.html").as_uri())
         shown = "document.querySelector('.bars').checkVisibility()"

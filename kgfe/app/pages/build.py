@@ -7,10 +7,9 @@ from kgfe.app.pages.layout import bench, chosen, draw, go
 from kgfe.app.sets import holds
 from kgfe.errors import InputError
 from kgfe.formula import OPERATORS, Call, Column, Node, Operator, parse, to_infix
-from kgfe.report.phrases import listing
+from kgfe.report.phrases import LETTERS, listing, operation
 from kgfe.review import Trial
 
-SLOTS = "ABCD"
 NUMBER = "#"
 """The choice of an operand that is typed in, which no formula can be mistaken for."""
 MAX_BY_HAND = 100
@@ -29,8 +28,8 @@ def show() -> str:
         draft=draft,
         trial=trial and trial.to_dict(),
         is_new=trial and not holds(draft.features, trial.feature),
-        operators=[(op.name, _in_words(op), _slots(op)) for op in OPERATORS.values()],
-        slots=SLOTS,
+        operators=[(op.name, operation(op), _slots(op)) for op in OPERATORS.values()],
+        slots=LETTERS,
         picked=bench().forms["build"],
         number=NUMBER,
         columns={to_infix(Column(name)): name for name in draft.review.grounding.columns},
@@ -43,9 +42,11 @@ def show() -> str:
 def pick() -> ResponseReturnValue:
     operator = OPERATORS[chosen("operator", OPERATORS)]
     bench().forms["build"] = request.form.copy()
-    operands = [_operand(slot) for slot in SLOTS[: _slots(operator)]]
+    operands = [_operand(slot) for slot in LETTERS[: _slots(operator)]]
     if None in operands[: operator.arity]:
-        raise InputError(f"Choose {listing(SLOTS[: operator.arity])} for “{_in_words(operator)}”.")
+        raise InputError(
+            f"Choose {listing(LETTERS[: operator.arity])} for “{operation(operator)}”."
+        )
     return _try(Call(operator.name, tuple(each for each in operands if each is not None)))
 
 
@@ -107,9 +108,4 @@ def _operand(slot: str) -> Node | None:
 
 
 def _slots(operator: Operator) -> int:
-    return len(SLOTS) if operator.variadic else operator.arity
-
-
-def _in_words(operator: Operator) -> str:
-    operands = listing(SLOTS[: operator.arity]) if not operator.variadic else "A, B, …"
-    return operator.words.format(*SLOTS, all=operands)
+    return len(LETTERS) if operator.variadic else operator.arity
