@@ -12,7 +12,7 @@ class Job:
     """Does each of `tasks` in turn. A stop ends the present one early, and skips the rest."""
 
     def __init__(self, page: str, tasks: Mapping[str, Callable[[Control], None]]) -> None:
-        self.page, self.stage, self.share = page, "Starting", 0.0
+        self.page, self.stage, self.share, self.done = page, "Starting", 0.0, 0
         self.problem: str | None = None
         self.abandoned = False
         self.stop, self.started = threading.Event(), time.monotonic()
@@ -31,13 +31,19 @@ class Job:
     def progress(self) -> dict[str, object]:
         stage = "Stopping: finishing what has begun" if self.stop.is_set() else self.stage
         seconds = round(time.monotonic() - self.started)
-        return {"running": self.running, "stage": f"{stage} · {seconds} s", "share": self.share}
+        return {
+            "running": self.running,
+            "stage": f"{stage} · {seconds} s",
+            "share": self.share,
+            "done": self.done,
+        }
 
     def _work(self, tasks: Mapping[str, Callable[[Control], None]]) -> None:
-        for done, (title, task) in enumerate(tasks.items()):
+        for title, task in tasks.items():
 
-            def tell(stage: str, share: float, title: str = title, done: int = done) -> None:
-                self.stage, self.share = f"{title}: {stage.lower()}", (done + share) / len(tasks)
+            def tell(stage: str, share: float, title: str = title) -> None:
+                self.stage = f"{title}: {stage.lower()}"
+                self.share = (self.done + share) / len(tasks)
 
             try:
                 tell("starting", 0)
@@ -46,3 +52,4 @@ class Job:
                 self.problem = None if self.abandoned else in_words(error)
             if self.problem or self.stop.is_set():
                 return
+            self.done += 1

@@ -30,6 +30,10 @@ _REWORDED = {
     r"--decimal \. or --decimal ,": "--decimal",
     r"^max_features\b": "“Most features”",
     r"^time_budget\b": "“Time limit”",
+    r": could not convert string to float:": ", but holds text such as",
+    r"\.toml cannot be used: it has no proposer": " needs a language model",
+    r"`allow`": "“Allow features that use” in step 3",
+    r"(set|lower) the floor": r"search again and \1 “Lowest grade to accept”",
     r"\bPass (?=--)": "Use ",
     r"\bpass (?=--)": "use ",
 }
@@ -41,7 +45,10 @@ def in_words(error: Exception) -> str:
     if not isinstance(error, KgfeError):
         logging.getLogger("kgfe.app").error("A request failed.", exc_info=error)
         return "That failed through a fault in kgfe. The terminal that runs it shows the details."
-    text = _UPLOAD_FOLDER.sub("", str(error))
+    return reworded(_UPLOAD_FOLDER.sub("", str(error)))
+
+
+def reworded(text: str) -> str:
     for pattern, words in _REWORDED.items():
         text = re.sub(pattern, words, text)
     return _OPTION.sub(lambda option: f"“{CONTROLS[option[1]]}”", text)

@@ -10,9 +10,11 @@ import pandas as pd
 
 from kgfe.engineer import FeatureEngineer
 from kgfe.features import FeatureSet
+from kgfe.formula import Table
 from kgfe.knowledge.grounding import Annotation, annotate
 from kgfe.knowledge.grounding.declarations import Entries
 from kgfe.runs.training import Training, read_training
+from kgfe.scoring.problem import read_times
 from kgfe.scoring.target import Target, read_target
 from kgfe.tables.reading import Reading
 
@@ -66,6 +68,8 @@ class Setup:
     def check(self) -> None:
         """Raise now what a search would raise about the target or the columns."""
         _ = self.outcome, self.annotation
+        if self.time:
+            read_times(Table(self.training.frame), self.time)
 
     def engineer(self, **settings: Any) -> FeatureEngineer:
         said = ("task", "time", "description", "columns", "ontologies")

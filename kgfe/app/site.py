@@ -46,7 +46,8 @@ def _recognise(visitors: Visitors) -> ResponseReturnValue | None:
         visitor.lock.acquire()
         g.locked = visitor
     g.bench = visitor.bench if visitor else Workbench()
-    g.working = g.bench.busy  # Read first, or a page could miss both the progress and the result.
+    # Read first, or a page could miss both the progress and the result.
+    g.working = job.progress() if (job := g.bench.job) and job.running else None
     if is_a_step and request.blueprint != "table" and not g.bench.ready:
         if request.method == "POST":
             raise InputError(GONE)

@@ -68,14 +68,19 @@ class Workbench:
         if changed != self.current:
             self.refuse_while_busy()
             changed.check()
-            self.setup = changed
+            self.setup, self.job = changed, None
 
     def search(self, lineup: str, settings: Mapping[str, Any], control: Control) -> None:
         setup = self.current
         engineer = setup.engineer(agents=lineup, **settings)
         setup.training.fit(engineer, control=control)
-        earlier = {name: run for name, run in self.runs.items() if name != lineup}
-        self.runs = earlier | {lineup: Run(setup, searched(lineup, engineer))}
+        key, result = lineup, searched(lineup, engineer)
+        stopped = f"{lineup}-stopped"
+        if control.stop.is_set() and result.feature_set.run_["cut_short"]:
+            # A search that was stopped must not cost the visitor a finished one.
+            key, result = stopped, replace(result, title=f"{result.title} (stopped)")
+        earlier = {name: run for name, run in self.runs.items() if name not in (key, stopped)}
+        self.runs = earlier | {key: Run(setup, result)}
 
     def fresh(self) -> dict[str, Result]:
         """The runs made since the target or the columns last changed."""

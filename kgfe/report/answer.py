@@ -36,7 +36,7 @@ def _result(gain: dict[str, Any], metric: str, basis: str) -> str:
     where = {"holdout": "On the holdout", "curated": "In cross-validation"}
     change, error = gain["percent"] or 0, gain["standard_error"]
     noise = "" if error is None else f" ± {error:.1f} (one standard error)"
-    doubt = " A change this small could be chance." * (error is None or abs(change) < 2 * error)
+    doubt = " A change this small could be chance." * phrases.could_be_chance(gain)
     before, after = gain["before"] or 0, gain["after"] or 0
     what = "gap to a perfect score" if (after - before) * change > 0 else "error"
     return (

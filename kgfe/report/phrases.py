@@ -51,6 +51,11 @@ def gain(found: Mapping[str, Any] | None) -> str:
     return percent(found["percent"]) + ("" if error is None else f" ± {error:.1f}")
 
 
+def could_be_chance(found: Mapping[str, Any]) -> bool:
+    error = found["standard_error"]
+    return error is None or abs(found["percent"] or 0) < 2 * error
+
+
 def number(value: float | None) -> str:
     if value is None:
         return ""

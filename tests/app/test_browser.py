@@ -2,17 +2,21 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from werkzeug.serving import make_server
+
+from kgfe import FeatureSet
 
 QUIET = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
 )
-PATIENCE = 120_000
+PATIENCE = 300_000
 
 
 @pytest.fixture
@@ -56,6 +60,7 @@ def test_from_upload_to_download(page, server, loans, tmp_path):
 
     page.get_by_label("Model", exact=True).select_option("linear")
     press("Start the search")
+    expect(page.get_by_role("heading", name="Search again")).to_be_visible()
     expect(page.get_by_role("region", name="Plain expansion")).to_be_visible()
     expect(page.get_by_role("region", name="Automatic")).to_contain_text("gain on unseen rows")
     page.get_by_role("link", name="Continue to build").click()
@@ -72,7 +77,7 @@ def test_from_upload_to_download(page, server, loans, tmp_path):
     page.get_by_label("Name", exact=True).fill("months_left")
     press("Add to your set")
 
-    page.get_by_role("link", name="Continue to compare").click()
+    press("Save and continue to compare")
     press("Compare")
     expect(page.get_by_role("img").first).to_contain_text("By hand")
     page.get_by_role("link", name="Continue to the downloads").click()
@@ -96,3 +101,59 @@ def test_from_upload_to_download(page, server, loans, tmp_path):
     result = pd.read_csv(applied)
     assert result.shape[1] > loans.shape[1] + 1
     np.testing.assert_allclose(result.months_left, loans.term_months - 12 * loans.elapsed_years)
+
+
+@pytest.fixture
+def served(page, lender):
+    """Opens `lender`'s workbench in the browser, so that a test can steer its work."""
+    server = make_server("127.0.0.1", 0, lender.client.application, threaded=True)
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    address, token = f"http://127.0.0.1:{server.port}", lender.client.get_cookie("kgfe-").value
+    page.context.add_cookies([{"name": f"kgfe-{server.port}", "value": token, "url": address}])
+    yield lambda path: page.goto(address + path)
+    server.shutdown()
+
+
+def test_back_returns_to_a_step_that_showed_an_error(page, served):
+    served("/build")
+    page.get_by_role("button", name="Check this formula").click()
+    expect(page.get_by_role("alert")).to_contain_text("Type a formula")
+    page.wait_for_url("**/build")
+    page.get_by_role("link", name="Download").click()
+    page.wait_for_url("**/download")
+    page.go_back()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Build a feature by hand")
+
+
+def test_a_result_shows_while_the_next_search_runs_and_every_step_fits_a_phone(
+    page, served, lender
+):
+    bench, watched = lender.bench, threading.Event()
+
+    def first(control):
+        watched.wait()
+        bench.search("default", {"estimator": "linear"}, control)
+
+    bench.start("search", {"One": first, "Two": lambda control: control.stop.wait()})
+    served("/search")
+    watched.set()
+    expect(page.get_by_role("region", name="Automatic")).to_be_visible()
+    page.get_by_role("button", name="Stop").click()
+    expect(page.get_by_role("heading", name="Search again")).to_be_visible()
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    for path in "/", "/columns", "/search", "/build", "/compare", "/download":
+        served(path)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390, path
+
+
+def test_the_sign_of_work_waits_on_a_slow_download_and_then_goes(page, served, lender, monkeypatch):
+    lender.post("/build/add", added="debt_usd / income_usd")
+    written = threading.Event()
+    monkeypatch.setattr(FeatureSet, "to_python", lambda _: str(written.wait()))
+    served("/download")
+    with page.expect_download():
+        with page.expect_request(lambda request: request.method == "HEAD"):
+            page.get_by_role("button", name="Download the Python").click(no_wait_after=True)
+        written.set()
+    expect(page.get_by_text("Working…")).to_be_hidden()

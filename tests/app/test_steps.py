@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import threading
 
 import duckdb
@@ -30,6 +31,11 @@ def test_a_target_that_cannot_be_used_is_refused(user, loans):
     assert not user.bench.ready
 
 
+def test_a_time_column_of_text_is_refused_where_it_is_chosen(user, loans):
+    assert "but holds text such as" in user.problem(user.open(loans, "loss", time="sex"))
+    assert not user.bench.ready
+
+
 def test_a_search_gives_what_python_gives(user, loans):
     user.open(loans, "loss", drop="q7", groups="elapsed_years")
     page = user.words(user.wait_for("search", model="linear", seed="3", contrast="on"))
@@ -42,8 +48,10 @@ def test_a_search_gives_what_python_gives(user, loans):
     assert saved["run"]["gain"] == pytest.approx(engineer.feature_set_.run_["gain"])
     assert user.visitors.folder.name not in json.dumps(saved)
 
-    first = saved["features"][0]["name"]
-    user.post("/build/keep", kept=[first])
+    first, shown = saved["features"][0]["name"], [each["formula"] for each in saved["features"]]
+    user.post("/build/keep", shown=["the_formula / of_an_earlier_search"])
+    assert list(user.bench.results()) == ["default", "expansion"]
+    user.post("/build/keep", shown=shown, kept=shown[:1])
     user.post("/build/add", added="term_months ** 2", name="long")
     edited = json.loads(user.get("/download/features", set="edited").text)
     assert [each["name"] for each in edited["features"]] == [first, "long"]
@@ -56,7 +64,7 @@ def test_a_search_gives_what_python_gives(user, loans):
 
 def test_a_line_up_that_needs_a_model_says_so(lender):
     problem = lender.problem(lender.post("/search/start", lineup="reagen"))
-    assert problem.endswith("Name a model with “Language models”.")
+    assert problem.endswith("needs a language model. Name a model with “Language models”.")
 
 
 def test_stop_reaches_the_work_and_skips_the_rest(lender):
@@ -89,19 +97,25 @@ def test_work_that_fails_as_the_workbench_ends_logs_nothing(lender, visitors, ca
     assert "cannot schedule" not in caplog.text
 
 
-def test_a_stopped_search_keeps_what_it_found(lender, monkeypatch):
+def test_a_stopped_search_keeps_what_it_found_beside_a_finished_one(lender, monkeypatch):
     def stopping_once_it_searches(tell, stop):
         return Control(lambda stage, share: stage == "Searching" and stop.set(), stop)
 
-    monkeypatch.setattr("kgfe.app.job.Control", stopping_once_it_searches)
-    page = lender.words(lender.wait_for("search", model="linear", contrast="on"))
-    assert "stopped early" in page and "gain on unseen rows" in page
+    lender.wait_for("search", model="linear")
+    with monkeypatch.context() as patch:
+        patch.setattr("kgfe.app.job.Control", stopping_once_it_searches)
+        page = lender.words(lender.wait_for("search", model="linear", contrast="on"))
+    assert "stopped early" in page and lender.bench.runs["default-stopped"].result.features
+    assert list(lender.bench.runs) == ["default", "default-stopped"]
+    lender.wait_for("search", model="linear")
     assert list(lender.bench.runs) == ["default"]
 
 
 def test_a_search_that_fails_says_why(lender):
     response = lender.wait_for("search", max_features="0")
     assert lender.problem(response) == "“Most features” is a whole number of 1 or more, not 0."
+    lender.edit({"5.unit": "kg"})
+    assert not lender.problem(lender.get("/search"))
 
 
 def test_a_rejected_formula_has_a_reason_and_a_repair(lender):
@@ -124,6 +138,22 @@ def test_a_formula_that_cannot_be_read_stays_in_its_box(lender, formula, words):
     response = lender.post("/build/type", formula=formula)
     assert response.status_code == 400 and words in lender.problem(response)
     assert f'name="formula" value="{formula}"' in response.text
+
+
+def test_a_remedy_names_the_pages_controls(lender):
+    assert "“Lowest grade to accept”" in lender.post("/build/type", formula="q7 * 2").text
+    page = lender.post("/build/type", formula="group_mean(debt_usd, sex)").text
+    assert "“Allow features that use”" in page
+
+
+def test_the_name_that_is_offered_is_free(lender):
+    name = lender.bench.draft.review.judge("debt_usd / income_usd").feature.name
+    lender.post("/build/add", added="term_months ** 2", name=name)
+    page = lender.post("/build/type", formula="debt_usd / income_usd").text
+    offered = re.search('name="name" value="(.*?)"', page)[1]
+    assert not lender.problem(
+        lender.post("/build/add", added="debt_usd / income_usd", name=offered)
+    )
 
 
 def test_picking_builds_on_earlier_features(lender):

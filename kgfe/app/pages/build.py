@@ -3,11 +3,15 @@
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
+from kgfe.app.messages import reworded
 from kgfe.app.pages.layout import bench, chosen, draw, go
 from kgfe.app.sets import holds
 from kgfe.errors import InputError
+from kgfe.features import unique
 from kgfe.formula import OPERATORS, Call, Column, Node, Operator, parse, to_infix
 from kgfe.report.phrases import LETTERS, listing, operation
+from kgfe.report.summary import described
+from kgfe.report.terms import terms
 from kgfe.review import Trial
 
 NUMBER = "#"
@@ -26,7 +30,8 @@ def show() -> str:
     return draw(
         "build",
         draft=draft,
-        trial=trial and trial.to_dict(),
+        trial=trial and described(trial.feature) | trial.to_dict(),
+        name=trial and _free_name(trial),
         is_new=trial and not holds(draft.features, trial.feature),
         operators=[(op.name, operation(op), _slots(op)) for op in OPERATORS.values()],
         slots=LETTERS,
@@ -34,7 +39,9 @@ def show() -> str:
         number=NUMBER,
         columns={to_infix(Column(name)): name for name in draft.review.grounding.columns},
         built={formula: name for name, formula in built.items()},
-        to_infix=to_infix,
+        described=described,
+        reworded=reworded,
+        terms=terms([draft.base.summary] if draft.base else []),
     )
 
 
@@ -61,7 +68,7 @@ def typed() -> ResponseReturnValue:
 def add() -> ResponseReturnValue:
     draft, by_hand = bench().draft, bench().by_hand
     trial = draft.review.judge(request.form["added"])
-    name = " ".join(request.form.get("name", "").split()) or trial.feature.name
+    name = " ".join(request.form.get("name", "").split()) or _free_name(trial)
     if not trial.accepted:
         raise InputError(f"A rejected feature cannot be added. {trial.reason}")
     if not name.isprintable():
@@ -82,10 +89,10 @@ def remove() -> ResponseReturnValue:
 
 @page.post("/keep")
 def keep() -> ResponseReturnValue:
-    wanted = request.form.getlist("kept")
-    unwanted = (each for each in bench().draft.automatic if each.name not in wanted)
-    bench().left_out = frozenset(to_infix(each.formula) for each in unwanted)
-    return go("build", "set")
+    """Only of the features that the page showed, which may be those of an earlier search."""
+    shown, wanted = (set(request.form.getlist(key)) for key in ("shown", "kept"))
+    bench().left_out = (bench().left_out | shown) - wanted
+    return go("compare") if "next" in request.form else go("build", "set")
 
 
 def _try(formula: Node) -> ResponseReturnValue:
@@ -99,6 +106,11 @@ def _last_trial() -> Trial | None:
     """Its gain holds only beside the set that it was tried with."""
     draft, trial = bench().trial or (None, None)
     return trial if draft is bench().draft else None
+
+
+def _free_name(trial: Trial) -> str:
+    draft = bench().draft
+    return unique(draft.free_name(trial.feature.name, draft.features), list(bench().by_hand))
 
 
 def _operand(slot: str) -> Node | None:

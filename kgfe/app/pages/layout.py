@@ -12,6 +12,7 @@ from kgfe.app.workbench import Workbench
 from kgfe.errors import InputError
 from kgfe.report import phrases, pictures, tables
 from kgfe.report.templating import render
+from kgfe.report.terms import terms
 
 STEPS = {
     "table": "Table",
@@ -35,9 +36,10 @@ def draw(step: str, **values: Any) -> str:
         "steps": STEPS,
         "step": step,
         "bench": g.get("bench") or Workbench(),
-        "working": g.get("working", False),
+        "working": g.get("working"),
         "problem": g.get("problem"),
         "sent": request.form if "error" in g and step in STEPS else MultiDict(),
+        "terms": terms([]),
         "max_bytes": uploads.MAX_BYTES,
         "too_large": uploads.too_large(),
     }

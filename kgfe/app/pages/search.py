@@ -11,6 +11,7 @@ from kgfe.app.pages.layout import bench, chosen, draw, go, whole_number
 from kgfe.app.sets import TITLES, title_of
 from kgfe.discriminator.verdict import GRADES
 from kgfe.report import phrases
+from kgfe.report.terms import terms
 from kgfe.scoring.metrics import metrics_for
 from kgfe.search.lineup import bundled_lineups, load_lineup
 
@@ -29,6 +30,7 @@ def show() -> str:
         models=MODELS,
         metrics={name: phrases.metric(name) for name in metrics_for(setup.outcome)},
         protected=_protected(),
+        terms=terms(run.result.summary for run in runs),
         fresh=bool(bench().fresh()),
         runs=sorted(runs, key=lambda run: not run.result.feature_set.run_["enforced"]),
     )

@@ -10,7 +10,9 @@ function followProgress(box) {
   async function ask() {
     try {
       const job = await (await fetch("/progress")).json();
-      if (!job.running) return box.dataset.page ? location.assign(`/${box.dataset.page}`) : box.remove();
+      const hasResult = !job.running || job.done > Number(box.dataset.done);
+      if (hasResult && box.dataset.page) return location.assign(`/${box.dataset.page}`);
+      if (!job.running) return box.remove();
       stage.textContent = job.stage;
       box.querySelector("progress").value = job.share;
     } catch {
@@ -40,9 +42,18 @@ function onSubmit(event) {
   if (form.dataset.confirm && !confirm(form.dataset.confirm)) return event.preventDefault();
   if (form === unsaved) unsaved = null;
   waiting.hidden = false;
-  // A download leaves this page in place, and does not say when it has begun.
-  if ("download" in form.dataset) setTimeout(() => (waiting.hidden = true), 3000);
+  if ("download" in form.dataset) setTimeout(awaitDownload, 500);
 }
+
+// A download does not say when it has begun. But a visitor's steps are answered in turn.
+async function awaitDownload() {
+  await fetch(location.href, { method: "HEAD" }).catch(() => null);
+  waiting.hidden = true;
+}
+
+// An error is the answer to a form, which Back and Reload would have to send again.
+const step = document.querySelector("[aria-current=step]");
+if (step && document.querySelector(".problem")) history.replaceState(null, "", step.href);
 
 all(".job").forEach(followProgress);
 all("[type=file]").forEach((input) => input.addEventListener("change", () => checkSize(input)));
