@@ -30,7 +30,7 @@ def in_python(features, frame):
 
 def in_duckdb(features, frame):
     db = pytest.importorskip("duckdb").connect(config={"threads": 1})
-    db.execute("SET TimeZone = 'Asia/Tokyo'")
+    db.execute("SET TimeZone = 'Europe/Berlin'")
     db.register("data", pa.Table.from_pandas(frame))
     return db.execute(features.to_sql()).df()
 
@@ -43,7 +43,7 @@ def in_postgres(db, features, frame):
         sql.SQL("{} {}").format(sql.Identifier(field.name), sql.SQL(postgres_type(field.type)))
         for field in table.schema
     ]
-    db.execute("SET TimeZone = 'Asia/Tokyo'; DROP TABLE IF EXISTS data")
+    db.execute("SET TimeZone = 'Europe/Berlin'; DROP TABLE IF EXISTS data")
     db.execute(sql.SQL("CREATE TABLE data ({})").format(sql.SQL(", ").join(columns)))
     with db.cursor().copy("COPY data FROM STDIN") as copy:
         for row in table.to_pylist():
@@ -62,7 +62,7 @@ def spark(tmp_path_factory):
         "spark.driver.host": "127.0.0.1",
         "spark.driver.bindAddress": "127.0.0.1",
         "spark.ui.enabled": "false",
-        "spark.sql.session.timeZone": "Asia/Tokyo",
+        "spark.sql.session.timeZone": "Europe/Berlin",
         "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("spark")),
     }
     builder = pytest.importorskip("pyspark.sql").SparkSession.builder
@@ -134,6 +134,21 @@ def test_masks_are_exported(round_trip, table):
     }
     formulas = ["a - b", "is_missing(a)", "group_mean(a, j)"]
     round_trip(FeatureSet(formulas, columns).fit(table[["a", "b", "j"]]), table[["a", "b", "j"]])
+
+
+def test_dates_in_every_spelling(round_trip):
+    """The last is in the hour that the database's own zone skips."""
+    moments = ["1972-03-14 00:05", "2024-01-31 12:30", "1999-12-25 21:07", "2021-03-28 02:30"]
+    formats = [
+        "%m/%d/%y", "%m/%d/%Y %I:%M %p", "%d.%m.%Y %H:%M", "%d-%b-%y", "%d%b%Y:%H:%M:%S", "%Y-%m",
+        "%B %d, %Y", "%b-%Y", "%Y/%m/%d", "%a, %d %b %Y %H:%M:%S GMT", "%d/%m/%YT%H:%M:%S.%f",
+        "%d/%m/%Y %H:%M -0330", "%d/%m/%Y %H:%M+05:30", "%Y-%m-%d %H:%M:%S UTC",
+    ]  # fmt: skip
+    dates = pd.to_datetime(moments)
+    frame = pd.DataFrame({f"t{at}": dates.strftime(each) for at, each in enumerate(formats)})
+    frame["unpadded"] = frame.t1.str.replace(r"(^|[/ ])0", r"\1", regex=True)
+    frame["capitals"] = frame.t4.str.upper()
+    round_trip(FeatureSet([f"elapsed({name})" for name in frame]).fit(frame), frame)
 
 
 def test_a_deep_formula(round_trip, table):

@@ -1,6 +1,8 @@
 """What sqlglot does not carry from one database to another: how each counts time."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+Sql = Any  # sqlglot's base class differs between its versions
 
 
 class Dialect(NamedTuple):
@@ -15,6 +17,12 @@ class Dialect(NamedTuple):
     """Steps are lateral joins, since `*` cannot leave columns out."""
     unsafe: tuple[str, ...] = ()
     """What no quoting protects in a name."""
+    quote: str = ""
+    """Around the letters of a date format that stand for themselves."""
+    half: str = "%p"
+    """AM or PM in a date format."""
+    offset: str | None = None
+    """+0530 in a date format, for databases that read other text in the session's zone."""
 
 
 DIALECTS = {
@@ -28,14 +36,20 @@ DIALECTS = {
         "EXTRACT(EPOCH FROM CAST({x} AS TIMESTAMPTZ) AT TIME ZONE {zone}) * 1000000",
         "EXTRACT(EPOCH FROM {x}) * 1000000",
         lateral=True,
+        quote='"',
+        half="PM",
+        offset="TZHTZM",
     ),
     "spark": Dialect(
-        "TIMESTAMPDIFF(MICROSECOND, CAST('1970-01-01' AS TIMESTAMP_NTZ), "
-        "CAST({x} AS TIMESTAMP_NTZ))",
+        # TIMESTAMPDIFF would move the hour that the session's zone skips in spring.
+        "CAST(CAST(CAST({x} AS TIMESTAMP_NTZ) - CAST('1970-01-01' AS TIMESTAMP_NTZ) "
+        "AS INTERVAL SECOND) AS DECIMAL(30, 6)) * 1000000",
         "UNIX_MICROS(FROM_UTC_TIMESTAMP(CAST({x} AS TIMESTAMP), {zone}))",
         "CAST(CAST({x} AS INTERVAL SECOND) AS DECIMAL(30, 6)) * 1000000",
         lateral=True,
         unsafe=("${",),
+        quote="'",
+        offset="XX",
     ),
     "bigquery": Dialect(
         "DATETIME_DIFF(CAST({x} AS DATETIME), CAST('1970-01-01' AS DATETIME), MICROSECOND)",
@@ -47,5 +61,6 @@ DIALECTS = {
         "DATE_PART(EPOCH_MICROSECOND, CAST({x} AS TIMESTAMP_NTZ))",
         "DATE_PART(EPOCH_MICROSECOND, "
         "CAST(CONVERT_TIMEZONE({zone}, CAST({x} AS TIMESTAMP_TZ)) AS TIMESTAMP_NTZ))",
+        quote='"',
     ),
 }

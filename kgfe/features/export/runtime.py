@@ -40,6 +40,7 @@ def timestamps(column: pd.Series, format: str, zone: str | None, clock: bool) ->
     if column.dtype.kind != "M":
         text = column.astype("string").str.strip().replace("", None)
         text = text.str.removesuffix(".0") if format == "%Y%m%d" else text
+        text = text.str.replace("^([0-9]{4}-.*) (UTC|GMT)$", r"\1", regex=True)
         iso = text.str.match("[0-9]{4}-[0-9]{2}-[0-9]{2}", na=False)
         spelt = pd.to_datetime(text.mask(iso), format=format, utc=True)
         column = pd.to_datetime(text.where(iso), format="ISO8601", utc=True).where(iso, spelt)

@@ -3,8 +3,8 @@
 from sqlglot import exp
 
 from kgfe.errors import InputError, suggestion
-from kgfe.features.export.dialects import DIALECTS
-from kgfe.features.export.sql_writer import Sql, SqlWriter
+from kgfe.features.export.dialects import DIALECTS, Sql
+from kgfe.features.export.sql_writer import SqlWriter
 from kgfe.features.names import unique
 from kgfe.features.state import State
 

@@ -9,22 +9,18 @@ import sqlglot
 from sqlglot import exp
 
 from kgfe.errors import InputError
-from kgfe.features.export.dialects import DIALECTS
+from kgfe.features.export.dialects import DIALECTS, Sql
+from kgfe.features.export.sql_dates import TRIMMED, microseconds
 from kgfe.features.export.writer import Writer
 from kgfe.features.inputs import Input
 from kgfe.features.names import unique
 from kgfe.features.state import State
 from kgfe.formula import Operator
 from kgfe.formula.templates import Template
-from kgfe.tables.dates import COMPACT, ISO
-
-Sql = Any  # sqlglot's base class differs between its versions
 
 # NaN and the infinities fail this test in every database.
 FINITE = "CASE WHEN ABS(CAST({x} AS DOUBLE)) <= 1.7976931348623157e308 THEN {x} END"
 DOUBLE = FINITE.replace("THEN {x}", "THEN CAST({x} AS DOUBLE)")
-TRIMMED = "NULLIF(TRIM(CAST({x} AS TEXT)), '')"
-DIGITS = "CAST(CAST(CAST({x} AS DOUBLE) AS BIGINT) AS TEXT)"
 NUMBER_LABEL = """CASE
     WHEN ABS(CAST({x} AS DOUBLE)) >= 9e18 THEN CAST({x} AS TEXT)
     WHEN {x} = FLOOR({x}) THEN CAST(CAST({x} AS BIGINT) AS TEXT)
@@ -40,8 +36,6 @@ DATE_LABEL = "CAST(CAST('1970-01-01' AS DATE) + CAST(FLOOR({x} / 86400) AS INT) 
         )
     )
 )
-BY_SPELLING = """CASE
-    WHEN REGEXP_MATCHES({x}, '^.*:[0-9.]+ ?(Z|[+-][0-9:]+)$') THEN {zoned} ELSE {plain} END"""
 
 
 class SqlWriter(Writer[Sql]):
@@ -132,7 +126,7 @@ class SqlWriter(Writer[Sql]):
     def read(self, name: str, how: str) -> Sql:
         column, read = exp.Column(this=self.identifier(name)), self.state.inputs[name]
         if read.kind == "date":
-            ticks = self._microseconds(column, read, None if how == "numbers" else read.zone)
+            ticks = microseconds(self, column, read, None if how == "numbers" else read.zone)
             if how == "keys":
                 seconds = self.bind(self.fill("{x} / 1e6", x=self._double(ticks)), "seconds")
                 return self.fill(DATE_LABEL, x=seconds)
@@ -162,36 +156,6 @@ class SqlWriter(Writer[Sql]):
             return text
         text = self.bind(text, "text")
         return self._case(self.fill("LOWER(TRIM({x}))", x=text), read.by_folded, text)
-
-    def _microseconds(self, column: Sql, read: Input, clock: str | None) -> Sql:
-        """Since 1970: on the wall clock of the zone `clock`, or else in UTC."""
-        dialect = DIALECTS[self.dialect]
-
-        def plain(x: Sql) -> Sql:
-            return self.fill(dialect.plain, self.dialect, x=x)
-
-        def zoned(x: Sql, zone: str = "UTC") -> Sql:
-            return self.fill(dialect.zoned, self.dialect, x=x, zone=zone)
-
-        if offset := re.fullmatch(r"([+-])(\d\d):(\d\d)", clock or ""):  # POSIX reverses its sign
-            ahead = int(f"{offset[1]}1") * (int(offset[2]) * 60 + int(offset[3])) * 60e6
-            return self.fill("{x} + {ahead}", x=zoned(column), ahead=ahead)
-        if read.zone:
-            return zoned(column, clock or "UTC")
-        if not read.format:
-            return plain(column)
-        text = self.bind(self.fill(TRIMMED, x=column), "date_text")
-        iso = self.fill(BY_SPELLING, x=text, zoned=zoned(text), plain=plain(text))
-        if read.format == ISO:
-            return iso
-        written = self.fill(DIGITS, x=text) if read.format == COMPACT else text.copy()
-        moment = exp.StrToTime(this=written, format=self._text(read.format))
-        either = (
-            "CASE WHEN REGEXP_MATCHES({x}, '^[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9].*$') "
-            "THEN {iso} ELSE {spelt} END"
-        )
-        spelt = zoned(moment) if "%z" in read.format else plain(moment)
-        return self.fill(either, x=text, iso=iso, spelt=spelt)
 
 
 @cache
