@@ -91,7 +91,7 @@ class Input:
         moment = value
         if isinstance(value, str):
             with suppress(ValueError):
-                if self.format not in (None, ISO, COMPACT):
+                if self.format not in (None, ISO, COMPACT) and "%y" not in str(self.format):
                     moment = datetime.strptime(value, str(self.format))
                 elif PLAIN_ISO.match(value):
                     moment = datetime.fromisoformat(value)

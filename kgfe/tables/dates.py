@@ -15,6 +15,8 @@ ENDS_IN_ZONE = r":\d\d(?:\.\d+)? ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)\s*$"
 SAMPLE = 200
 SHARE_OF_DATES = 0.75  # below it the column is text that happens to hold some dates
 COMPACT_DATES = 3  # distinct values, so that amounts are not all dates by chance
+# As Python reads 50 to 69. Spreadsheets and databases put them in the other century.
+DOUBTFUL_YEARS = (*range(2050, 2069), 1969)
 
 _WORD = "[A-Za-z]{3,9}"
 _UNORDERED = r"(?:\d\d?[/-]\d\d?[/-]\d\d(?:\d\d)?|\d\d?\.\d\d?\.\d{4}|\d\d\.\d\d\.\d\d)"
@@ -80,7 +82,7 @@ def parse_dates(series: pd.Series, format: str) -> pd.Series:
     codes, texts = _distinct(series)
     moments = np.full(len(texts) + 1, np.datetime64("NaT"), "datetime64[us]")  # code -1: missing
     unread, order = texts[texts != ""], is_dayfirst(format)
-    while len(unread := _read(unread, format, moments)):
+    while len(unread := _read(unread, format, moments, series.name)):
         if order is None:
             order = _order(unread, series.name, None)
         other = _spelling(unread.iloc[0], bool(order))
@@ -113,12 +115,18 @@ def _distinct(series: pd.Series) -> tuple[np.ndarray, pd.Series]:
     return codes, texts.str.replace(rf"^({_COMPACT})\.0$", r"\1", regex=True)
 
 
-def _read(texts: pd.Series, format: str, moments: np.ndarray) -> pd.Series:
+def _read(texts: pd.Series, format: str, moments: np.ndarray, column: object) -> pd.Series:
     """Fill in the moments that `format` reads, and give back the other texts."""
     # pandas would take "now", "today" and a bare number for dates.
     shape = {ISO: f"(?:{_ISO})", COMPACT: _COMPACT}.get(format, r".*\d.*")
     fit = texts[texts.str.fullmatch(shape)]
     read = pd.to_datetime(fit, format=format, errors="coerce", utc=True).dropna()
+    if "%y" in format and (doubtful := read[read.dt.year.isin(DOUBTFUL_YEARS)]).size:
+        year = doubtful.iloc[0].year % 100
+        raise InputError(
+            f"Column {column!r}: {texts[doubtful.index[0]]!r} may be in 19{year} or 20{year}. "
+            f"Write its years in full, or pass --text {column!r}."
+        )
     moments[read.index] = read.dt.tz_localize(None).to_numpy("datetime64[us]")
     return texts[np.isnat(moments[texts.index])]
 
