@@ -1,6 +1,6 @@
 """Read each formula, ground its columns, ask the reasoner, and look at the data."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -82,23 +82,38 @@ def audit(
 
 
 def _read(items: list[Item], reader: Reader) -> list[Parsed | FormulaError]:
-    """A formula may use the name of an earlier one, whose lineage it then shares."""
-    readings: list[Parsed | FormulaError] = []
-    earlier: dict[str, Parsed] = {}
-    for name, text in items:
-        try:
-            parsed = _written_out(reader.read(text), earlier)
-        except FormulaError as error:
-            readings.append(error)
-            continue
-        readings.append(parsed)
-        if name is not None and name not in reader.columns:
-            earlier[name] = parsed
+    """A formula may use the name of an earlier one, whose lineage it then shares.
+
+    That holds even where the data has a column of the name, as it does once features are added.
+    """
+    readings = [_attempt(reader.read, text) for _, text in items]
+    meanings: dict[str | None, Parsed | str] = {
+        name: "is defined further down. Put it first"
+        for (name, _), own in zip(items, readings, strict=True)
+        if name not in reader.columns and not (isinstance(own, Parsed) and name in own.columns)
+    }
+    for position, (name, _) in enumerate(items):
+        if isinstance(own := readings[position], Parsed):
+            own = readings[position] = _attempt(_written_out, own, meanings)
+        meanings[name] = own if isinstance(own, Parsed) else "could not be read"
     return readings
 
 
-def _written_out(parsed: Parsed, earlier: Mapping[str, Parsed]) -> Parsed:
-    if not (used := {name: earlier[name] for name in parsed.columns if name in earlier}):
+def _attempt(read: Callable[..., Parsed], *arguments: Any) -> Parsed | FormulaError:
+    try:
+        return read(*arguments)
+    except FormulaError as error:
+        return error
+
+
+def _written_out(parsed: Parsed, meanings: Mapping[str | None, Parsed | str]) -> Parsed:
+    """A meaning that is text says why the name cannot be written out."""
+    used: dict[str, Parsed] = {}
+    for name in filter(meanings.__contains__, parsed.columns):
+        if isinstance(meaning := meanings[name], str):
+            raise FormulaError(f"It uses the formula {name!r}, which {meaning}.")
+        used[name] = meaning
+    if not used:
         return parsed
     formula = substitute(parsed.formula, {name: part.formula for name, part in used.items()})
     stand_ins = dict.fromkeys(name for part in (parsed, *used.values()) for name in part.stand_ins)

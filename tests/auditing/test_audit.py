@@ -105,6 +105,30 @@ def test_lineage_passes_through_an_earlier_name():
     assert rows[1].rule == "protected-attribute"
 
 
+def test_lineage_holds_where_the_data_has_the_features_too(data):
+    formulas = {"usual_debt": "group_mean(debt, sex)", "gap": "debt / usual_debt"}
+    scored = data.assign(usual_debt=data.groupby("sex").debt.transform("mean"))
+    assert kgfe.audit(formulas, COLUMNS, data=scored).rows[1].rule == "protected-attribute"
+
+
+@pytest.mark.parametrize(
+    ("formulas", "reason"),
+    [
+        (["debt / usual", "usual = group_mean(debt, sex)"], "'usual', which is defined further"),
+        (["usual = group_mean(debt, sex", "debt / usual"], "'usual', which could not be read"),
+    ],
+)
+def test_a_name_whose_lineage_is_not_at_hand_is_never_accepted(formulas, reason):
+    rows = kgfe.audit(formulas, COLUMNS, min_grade="unverified").rows
+    [row] = [row for row in rows if row.formula == "debt / usual"]
+    assert row.verdict == "rejected" and reason in row.reason
+
+
+def test_a_column_may_be_redefined_from_itself():
+    rows = kgfe.audit(["debt / income", "income = income / 12", "debt / income"]).rows
+    assert [rows[0].read_as, rows[2].read_as] == ["debt / income", "debt / (income / 12)"]
+
+
 def test_a_function_that_kgfe_lacks_is_judged_but_not_computed(data):
     formulas = ["GroupByThenRank(debt,sex)", "PERCENTILE(debt)", "MEAN(loans.debt)"]
     rank, percentile, mean = kgfe.audit(formulas, COLUMNS, data=data).rows
