@@ -11,6 +11,8 @@ import pandas as pd
 from kgfe.errors import InputError
 from kgfe.features import FeatureSet
 from kgfe.features.feature_set import fitted_set
+from kgfe.features.inputs import learn_input
+from kgfe.features.reading import FittedTable
 from kgfe.features.saving import plain
 from kgfe.formula import Keys, Table
 from kgfe.formula.values import Numbers, Rows
@@ -189,7 +191,9 @@ def _raw_inputs(feature_set: FeatureSet, parts: Sequence[pd.DataFrame], target: 
     holdout, _ = restoring.fitted_columns(feature_set, parts[1], target, formats)
     described = {name: _role(feature_set.columns_.get(name)) for name in train}
     inputs = model_inputs(Table(train), ground(train, described))
-    both = Table(pd.concat([train, holdout], ignore_index=True))
+    # Categories are spelt as in training, or only the features would know "NORTH" for "North".
+    spelt = {name: learn_input(train[name], True, False, None, None) for name in inputs.names}
+    both = FittedTable(pd.concat([train, holdout], ignore_index=True), spelt)
     columns: list[tuple[str, Numbers | Keys]] = [
         (name, both.numbers(name) if labels is None else both.keys(name))
         for name, labels in zip(inputs.names, inputs.labels, strict=True)

@@ -106,3 +106,12 @@ def test_periods_hold_each_row_once_in_order(times):
     found = periods(pd.Series(times))
     assert 2 <= len(found) <= 12
     assert np.concatenate(list(found.values())).tolist() == list(range(400))
+
+
+def test_a_category_in_another_case_is_known_to_the_raw_model_too(train, holdout):
+    features = kgfe.FeatureSet(["group_mean(loan, sex)"]).fit(train[["sex", "loan"]])
+    gains = [
+        evaluate(features, train, later, target="height", estimator="linear").gain
+        for later in (holdout, holdout.assign(sex=holdout.sex.str.lower()))
+    ]
+    assert gains[0] == gains[1]
