@@ -188,9 +188,10 @@ def _additions(texts: list[str], fitted: "FeatureSet") -> dict[str, str]:
     from kgfe.auditing.listing import Item, split_name
     from kgfe.features import name_for, unique
     from kgfe.formula import parse
+    from kgfe.review.restoring import column_names
 
     named: dict[str, str] = {}
-    taken = list(fitted.get_feature_names_out())
+    taken = [*column_names(fitted), *fitted.state_.formulas]
     for name, text in (split_name(Item(None, text), ()) for text in texts):
         if name in named:
             raise InputError(f"--add names {name!r} twice.")

@@ -66,7 +66,8 @@ def read_like(
     feature_set: FeatureSet, path: str | Path, options: Reading | None = None
 ) -> pd.DataFrame:
     """The whole file, with the columns that the set knows named and read as at fit."""
-    return read_table(path, options, fitted=_as_fitted(feature_set))[0]
+    fitted = _as_fitted(feature_set)
+    return read_table(path, options, fitted=fitted, spare=feature_set.run_.get("dropped", ()))[0]
 
 
 def _extended(

@@ -55,7 +55,7 @@ def curate(
     kept = _judged_again(kept, restoring.discriminator_of(run, grounding), run)
     kept = [replace(feature, name=rename.get(feature.name, feature.name)) for feature in kept]
     added = _additions(add, review, kept)
-    _check_names([*kept, *added], feature_set.table_columns_)
+    _check_names([*kept, *added], restoring.column_names(feature_set))
     reworded = {rename.get(name, name): text for name, text in (reasons or {}).items()}
     features = _reworded([*kept, *added], reworded)
 
@@ -124,7 +124,7 @@ def _additions(add: Any, review: Review | None, kept: list[Feature]) -> list[Fea
         new = _passed(review, node, f"Cannot add {to_infix(node)}")
         if twins := [each.name for each in features if canonical(each.formula) == canonical(node)]:
             raise InputError(f"The set already has {to_infix(node)}, as {twins[0]!r}.")
-        taken = [*review.feature_set.table_columns_, *(each.name for each in features)]
+        taken = [*restoring.column_names(review.feature_set), *(each.name for each in features)]
         features.append(replace(new, name=name or free_name(new, taken)))
     return features[len(kept) :]
 

@@ -92,6 +92,13 @@ def metric_of(run: Run, target: Target, scoring: Any = None) -> Metric:
     return make_metric(scoring, target)
 
 
+def column_names(feature_set: FeatureSet) -> list[str]:
+    """Of the user's table: the fitted columns, and those that the run set aside."""
+    run = feature_set.run_
+    aside = [*(run.get(key) for key in ("target", "groups", "weights")), *run.get("dropped", ())]
+    return [*feature_set.table_columns_, *filter(None, aside)]
+
+
 def was_grouped(run: Run) -> bool:
     return bool(run.get("groups") or run.get("grouped"))
 

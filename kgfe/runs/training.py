@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from kgfe.errors import InputError
+from kgfe.features import Feature, unique
 from kgfe.features.applying import read_like
 from kgfe.knowledge.graph import load_graph
 from kgfe.knowledge.grounding import ground, read_entries
@@ -52,7 +53,16 @@ class Training:
                 engineer.fit(*arguments)
         finally:
             if hasattr(engineer, "feature_set_"):
+                engineer.feature_set_ = self._named_apart(engineer.feature_set_)
                 self.record(engineer.feature_set_)
+
+    def _named_apart(self, feature_set: "FeatureSet") -> "FeatureSet":
+        """The search does not know the names of the columns that were set aside."""
+        features: list[Feature] = []
+        for feature in feature_set.features_:
+            taken = [*self.frame.columns, *(each.name for each in features)]
+            features.append(replace(feature, name=unique(feature.name, taken)))
+        return feature_set.with_features(features)
 
     def arguments(self, engineer: "FeatureEngineer", protected: Sequence[str] = ()) -> tuple:
         """X, y, groups and weights. `engineer.columns` is narrowed from the file's to X's.
@@ -112,11 +122,9 @@ def read_training(
 ) -> Training:
     reading, dropped = reading or Reading(), listed(drop)
     if dropped:
-        # Left as text, a dropped column cannot stop the run with an odd value.
         with open_source(path, reading, Reading()) as source:
             dropped = columns_named(dropped, source.reading.names, "column to drop named")
-        reading = replace(reading, text=(*reading.text, *dropped))
-    frame, reading = read_table(path, reading)
+    frame, reading = read_table(path, reading, spare=dropped)
     names = list(frame.columns)
     target = column_named(target, names, "target column")
     groups = groups and column_named(groups, names, "groups column")

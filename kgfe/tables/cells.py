@@ -1,6 +1,6 @@
 """Cells to values. What the first chunks settle holds for the rest, or the file is refused."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -34,9 +34,22 @@ class Interpreter:
         self.columns: dict[str, Spelling] = {}
         self.rows_before = 0
 
-    def frame(self, chunk: pa.Table, names: Mapping[str, str]) -> pd.DataFrame:
-        """`names` maps each column of the result to its name in the file."""
-        columns = {new: self._values(chunk, name) for new, name in names.items()}
+    def frame(
+        self, chunk: pa.Table, names: Mapping[str, str], spare: Container[str] = ()
+    ) -> pd.DataFrame:
+        """`names` maps each column of the result to its name in the file.
+
+        An odd value in a `spare` column leaves that column text, and stops nothing.
+        """
+        columns = {}
+        for new, name in names.items():
+            try:
+                columns[new] = self._values(chunk, name)
+            except InputError:
+                if new not in spare:
+                    raise
+                self.columns[name] = Spelling("text")
+                columns[new] = chunk[name].to_pandas()
         self.rows_before += len(chunk)
         return pd.DataFrame(columns, index=pd.RangeIndex(len(chunk)), copy=False)
 

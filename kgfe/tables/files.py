@@ -1,5 +1,6 @@
 """A whole table file as a DataFrame."""
 
+from collections.abc import Container
 from pathlib import Path
 
 import pandas as pd
@@ -12,11 +13,16 @@ from kgfe.tables.sources import open_source
 
 
 def read_table(
-    path: str | Path, options: Reading | None = None, *, fitted: Reading | None = None
+    path: str | Path,
+    options: Reading | None = None,
+    *,
+    fitted: Reading | None = None,
+    spare: Container[str] = (),
 ) -> tuple[pd.DataFrame, Reading]:
     """The table, and the options with all that was settled filled in.
 
     With `fitted`, an earlier file's reading, its columns get the same names and kinds as then.
+    A `spare` column that cannot be read stays text.
     """
     fitted = fitted or Reading()
     with open_source(path, options or Reading(), fitted) as source:
@@ -31,4 +37,4 @@ def read_table(
             if not name.startswith("__index_level_")  # pandas' row labels in Parquet
         }
         interpreter = Interpreter(source.reading, fitted)
-        return interpreter.frame(table, names), interpreter.settled()
+        return interpreter.frame(table, names, spare), interpreter.settled()

@@ -48,6 +48,23 @@ def test_an_odd_value_in_a_dropped_column_stops_nothing(run):
     assert run(f"{FIT} --out new --drop height --quiet") == ("", "")
 
 
+def test_a_dropped_column_is_read_by_the_options_where_it_is_still_needed(run):
+    table = pd.read_csv("loans.csv", dtype={"client": str})
+    table["opened"] = [f"01/{1 + row // 30:02}/2022" for row in range(len(table))]
+    table.assign(share=table.share / 4).to_csv("loans.csv", sep=";", decimal=",", index=False)
+    run(f"{FIT} --dayfirst --time opened --weights share --drop opened,share --out timed")
+    assert "forward in time" in kgfe.load("timed/features.json").run_["split"]
+
+
+def test_no_feature_takes_the_name_of_a_column_that_was_set_aside(run):
+    [name] = kgfe.load("run/features.json").to_frame().query("formula == 'debt / income'").name
+    pd.read_csv("loans.csv").assign(**{name: 0}).to_csv("loans.csv", index=False)
+    run(f"{FIT} --drop {name} --require 'debt / income' --out again")
+    assert kgfe.load("again/features.json").features_[0].name == f"{name}_2"
+    for taken in name, "loss":
+        assert "is taken" in run(f"curate again --rename {name}_2={taken} --out new", code=2).err
+
+
 def test_protected_columns(run):
     required = f"{FIT} --out new --require 'log(height)'"
     assert "protected" in run(f"{required} --protected height", code=2).err
