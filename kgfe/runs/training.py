@@ -86,8 +86,11 @@ class Training:
         if self.reading.signs and not engineer.strict:
             graph = load_graph(listed(engineer.ontologies))
             columns = with_marks(X, columns, self.reading, graph, engineer.description)
-        engineer.set_params(columns=columns, time=time)
-        return X, self.frame[self.target], self._of(self.groups), self._of(self.weights)
+        y, positive = self.frame[self.target], engineer.positive
+        if y.dtype.kind == "b":  # the file's words were read as flags
+            positive = {"true": True, "false": False}.get(str(positive).lower(), positive)
+        engineer.set_params(columns=columns, time=time, positive=positive)
+        return X, y, self._of(self.groups), self._of(self.weights)
 
     def _watched(self, aside: list[str], described: Entries, engineer: Any) -> list[str]:
         """A limit on proxies must still hold for a protected column that was dropped."""

@@ -65,6 +65,12 @@ def test_no_feature_takes_the_name_of_a_column_that_was_set_aside(run):
         assert "is taken" in run(f"curate again --rename {name}_2={taken} --out new", code=2).err
 
 
+def test_the_positive_class_is_named_as_the_file_spells_it(run):
+    pd.read_csv("loans.csv").eval("loss = loss > 500").to_csv("loans.csv", index=False)
+    run(f"{FIT} --positive False --max-features 1 --out flags")
+    assert kgfe.load("flags/features.json").run_["classes"] == ["1", "0"]
+
+
 def test_protected_columns(run):
     required = f"{FIT} --out new --require 'log(height)'"
     assert "protected" in run(f"{required} --protected height", code=2).err
