@@ -181,6 +181,17 @@ TEXTBOOK = [
         },
         2.0,
     ),
+    ("AlbuminBilirubinScore", {"TotalBilirubin": 1, "SerumAlbumin": 4}, -2.586),
+    (
+        "MeldScore",
+        {"TotalBilirubin": 2, "InternationalNormalisedRatio": 1.5, "SerumCreatinine": 0.8},
+        13.59,
+    ),
+    (
+        "HeatingValue",
+        {"CarbonContent": 80, "HydrogenContent": 5, "OxygenContent": 8, "SulphurContent": 1},
+        32.9,
+    ),
     ("LoanToValue", {"LoanAmount": 240_000, "PropertyValue": 300_000}, 0.8),
     ("CombinedRatio", {"ClaimAmount": 65, "UnderwritingExpense": 30, "Premium": 100}, 0.95),
     (

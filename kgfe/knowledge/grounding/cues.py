@@ -1,6 +1,7 @@
 """Roles that the wording gives away: legends, scales, calendar parts and telling nouns."""
 
 import re
+from itertools import dropwhile
 
 from kgfe.knowledge.concepts import Role
 from kgfe.knowledge.grounding import words as w
@@ -15,11 +16,13 @@ _FLAG = re.compile(
     re.I,
 )
 _CODE = re.compile(
-    r"(?:^|[:,;(]|\band|\bor)\s*(-?\d{1,2})\s*(?:[=:]\s*|\s(?:is |for )?)(?=([^\s\d]\w*|\d+%))"
+    r"(?:^|[:,;(]|\band|\bor)\s*(-?\d{1,2}(?:\.5)?)\s*(?:[=:]\s*|\s(?:is |for )?)(?=([^\s\d]\w*|\d+%))"
 )
 _CHOICES = re.compile(r"(^|:\s*)[\w/ -]{1,25}(,[\w/ -]{1,25})*,? or [\w/ -]{1,25}\.?$")
 _SCALE = re.compile(
-    r"\b(on a|likert|point) scale\b|\bscale (of|from) \d|\bout of (5|10|100)\b", re.I
+    r"(\bon a|\blikert|\bpoint|\d ?(-|to) ?\d+) scale\b|\bscale (of|from) \d"
+    r"|\bout of (5|10|100)\b",
+    re.I,
 )
 _FROM_ONE_TO = re.compile(r"[,:(]\s*(from )?[01]\s*(\(\w+\) )?(to|-|–)\s*(\d+)\b(?! ?[%a-z])", re.I)
 _AS_A_SHARE = re.compile(
@@ -30,8 +33,12 @@ _AS_A_CLASS = re.compile(r"\bas an? (ordered |ordinal )?(class|category|band)\b"
 _MISSING = re.compile(r"\b(missing|unknown|not (recorded|measured|known|available)|never)\b", re.I)
 _DATE_FORMAT = re.compile(r"y{2,4}[-/.]mm|[dm]{2}[-/.]y{2,4}", re.I)
 _DATE = re.compile(rf"{_DATE_FORMAT.pattern}|^when\b|^(date|day) and time\b", re.I)
+_CLOCK = re.compile(r"^time\b.*\bdecimal hours\b|\b(since|after) midnight\b|\b24.hour clock", re.I)
+_POWER = re.compile(r"[a-z]{3,} ?(\^|\*\*) ?\d|(the )?square of\b", re.I)
+_PER_MANY = re.compile(r"\bper (10|100|1,?000|10,?000|100,?000|thousand|million) (?!k?[mg]l?\b)")
 _MEMBERSHIP = re.compile(r"^[\w -]+ (that|which) [\w -]+ belongs?( to)?\.?$", re.I)
 
+_SPANNING = (("to",), ("from",), ("between",))
 _CALENDAR = {
     "year": ("CalendarYear", 1500, 2200),
     "month": ("MonthOfYear", 0, 12),
@@ -60,8 +67,9 @@ def coded_role(phrase: Phrase, values: Values, has_unit: bool) -> Guess | None:
         if banded or (listed and values.form != "numbers" and not has_unit):
             return Guess("category", evidence=("the description lists categories",))
     said = set(map(w.stem, w.split(text)))
-    ends = phrase.words[:1] + phrase.words[-1:] if phrase.words[:2] != ("log", "in") else ()
-    if said & w.SCALED or w.TRANSFORMED.intersection(ends):
+    words = tuple(dropwhile({"the", "natural"}.__contains__, phrase.words))
+    ends = words[:1] + words[-1:] if words[:2] != ("log", "in") else ()
+    if said & w.SCALED or w.TRANSFORMED.intersection(ends) or _POWER.match(text):
         return Guess("score", evidence=(f"the {phrase.source} says that it is rescaled",))
     return None
 
@@ -85,11 +93,21 @@ def runs_to(phrase: Phrase) -> int | None:
     return int(found.groups()[-1]) if found else None
 
 
+def is_time_of_day(phrase: Phrase, values: Values) -> bool:
+    """A reading of the clock is no duration, though it may be in hours with a fraction."""
+    if "time of day" in " ".join(phrase.words):
+        return True
+    of_an_event = phrase.words[:2] == ("time", "of") and phrase.words[-1] in w.EVENTS
+    named = phrase.spelt == ("hour",) or _CLOCK.search(phrase.text)
+    in_hours = named or (of_an_event and "hour" in phrase.text)
+    return bool(in_hours) and values.within(0, 24) and values.high > 12
+
+
 def calendar_part(phrase: Phrase, values: Values, context: Context) -> Guess | None:
     """`YrSold` and "Month of the sale", but not `sales_month` if it holds sales."""
     if not phrase.is_header and values.form != "numbers" and _DATE_FORMAT.search(phrase.text):
         return None
-    if "time of day" in " ".join(phrase.words):
+    if is_time_of_day(phrase, values):
         hours = values.within(0, 24) or (values.form == "absent" and "hour" in phrase.text)
         return _part("HourOfDay", "hour", phrase, context) if hours else None
     if phrase.words[-2:] == ("week", "number") and values.whole and values.within(0, 53):
@@ -168,6 +186,8 @@ def noun_role(phrase: Phrase, values: Values, context: Context) -> tuple[Role, s
         return "count", head
     if set(phrase.content) - {"pay"} == {"rate"} and phrase.has(frozenset(w.PERIODS)):
         return "money", head
+    if head == "rate" and _PER_MANY.search(phrase.text):
+        return "ratio", head
     if head == "rate" and ((values.within(0, 1) and values.distinct > 2) or phrase.has(w.LEVIES)):
         return "ratio", head
     if head in ("amount", "value") and _is_money(phrase, context):
@@ -176,7 +196,16 @@ def noun_role(phrase: Phrase, values: Values, context: Context) -> tuple[Role, s
         return "money", "amount"
     if head not in w.ROLE_NOUNS and _MEMBERSHIP.match(phrase.text):
         return "category", "belongs"
-    return (w.ROLE_NOUNS[head], head) if head in w.ROLE_NOUNS else None
+    noun = head if head in w.ROLE_NOUNS else _closing_noun(phrase)
+    return (w.ROLE_NOUNS[noun], noun) if noun in w.ROLE_NOUNS else None
+
+
+def _closing_noun(phrase: Phrase) -> str:
+    """The last word of "Food and drink prices" and of "Quality of life score"."""
+    links = [word for word in phrase.words[1:] if word in w.LINKS]
+    if links in (["and"], ["or"]) or (links == ["of"] and phrase.words[-1] in ("score", "index")):
+        return "" if phrase.head in w.CARRIERS | w.SPANS else phrase.words[-1]
+    return ""
 
 
 def _is_counted(phrase: Phrase, values: Values) -> bool:
@@ -197,6 +226,8 @@ def _is_a_span(phrase: Phrase, values: Values) -> bool:
     if phrase.head != "time" or (values.form == "numbers" and values.high > 1e8):
         return False
     if others & {"since", "until", "spent", "taken", "elapsed"}:
+        return True
+    if phrase.words[phrase.words.index("time") + 1 : -1][:1] in _SPANNING:
         return True
     moment = others & (w.EVENTS | w.ORIGINS | w.DESTINATIONS | {"of", "date", "local", "utc"})
     return values.form == "numbers" and len(phrase.content) > 1 and not moment

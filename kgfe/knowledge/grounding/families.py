@@ -120,7 +120,8 @@ def _member(column: GroundedColumn) -> tuple[tuple[str, ...], _Member] | None:
     if described and described.kind != "number" and described.stem:
         return (described.stem,), described
     if headed and headed.stem:
-        return (headed.stem, described.stem if described else clause), headed
+        unnumbered = re.sub(r"\d+", "", clause)
+        return (headed.stem, described.stem if described else unnumbered), headed
     return None
 
 

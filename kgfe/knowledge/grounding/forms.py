@@ -6,6 +6,7 @@ from kgfe.knowledge.concepts import Role
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.guess import LABELS, Context, Guess
 from kgfe.knowledge.grounding.phrases import Phrase
+from kgfe.knowledge.grounding.stated_units import is_unread
 from kgfe.knowledge.grounding.values import Values
 
 _YES_OR_NO = {"yes", "no", "y", "n", "true", "false", "t", "f", "0", "1", "0.0", "1.0"}
@@ -33,7 +34,9 @@ def reconcile(
         return Guess("identifier", evidence=("the values number the rows",))
     if values.binary and values.rows > 1 and not described and guess.role != "count":
         return _as("flag", guess, "the values are 0 and 1")
-    return guess if described else _header_against_numbers(guess, header, values, context)
+    if described:
+        return _description_against_codes(guess, values)
+    return _header_against_numbers(guess, header, values, context)
 
 
 def from_numbers(said: list[Phrase], values: Values, context: Context) -> Guess:
@@ -47,6 +50,8 @@ def from_numbers(said: list[Phrase], values: Values, context: Context) -> Guess:
         return Guess("identifier", evidence=("the header ends in 'id', and no value repeats",))
     if values.binary or (values.coded and values.distinct == 2):
         return Guess("flag", evidence=("there are two values",))
+    if is_unread(said[0], context) and not values.coded:
+        return Guess("measure", evidence=("the description states a unit that is not known",))
     for phrase in said:
         if values.whole and values.low >= 0 and _counts_things(phrase, values, context):
             return Guess("count", evidence=(f"a plural {phrase.source} holds whole numbers",))
@@ -75,6 +80,17 @@ def _names_an_amount(phrase: Phrase, values: Values) -> bool:
 
 def _as(role: Role, guess: Guess, reason: str) -> Guess:
     return guess.because(reason) if guess.role == role else Guess(role, evidence=(reason,))
+
+
+def _description_against_codes(guess: Guess, values: Values) -> Guess:
+    """Where no unit is stated, 0 and 1 are no amount, and 1 to 7 are no sums of money."""
+    if guess.unit is not None or not values.coded:
+        return guess
+    if guess.role in ("measure", "money", "score") and values.binary and values.distinct == 2:
+        return Guess("flag", evidence=("the values are 0 and 1",))
+    if guess.role == "money" and values.low == 1 and values.high == values.distinct:
+        return Guess("score", evidence=("the values number a few bands",))
+    return guess
 
 
 def _header_against_numbers(

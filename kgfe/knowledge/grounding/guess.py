@@ -21,8 +21,13 @@ class Guess:
     scale_known: bool = True
     """If not, `unit` only stands for its dimension."""
     evidence: tuple[str, ...] = ()
-    tentative: bool = False
-    """The concept rests on a word with other meanings, too weak to refine a description."""
+    abbreviation: str = ""
+    """The short form that the concept rests on, if it rests on no label."""
+
+    @property
+    def tentative(self) -> bool:
+        """The concept rests on a word with other meanings, too weak to refine a description."""
+        return len(self.abbreviation) > 5
 
     def because(self, reason: str, **changes: Any) -> "Guess":
         return replace(self, evidence=(*self.evidence, reason), **changes)

@@ -6,7 +6,7 @@ from kgfe.knowledge.grounding import forms, people
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.guess import QUANTITIES, Context, Guess
 from kgfe.knowledge.grounding.lexicon import is_ours
-from kgfe.knowledge.grounding.naming import in_its_setting, named_loosely, suits
+from kgfe.knowledge.grounding.naming import as_a_side, in_its_setting, named_loosely, suits
 from kgfe.knowledge.grounding.phrases import Phrase
 from kgfe.knowledge.grounding.reading import read
 from kgfe.knowledge.grounding.values import Values
@@ -23,13 +23,16 @@ def infer(said: list[Phrase], values: Values, context: Context, unit: Unit | Non
             guess = headed
         elif guess.role != "unknown":
             guess = _completed(guess, headed, context)
-        elif not _rules_out_header(first):
+        elif not _rules_out_header(first, headed):
             guess, described = headed, False
     guess = forms.reconcile(guess, header, values, context, described)
     if unit is not None and guess.role in QUANTITIES:
         guess = replace(guess, unit=unit)
-    guess = people.personalised(guess, first if described else header, values, context)
-    guess = in_its_setting(guess, first if described else header, values, context)
+    # "In years" names nothing, and leaves that to the header.
+    is_named = any(not context.graph.find_unit(word) for word in first.content)
+    naming = first if described and is_named else header
+    guess = people.personalised(guess, naming, header, values, context)
+    guess = as_a_side(in_its_setting(guess, naming, values, context), naming, context)
     if guess.role == "unknown" and not guess.evidence:
         guess = forms.from_numbers(said, values, context)
     return named_loosely(guess, said, context)
@@ -41,16 +44,23 @@ def _is_only_a_numerator(guess: Guess, description: Phrase, header: Guess) -> bo
     return header.role == "ratio" != guess.role and guess.unit is None and bool(divides)
 
 
-def _rules_out_header(description: Phrase) -> bool:
-    """A column `tax` that is described as a rate holds no money."""
-    return description.head in w.MODIFYING - w.SPANS
+def _rules_out_header(description: Phrase, header: Guess) -> bool:
+    """A `tax` that is described as a rate holds no money, nor an `hr` of "Home runs" a pulse."""
+    if description.head in w.MODIFYING - w.SPANS:
+        return True
+    if not (header.abbreviation and header.concept and header.role in QUANTITIES):
+        return False
+    names = " ".join((header.abbreviation, header.concept.label, *header.concept.labels))
+    said = set(map(w.stem, w.spelt_out(w.split(description.text)))) - w.LINKS
+    return len(description.content) > 1 and said.isdisjoint(map(w.stem, w.split(names)))
 
 
 def _completed(guess: Guess, header: Guess, context: Context) -> Guess:
     """What the header adds to the description, where the two agree."""
     if header.role != guess.role:
         vague = guess.role in QUANTITIES and not guess.concept and not guess.unit
-        return header if vague and header.unit else guess
+        is_share = guess.role == "ratio" and header.unit and len(header.unit.terms) == 1
+        return header if vague and header.unit and not is_share else guess
     ours, theirs = guess.concept, header.concept
     refines = theirs and theirs != ours and (ours is None or theirs.is_a(ours.name))
     users = theirs and ours and is_ours(ours) and not is_ours(theirs)

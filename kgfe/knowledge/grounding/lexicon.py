@@ -11,6 +11,7 @@ from kgfe.knowledge.grounding.phrases import Phrase, is_aside, sentence
 
 _ORDERING = frozenset({"to", "per", "over", "ratio"})
 _TRAITS = ("extensive", "intensive", "stock", "flow", "level", "protectedattribute")
+_OTHER_SPANS = {"year": ("month",), "month": ("year",), "time": ("day", "month", "year")}
 _SAME = {"number": "count", "n": "count", "no": "count", "percentage": "percent"}
 
 
@@ -41,6 +42,8 @@ class Lexicon:
             names = () if is_ours(concept) else (" ".join(w.split(concept.name)),)
             for text in dict.fromkeys((concept.label, *concept.labels, *names)):
                 self._add(concept, text)
+                for restated in _in_other_spans(concept, text):
+                    self._add(concept, restated)
                 if " to " in text and text.endswith(" ratio"):
                     self._add(concept, text.replace(" to ", " "))
             for short in concept.abbreviations:
@@ -122,6 +125,14 @@ def lexicon_of(graph: KnowledgeGraph) -> Lexicon:
 @lru_cache(maxsize=4)
 def _lexicon(concepts: tuple[Concept, ...]) -> Lexicon:
     return Lexicon(concepts)
+
+
+def _in_other_spans(concept: Concept, label: str) -> list[str]:
+    """Years at an address are the same concept when they are counted in months."""
+    span, _, rest = label.partition(" ")
+    if span not in _OTHER_SPANS or not rest or not concept.is_a("Duration"):
+        return []
+    return [f"{other} {rest}" for other in _OTHER_SPANS[span]]
 
 
 def _significant(words: tuple[str, ...]) -> tuple[str, ...]:

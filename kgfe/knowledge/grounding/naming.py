@@ -12,6 +12,7 @@ from kgfe.knowledge.grounding.values import Values
 from kgfe.knowledge.units import Unit
 
 _CONCENTRATIONS = ("MassConcentration", "MolarConcentration")
+_SIDES = {side: f"Object{side.title()}" for side in ("length", "width", "height", "depth")}
 
 
 def choose(
@@ -27,6 +28,7 @@ def choose(
         match
         for match in matches
         if (roles is None or match.concept.role in (*roles, None))
+        and not _is_a_stray_element(match, context)
         and (
             suits(match.concept, unit, context) if unit else _may_be(match, phrase, values, context)
         )
@@ -62,10 +64,12 @@ def kind_of(unit: Unit, context: Context) -> Concept | None:
     """The general concept that a unit alone implies: anything in psi is a pressure."""
     kinds = [context.graph.concepts[name] for name in w.KINDS]
     found = [kind for kind in kinds if suits(kind, unit, context)]
+    if len(found) > 1 and found[0].name == "Frequency":
+        found = found[1:] if unit.kind == "rotation" else found[:1]
     if len(found) != 1 or "delta_" in str(unit):
         return None
     # Litres per kilometre have the dimension of an area, and are none.
-    return found[0] if "/" not in str(unit) or found[0].name == "Speed" else None
+    return found[0] if "/" not in str(unit) or "Speed" in found[0].name else None
 
 
 def in_its_setting(guess: Guess, phrase: Phrase, values: Values, context: Context) -> Guess:
@@ -79,6 +83,15 @@ def in_its_setting(guess: Guess, phrase: Phrase, values: Values, context: Contex
         if exact and is_set and believable(exact, values, context.graph):
             return guess.because(f"the table is about {name}", concept=exact)
     return guess
+
+
+def as_a_side(guess: Guess, phrase: Phrase, context: Context) -> Guess:
+    """A length that is nothing more exact may be a side of a box."""
+    if guess.concept is None or guess.concept.name != "Length" or phrase.head not in _SIDES:
+        return guess
+    if phrase.has(frozenset({"above", "below"})):
+        return guess
+    return replace(guess, concept=context.graph.concepts.get(_SIDES[phrase.head], guess.concept))
 
 
 def named_loosely(guess: Guess, said: list[Phrase], context: Context) -> Guess:
@@ -149,7 +162,14 @@ def _lacks_company(match: Match, phrase: Phrase, context: Context) -> bool:
     if not (phrase.is_header and any(map(match.concept.is_a, measured))):
         return False
     shortened = len(match.words) < len(match.concept.label.split())
-    return shortened and len(phrase.content) == 1 and not context.mentions(w.LABORATORY)
+    unclear = len(phrase.content) == 1 or (match.abbreviated and len(match.label) <= 3)
+    return shortened and unclear and not context.mentions(w.LABORATORY)
+
+
+def _is_a_stray_element(match: Match, context: Context) -> bool:
+    """Oxygen is a share of a fuel beside carbon and hydrogen, and not beside a pulse."""
+    is_analysis = "carbon" in context.words and len(context.words & w.ELEMENTS) > 2
+    return match.concept.is_a("ElementContent") and not is_analysis
 
 
 def _settled(tied: list[Match], context: Context) -> Match | None:

@@ -33,6 +33,8 @@ def protected_attribute(
         return _in_words(phrases, ("marital_status",)) if _is_duration(guess) else None
     if found := _in_words(phrases, tuple(_ATTRIBUTES)) or _in_values(values):
         return found
+    if context.mentions(w.PEOPLE) and (colour := _colour_of_people(guess, phrases)):
+        return "race", f"it says {colour!r} in a table about people"
     origin = any({"country", "origin"} <= set(phrase.words) for phrase in phrases)
     if origin and context.mentions(w.PEOPLE):
         return "national_origin", "it is a country of origin in a table about people"
@@ -63,6 +65,14 @@ def _in_words(phrases: list[Phrase], attributes: tuple[str, ...]) -> tuple[str, 
     return None
 
 
+def _colour_of_people(guess: Guess, phrases: list[Phrase]) -> str | None:
+    """The last word of "1 if black", but not a word of "white collar" or "black or red"."""
+    if guess.role not in ("flag", "ratio", "count", "unknown"):
+        return None
+    ends = [word for p in phrases for word in (*p.words[-1:], *w.split(p.text)[-1:])]
+    return next((word for word in ends if word in ("black", "white", "asian")), None)
+
+
 def _in_values(values: Values) -> tuple[str, str] | None:
     if not 0 < len(values.labels) <= 60:
         return None
@@ -74,7 +84,9 @@ def _in_values(values: Values) -> tuple[str, str] | None:
     return None
 
 
-def personalised(guess: Guess, phrase: Phrase, values: Values, context: Context) -> Guess:
+def personalised(
+    guess: Guess, phrase: Phrase, header: Phrase, values: Values, context: Context
+) -> Guess:
     """A bare age, weight or height is a person's only with evidence."""
     general = guess.concept.name if guess.concept else ""
     personal = context.graph.concepts.get(_OF_A_PERSON.get(general, ""))
@@ -85,15 +97,13 @@ def personalised(guess: Guess, phrase: Phrase, values: Values, context: Context)
     others -= {word for word in others if context.graph.find_unit(word)}
     if phrase.has(w.PEOPLE) and others & w.PEOPLE:
         reason = f"the {phrase.source} speaks of a person"
-    elif phrase.words[:2] in (("age", "at"), ("age", "when")) and others:
-        human = context.graph.concepts["HumanAge"]
-        about_people = context.mentions(w.PEOPLE)
-        return guess.because("the table is about people", concept=human) if about_people else guess
+    elif general == "Age" and others:
+        return _someones_age(guess, phrase, header, values, context)
     elif others:
         return guess
     elif general == "Age" and (context.mentions(w.PEOPLE) or _is_about_bodies(context)):
         reason = "the table is about people"
-    elif general == "Age" and guess.unit is None and _are_adults(values):
+    elif general == "Age" and _are_adults(guess, values):
         reason = "the values are those of adults' ages"
     elif general != "Age" and (context.mentions(w.BODIES) or _is_about_bodies(context)):
         reason = "the table is about people's bodies"
@@ -102,6 +112,17 @@ def personalised(guess: Guess, phrase: Phrase, values: Values, context: Context)
     if _fits(personal, guess, values, context) and _is_grown(personal, values, context):
         return guess.because(reason, concept=personal)
     return guess
+
+
+def _someones_age(
+    guess: Guess, phrase: Phrase, header: Phrase, values: Values, context: Context
+) -> Guess:
+    """An age at some event, or of someone unknown to us. Headed `age`, it is the row's own."""
+    at_an_event = phrase.words[:2] in (("age", "at"), ("age", "when"))
+    if not (context.mentions(w.PEOPLE) and (at_an_event or _are_adults(guess, values))):
+        return guess
+    concept = context.graph.concepts["PersonAge" if header.words == ("age",) else "HumanAge"]
+    return guess.because("the table is about people", concept=concept)
 
 
 def _is_about_bodies(context: Context) -> bool:
@@ -124,7 +145,9 @@ def unit_of_ages(values: Values, context: Context) -> str | None:
     return "day" if young >= 15 * 365 and old <= 110 * 365 else None
 
 
-def _are_adults(values: Values) -> bool:
+def _are_adults(guess: Guess, values: Values) -> bool:
+    if guess.unit is not None and guess.unit.text != "year":
+        return False
     return values.whole and values.within(15, 105) and values.distinct >= 15 and values.high > 45
 
 

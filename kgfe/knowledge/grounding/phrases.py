@@ -7,7 +7,13 @@ from functools import cached_property, lru_cache
 from kgfe.knowledge.grounding import words as w
 
 BRACKETS = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\]")
-_END_OF_CLAUSE = re.compile(r"[,;:=]|\.\s|\s[-–—]\s|\srelative to\s")
+_END_OF_CLAUSE = re.compile(r"[,;:=]|\.\s(?![a-z])|\s[-–—]\s|\srelative to\s")
+_NUMBER_OF = re.compile(r"^(?:#|no\.|nr\.)\s*(?:of\s)?(?=\w)", re.I)
+_PREAMBLE = re.compile(
+    r"^(?:an? )?(?:(?:factor|integer|numeric|character|logical)(?: vector| variable)?"
+    r"(?:[.:,;]| (?:denoting|giving|indicating|representing))|estimate of) (?=\w)",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,7 @@ def header(text: str, known: frozenset[str], without: str = "") -> Phrase:
 
 def sentence(text: str, without: str = "") -> Phrase:
     rest = "".join(text.rsplit(without, 1)) if without else text
+    rest = _NUMBER_OF.sub("number of ", _PREAMBLE.sub("", rest))
     clause = _END_OF_CLAUSE.split(BRACKETS.sub(" ", rest), maxsplit=1)[0]
     return _phrase("description", text, w.split(clause))
 

@@ -9,7 +9,7 @@ from kgfe.knowledge.units import Unit
 
 MOSTLY = 0.9
 RULED_OUT = 0.7
-WIDEST_TELLING_RANGE = 1000
+WIDEST_TELLING_RANGE = 2500
 
 
 def usual_units(concept: Concept, graph: KnowledgeGraph) -> list[Unit]:

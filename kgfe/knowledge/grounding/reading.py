@@ -23,7 +23,7 @@ def read(whole: Phrase, values: Values, context: Context, unit: Unit | None) -> 
         return _more_exactly(coded, whole, context)
     if (
         stated
-        and "time of day" not in " ".join(whole.words)
+        and not cues.is_time_of_day(whole, values)
         and (guess := _with_unit(whole, stated, values, context, unit))
     ):
         return guess
@@ -74,10 +74,12 @@ def _with_unit(
 
 
 def _as_meant(stated: Stated, phrase: Phrase, values: Values, context: Context) -> Stated:
-    """An area is in square pixels, annual mileage in miles a year, a price in pounds sterling."""
+    """Areas are in square pixels, annual mileage in miles a year, prices in sterling or per kg."""
     unit, graph = stated.unit, context.graph
     if unit.text == "pixel" and "area" in phrase.heads:
         return replace(stated, unit=unit**2)
+    if unit.text == "Mbyte" and "pressure" in phrase.heads:
+        return replace(stated, unit=graph.unit("mbar"))
     if role_of(unit) == "measure" and (period := stated_units.period(phrase)):
         rate = unit / graph.unit(period)
         if _named(phrase, rate, values, context).concept:
@@ -85,6 +87,9 @@ def _as_meant(stated: Stated, phrase: Phrase, values: Values, context: Context) 
     role = cues.noun_role(phrase, values, context) or (None,)
     if role[0] == "money" and "pound" in stated.text.lower() and not unit.currency:
         return replace(stated, unit=graph.unit("GBP") * (unit / graph.unit("lb")))
+    goods = any(unit.like(graph.unit(text)) for text in ("kg", "m", "m**2", "m**3", "kWh"))
+    if phrase.head in w.TARIFFS and goods and stated.sure:
+        return replace(stated, unit=graph.unit("money") / unit)
     return stated
 
 
@@ -135,9 +140,9 @@ def _named(phrase: Phrase, unit: Unit | None, values: Values, context: Context) 
         match = _leading(phrase, unit, values, context)
     if match:
         reason = f"the {phrase.source} says {match.label!r}"
-        tentative = match.abbreviated and len(match.label) > 5
+        short = match.label if match.abbreviated else ""
         role = match.concept.role or "category"
-        return Guess(role, match.concept, evidence=(reason,), tentative=tentative)
+        return Guess(role, match.concept, evidence=(reason,), abbreviation=short)
     if unit is not None:
         return Guess(role_of(unit))
     if role:
@@ -158,7 +163,7 @@ def _accounts_for(match: Match, phrase: Phrase, role: Role | None, noun: str) ->
     if role is None or match.concept.role == role:
         return True
     counted = (role, match.concept.role) == ("count", "measure") and phrase.heads[-1] in match.words
-    return counted or noun in match.words
+    return (counted and match.concept.name not in w.KINDS) or noun in match.words
 
 
 def _leading(phrase: Phrase, unit: Unit | None, values: Values, context: Context) -> Match | None:

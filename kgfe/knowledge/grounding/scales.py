@@ -43,6 +43,8 @@ def with_unit(guess: Guess, said: list[Phrase], values: Values, context: Context
         return guess
     if guess.role == "count":
         return replace(guess, unit=context.graph.unit("count"))
+    if stated_units.is_unread(said[0], context):
+        values = Values()  # They could only vouch for a unit that it is not in.
     if guess.role == "ratio":
         return _ratio(guess, said, values, context)
     return _measure(guess, values, context)
@@ -53,6 +55,8 @@ def _is_a_change(guess: Guess, phrase: Phrase) -> bool:
     changes = w.CHANGES.intersection(phrase.heads or phrase.content) or (
         w.CHANGES.intersection(phrase.content[:1]) - {"drop"}
     )
+    if phrase.content[:1] == (phrase.head,):
+        changes |= w.CHANGED.intersection(phrase.words[phrase.words.index(phrase.head) :][:2])
     if guess.role not in QUANTITIES or not changes:
         return False
     labels = () if guess.concept is None else (guess.concept.label, *guess.concept.labels)
@@ -63,7 +67,7 @@ def _measure(guess: Guess, values: Values, context: Context) -> Guess:
     concept = guess.concept
     if concept is None or not (units := usual_units(concept, context.graph)):
         return guess
-    if concept.is_a("PersonAge") and (span := unit_of_ages(values, context)):
+    if concept.is_a("HumanAge") and (span := unit_of_ages(values, context)):
         return guess.because(f"the values are ages in {span}s", unit=context.graph.unit(span))
     if unit := only_fitting_unit(concept, values, context.graph):
         return guess.because(f"of its usual units, the values fit only {unit}", unit=unit)
@@ -85,7 +89,8 @@ def _ratio(guess: Guess, said: list[Phrase], values: Values, context: Context) -
     in_percent = graph.unit("percent") in usual and values.form == "numbers"
     if in_percent and values.quantile(0.5) > 3 and values.quantile(0.95) <= 150:
         return guess.because("the values are percentages", unit=graph.unit("percent"))
-    nearly_one = in_percent and values.high > 0.9 and values.quantile(0.5) > 0.2
+    either = in_percent and graph.unit("dimensionless") in usual
+    nearly_one = either and values.high > 0.9 and values.quantile(0.5) > 0.2
     if below_one and (nearly_one or words & {"fraction", "proportion", "probability", "share"}):
         return guess.because("the values are fractions", unit=graph.unit("dimensionless"))
     return replace(guess, unit=graph.unit("dimensionless"), scale_known=False)

@@ -6,16 +6,24 @@ from dataclasses import dataclass
 
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.guess import Context
-from kgfe.knowledge.grounding.phrases import BRACKETS, Phrase
+from kgfe.knowledge.grounding.phrases import BRACKETS, Phrase, sentence
 from kgfe.knowledge.units import Unit
 
 _INTRODUCED = re.compile(r"(?:,\s+in|\bunits?\s*[:=]|\b(?:expressed|measured|given) as)\s+", re.I)
 _AS_A = re.compile(r"\bas an?\s+(?=percent|fraction|%)", re.I)
 _IN = re.compile(r"\bin\s+", re.I)
-_END_OF_UNIT = re.compile(r"[,;:]\s|\.\s+(?=[A-Z])|\s\((?!\d)|\.?\s*$")
+_END_OF_UNIT = re.compile(r"[,;:]\s|\.\s+(?=[A-Z])|\s\((?!\d)|\s\((?=[^)]*(\bper\b|=))|\.?\s*$")
 _AFTER_A_UNIT = w.LINKS - {"per", "a", "an", "each", "over", "and", "or"}
 _NOT_A_UNIT = re.compile(r"(an?|the|one|\d{1,3})\s+(second|minute|hour|day|week|month|year)", re.I)
 _PER_SPACE = re.compile(r"(?:number of )?([a-z]+) (per .*)", re.I)
+_LEADING = re.compile(r"((?:square |cubic )?[a-z]{3,}s) (?:of|spent|paid|earned|owed)\b", re.I)
+_WORTH = re.compile(r"\b(?:dollar|euro)(?= (?:value|amount|cost|volume)\b)", re.I)
+_THOUSANDS = re.compile(r"(1,?|')?000'?s")
+_DATED = re.compile(r"(19|20)\d\d\b")
+_FIGURE = re.compile(r"[<>=]*\d[\d.,+–-]*")
+_NAME = re.compile(r"\b(for|on|at|by|from|to|with) [A-Z]{2,3}$")
+_CODE = re.compile(r"(?<=[a-z_. ])[A-Z]{2,3}$")
+_LIKE_A_UNIT = re.compile(r"(\(|, in )\w{1,6}/\w{1,6}(\)|\.?$)|[(,] ?in \w+s(\)|\.?$)")
 _TOKEN = re.compile(r"[^\s_.]+")
 _SYMBOLS = ("%", "$", "€", "£")
 
@@ -39,7 +47,31 @@ def in_description(text: str, context: Context) -> Stated | None:
         *(_after(plain[mark.end() :], context, loose=True) for mark in _IN.finditer(plain)),
         *(_whole(clause, context, alone=len(clauses) == 1) for clause in clauses),
     )
-    return next(filter(None, found), None) or _ending(text.rstrip(". "), context)
+    return next(filter(None, found), None) or _in_passing(text.rstrip(". "), context)
+
+
+def is_unread(phrase: Phrase, context: Context) -> bool:
+    """Whether it states a unit that the graph lacks, so that no other may be guessed."""
+    found = not phrase.is_header and _LIKE_A_UNIT.search(phrase.text)
+    return bool(found) and in_description(phrase.text, context) is None
+
+
+def _in_passing(text: str, context: Context) -> Stated | None:
+    """A unit that no word introduces: "Grams of fat", "Dollar value of", "Rainfall mm"."""
+    if (found := _WORTH.search(text)) and (unit := context.graph.find_unit(found[0])):
+        return Stated(unit, found[0])
+    ending = None if _NAME.search(text) else _ending(text, context)
+    found = None if ending and ending.sure else _LEADING.match(text)
+    unit = context.graph.find_unit(found[1]) if found else None
+    if found and unit and unit.dimension and w.stem(found[1].lower()) not in w.TIME_UNITS:
+        rate = period(sentence(text)) if " per " in text and not unit.currency else None
+        if rate or " per " not in text or unit.currency:
+            return Stated(unit / context.graph.unit(rate) if rate else unit, found[1])
+    return ending
+
+
+def _find(spelling: str, context: Context) -> Unit | None:
+    return context.graph.find_unit("thousands" if _THOUSANDS.fullmatch(spelling) else spelling)
 
 
 def in_header(text: str, context: Context) -> Stated | None:
@@ -120,9 +152,13 @@ def _after(text: str, context: Context, loose: bool = False) -> Stated | None:
         return None
     for length in range(len(words), 0, -1):
         spelling = " ".join(words[:length])
-        if spelling.isdigit() or (unit := context.graph.find_unit(spelling)) is None:
+        if spelling.isdigit() or (unit := _find(spelling, context)) is None:
             continue
         rest = [word.lower() for word in words[length:]]
+        if rest[:2] == ["divided", "by"]:
+            divisor = "".join(rest[2:]).replace(",", "")
+            whole = " ".join(words)
+            return Stated(unit.times(int(divisor)), whole) if divisor.isdecimal() else None
         if loose and spelling in w.TIME_UNITS:
             return Stated(unit, spelling, sure=False) if not rest else None
         compound = len(unit.terms) > 1 and rest[:1] != ["per"]
@@ -137,6 +173,9 @@ def _after(text: str, context: Context, loose: bool = False) -> Stated | None:
 def _whole(clause: str, context: Context, alone: bool) -> Stated | None:
     """A name in full, or a symbol like kPa, needs no other evidence unless it is in a list."""
     spelling = re.sub(r"^\d+ (or|to) \d+ (?=[a-z]+$)", "", clause.strip(". "))
+    if _THOUSANDS.fullmatch(spelling) or _DATED.match(spelling):
+        unit = _find(spelling, context)
+        return Stated(unit, spelling) if unit and (unit.currency or not unit.dimension) else None
     unit = None if spelling[:1].isdigit() else context.graph.find_unit(spelling)
     if unit is None:
         return None
@@ -158,7 +197,7 @@ def _ending(text: str, context: Context, header: bool = False) -> Stated | None:
         if unit := _read_ending(tail, context):
             if (
                 before in ("per", "last", "past", "a", "the", "that", "each")
-                or before.isdigit()
+                or _FIGURE.fullmatch(before)
                 or before.endswith("'s")
                 or _is_no_unit(text, context)
             ):
@@ -191,11 +230,26 @@ def _is_plain(tail: list[str]) -> bool:
 
 def _is_no_unit(header: str, context: Context) -> bool:
     """Beside `wait_max`, `wait_min` is not in minutes. Beside `bill_m1`, `bill_m2` is no area."""
+    if _ends_in_a_code(header, context):
+        return True
     header = header.lower()
     siblings = (("min", "max"), ("m2", "m1"), ("m3", "m1"))
     return any(
         header.endswith(end) and header.removesuffix(end) + other in context.headers
         for end, other in siblings
+    )
+
+
+def _ends_in_a_code(header: str, context: Context) -> bool:
+    """Beside `salesNY`, `salesMI` is not in miles."""
+    if not (code := _CODE.search(header)):
+        return False
+    stem = header[: code.start()].lower()
+    ends = [h[len(stem) :] for h in context.headers if len(h) == len(header) and h.startswith(stem)]
+    return any(
+        end.isalpha() and end not in context.lexicon.known and not context.graph.find_unit(end)
+        for end in ends
+        if end != code[0].lower()
     )
 
 

@@ -70,6 +70,7 @@ MODIFYING, DIVIDENDS, DIVISORS = _listed("modifying"), _listed("dividends"), _li
 LASTING, ABSTRACT, LABORATORY = _listed("lasting"), _listed("abstract"), _listed("laboratory")
 FIGURATIVE: list[str] = DATA["lists"]["figurative"].split()
 LEVIES, COUNTABLE = _listed("levies"), _listed("countable")
+CHANGED, TARIFFS, ELEMENTS = _listed("changed"), _listed("tariffs"), _listed("elements")
 MEASURABLE, OPAQUE = _listed("measurable"), _listed("opaque")
 MONEY = frozenset(word for word, role in ROLE_NOUNS.items() if role == "money")
 SUFFIXES = frozenset(DATA["lists"]["suffixes"].split())

@@ -36,6 +36,11 @@ REWRITES = [
 ]
 TOKEN = re.compile(r"(?<=\^)-?\d+(?:\.\d+)?|\d+(?:\.\d+)?|[^\W\d]+|\S")
 EXPONENT = re.compile(r"(?<![\d.])([1-9](?:\.\d+)?)[eE]\+?(-?\d+)")
+PRICE_BASIS = re.compile(
+    r"\b(constant|real|nominal|current|chained|inflation[- ]adjusted)\s"
+    r"|\((19|20)\d\d\)|(?<![*/\d.,])(19|20)\d\d([-/–]\d{2,4})?\b(?![*.,])( prices)?",
+    re.I,
+)
 NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
@@ -97,6 +102,10 @@ class UnitReader:
     def read(self, text: str) -> Unit | None:
         if len(text) > MAX_LENGTH:
             return None
+        # The year of "2010 dollars" dates the prices, and multiplies nothing.
+        undated = PRICE_BASIS.sub(" ", text)
+        if undated != text and (unit := self.read(undated)) and unit.currency:
+            return unit
         parts = tokens(text)
         if parts == ["1"]:
             return DIMENSIONLESS
