@@ -16,7 +16,8 @@ _FLAG = re.compile(
     re.I,
 )
 _CODE = re.compile(
-    r"(?:^|[:,;(]|\band|\bor)\s*(-?\d{1,2}(?:\.5)?)\s*(?:[=:]\s*|\s(?:is |for )?)(?=([^\s\d]\w*|\d+%))"
+    r"(?:^|[:,;(]|\band|\bor)\s*(-?\d{1,2}(?:\.5)?)"
+    r"\s*(?:[=:]\s*|\s(?:is |for )?)(?=([^\s\d]\w*|\d+%))"
 )
 _CHOICES = re.compile(r"(^|:\s*)[\w/ -]{1,25}(,[\w/ -]{1,25})*,? or [\w/ -]{1,25}\.?$")
 _SCALE = re.compile(
@@ -29,13 +30,13 @@ _AS_A_SHARE = re.compile(
     r"\bas an? (share|fraction|proportion|percent|percentage|multiple) of\b"
     r"|\brelative to (its|their|all|(the )?total)\b"
 )
-_AS_A_CLASS = re.compile(r"\bas an? (ordered |ordinal )?(class|category|band)\b")
+_AS_A_CLASS = re.compile(r"\bas an? (ordered |ordinal )?(class|category|band)\b|\bcoded in(to)?\b")
 _MISSING = re.compile(r"\b(missing|unknown|not (recorded|measured|known|available)|never)\b", re.I)
 _DATE_FORMAT = re.compile(r"y{2,4}[-/.]mm|[dm]{2}[-/.]y{2,4}", re.I)
 _DATE = re.compile(rf"{_DATE_FORMAT.pattern}|^when\b|^(date|day) and time\b", re.I)
 _CLOCK = re.compile(r"^time\b.*\bdecimal hours\b|\b(since|after) midnight\b|\b24.hour clock", re.I)
 _POWER = re.compile(r"[a-z]{3,} ?(\^|\*\*) ?\d|(the )?square of\b", re.I)
-_PER_MANY = re.compile(r"\bper (10|100|1,?000|10,?000|100,?000|thousand|million) (?!k?[mg]l?\b)")
+_PER_MANY = re.compile(r"\bper (10{1,2}|10{0,2},?000|thousand|million)\b(?!,\d| ?k?[mg]l?\b)")
 _MEMBERSHIP = re.compile(r"^[\w -]+ (that|which) [\w -]+ belongs?( to)?\.?$", re.I)
 
 _SPANNING = (("to",), ("from",), ("between",))
@@ -169,6 +170,8 @@ def noun_role(phrase: Phrase, values: Values, context: Context) -> tuple[Role, s
         return "identifier", "unique"
     if len(words) > 1 and w.OPENERS.get(words[0]) == "flag":
         return "flag", words[0]
+    if head in ("rate", "number") and _PER_MANY.search(phrase.text):
+        return "ratio", head
     if head in w.OPENERS and len(phrase.heads) > 1 and phrase.content[0] == head:
         return w.OPENERS[head], head
     if head in ("number", "no"):
@@ -186,8 +189,6 @@ def noun_role(phrase: Phrase, values: Values, context: Context) -> tuple[Role, s
         return "count", head
     if set(phrase.content) - {"pay"} == {"rate"} and phrase.has(frozenset(w.PERIODS)):
         return "money", head
-    if head == "rate" and _PER_MANY.search(phrase.text):
-        return "ratio", head
     if head == "rate" and ((values.within(0, 1) and values.distinct > 2) or phrase.has(w.LEVIES)):
         return "ratio", head
     if head in ("amount", "value") and _is_money(phrase, context):

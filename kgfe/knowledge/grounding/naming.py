@@ -12,6 +12,7 @@ from kgfe.knowledge.grounding.values import Values
 from kgfe.knowledge.units import Unit
 
 _CONCENTRATIONS = ("MassConcentration", "MolarConcentration")
+MOST_GRADES = 40
 _SIDES = {side: f"Object{side.title()}" for side in ("length", "width", "height", "depth")}
 
 
@@ -138,6 +139,9 @@ def _same_kind(unit: Unit, other: Unit) -> bool:
 def _may_be(match: Match, phrase: Phrase, values: Values, context: Context) -> bool:
     concept = match.concept
     if concept.role == "flag" and values.distinct > 3:
+        return False
+    is_graded = w.ROLE_NOUNS.get(phrase.head) == "score" and values.form == "numbers"
+    if concept.role == "category" and is_graded and values.distinct > MOST_GRADES:
         return False
     if concept.role not in (*QUANTITIES, "score", "coordinate", "calendar"):
         return not match.abbreviated or len(match.label) > 2

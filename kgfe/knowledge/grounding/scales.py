@@ -43,6 +43,9 @@ def with_unit(guess: Guess, said: list[Phrase], values: Values, context: Context
         return guess
     if guess.role == "count":
         return replace(guess, unit=context.graph.unit("count"))
+    period = stated_units.period(said[0]) if "per" in said[0].words else None
+    if period and guess.concept and guess.concept.is_a("Frequency"):
+        return guess.because(f"it is per {period}", unit=context.graph.unit(f"1/{period}"))
     if stated_units.is_unread(said[0], context):
         values = Values()  # They could only vouch for a unit that it is not in.
     if guess.role == "ratio":

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.guess import Context
 from kgfe.knowledge.grounding.phrases import BRACKETS, Phrase, sentence
 from kgfe.knowledge.units import Unit
+from kgfe.knowledge.units.reader import MAGNITUDES
 
 _INTRODUCED = re.compile(r"(?:,\s+in|\bunits?\s*[:=]|\b(?:expressed|measured|given) as)\s+", re.I)
 _AS_A = re.compile(r"\bas an?\s+(?=percent|fraction|%)", re.I)
@@ -19,8 +20,10 @@ _PER_SPACE = re.compile(r"(?:number of )?([a-z]+) (per .*)", re.I)
 _LEADING = re.compile(r"((?:square |cubic )?[a-z]{3,}s) (?:of|spent|paid|earned|owed)\b", re.I)
 _WORTH = re.compile(r"\b(?:dollar|euro)(?= (?:value|amount|cost|volume)\b)", re.I)
 _THOUSANDS = re.compile(r"(1,?|')?000'?s")
+_MULTIPLES = re.compile(r"(thousand|million|billion)s of\b", re.I | re.A)
+_DIVIDED = re.compile(r" divided by (1[0,]{1,12})(?=\)?\.?$)")
 _DATED = re.compile(r"(19|20)\d\d\b")
-_FIGURE = re.compile(r"[<>=]*\d[\d.,+–-]*")
+_FIGURE = re.compile(r"[<>=]*\d[\d.,+–-]*(st|nd|rd|th)?")
 _NAME = re.compile(r"\b(for|on|at|by|from|to|with) [A-Z]{2,3}$")
 _CODE = re.compile(r"(?<=[a-z_. ])[A-Z]{2,3}$")
 _LIKE_A_UNIT = re.compile(r"(\(|, in )\w{1,6}/\w{1,6}(\)|\.?$)|[(,] ?in \w+s(\)|\.?$)")
@@ -47,7 +50,19 @@ def in_description(text: str, context: Context) -> Stated | None:
         *(_after(plain[mark.end() :], context, loose=True) for mark in _IN.finditer(plain)),
         *(_whole(clause, context, alone=len(clauses) == 1) for clause in clauses),
     )
-    return next(filter(None, found), None) or _in_passing(text.rstrip(". "), context)
+    stated = next(filter(None, found), None) or _in_passing(text.rstrip(". "), context)
+    return stated and _in_multiples(stated, text)
+
+
+def _in_multiples(stated: Stated, text: str) -> Stated:
+    """A factor that stands apart from its unit: "Millions of air miles", "..., divided by 10"."""
+    if (opening := _MULTIPLES.match(text)) and opening[1] not in stated.text:
+        return replace(stated, unit=stated.unit.times(MAGNITUDES[opening[1].lower()]))
+    if divided := _DIVIDED.search(text):
+        unit = stated.unit.times(int(divided[1].replace(",", "")))
+        joined = stated.text + divided[0]
+        return Stated(unit, joined if joined in text else stated.text, stated.sure)
+    return stated
 
 
 def is_unread(phrase: Phrase, context: Context) -> bool:
@@ -115,11 +130,16 @@ def counted_time(phrase: Phrase, context: Context) -> Stated | None:
 def counted_density(phrase: Phrase, context: Context) -> Stated | None:
     """ "Inhabitants per km2" and "Trees per hectare" count things in a space."""
     found = _PER_SPACE.match(phrase.text)
-    if not found or not w.is_plural(found[1]) or w.stem(found[1].lower()) in w.ROLE_NOUNS:
+    if not found:
+        return None
+    role = w.ROLE_NOUNS.get(w.stem(found[1].lower()))
+    if role != "count" and (role or not w.is_plural(found[1])):
         return None
     stated = _after(found[2], context)
     spaces = map(context.graph.unit, ("1/m", "1/m**2"))
-    return stated if stated and any(map(stated.unit.like, spaces)) else None
+    if stated is None or not any(map(stated.unit.like, spaces)):
+        return None
+    return _in_multiples(stated, phrase.text)
 
 
 def period(phrase: Phrase) -> str | None:
@@ -155,10 +175,8 @@ def _after(text: str, context: Context, loose: bool = False) -> Stated | None:
         if spelling.isdigit() or (unit := _find(spelling, context)) is None:
             continue
         rest = [word.lower() for word in words[length:]]
-        if rest[:2] == ["divided", "by"]:
-            divisor = "".join(rest[2:]).replace(",", "")
-            whole = " ".join(words)
-            return Stated(unit.times(int(divisor)), whole) if divisor.isdecimal() else None
+        if rest[:2] == ["divided", "by"] and not _DIVIDED.search(text):
+            return None
         if loose and spelling in w.TIME_UNITS:
             return Stated(unit, spelling, sure=False) if not rest else None
         compound = len(unit.terms) > 1 and rest[:1] != ["per"]

@@ -55,6 +55,9 @@ def test_a_written_out_multiple_of_a_currency_stays_one():
         ("Headcount, '000s", "1000*count"),
         ("Span, in feet (12 inches per foot)", "ft"),
         ("Span in feet divided by 10", "10*ft"),
+        ("Thousands of lorry miles", "1000*mile"),
+        ("People per hectare of parkland, divided by 1,000", "1000/hectare"),
+        ("Cigarettes smoked per day", "1/day"),
         ("Litres of milk in the tank", "L"),
         ("Grams of salt per day", "g/day"),
         ("Euro value of the shipment", "EUR"),
@@ -62,7 +65,7 @@ def test_a_written_out_multiple_of_a_currency_stays_one():
     ],
 )
 def test_units_stated_in_other_ways(description, expected):
-    assert read(description).unit == unit(expected)
+    assert read(description, AMOUNTS / 10).unit == unit(expected)
 
 
 @pytest.mark.parametrize(
@@ -115,6 +118,7 @@ def test_a_reading_of_the_clock_is_no_duration():
     [
         ("0 dry, 0.5 damp, 1 wet", np.resize([0, 0.5, 1], ROWS), "category"),
         ("Torque alarm 1-Raised 0-Clear, torque", BINARY, "flag"),
+        ("Drinks per day, coded in steps", np.resize([1, 2, 3, 4, 5], ROWS), "category"),
         ("Salary", np.resize([1, 2, 3, 4, 5], ROWS), "score"),
         ("The natural log of rent, in EUR", AMOUNTS, "score"),
         ("tenure^2", WHOLE, "score"),
@@ -125,6 +129,9 @@ def test_a_reading_of_the_clock_is_no_duration():
         ("Number of volumes on loan", WHOLE, "count"),
         ("An integer giving the number of berths", WHOLE + 500, "count"),
         ("Burglary rate, per 10,000 homes", WHOLE, "ratio"),
+        ("Number of fires per 1000 dwellings", AMOUNTS, "ratio"),
+        ("Number of times the pump ran on the 3rd day", WHOLE, "count"),
+        ("Risk grade", WHOLE, "score"),
         ("Gas and electricity bill", AMOUNTS, "money"),
         ("Housing allowance", WHOLE, "money"),
         ("Time to first failure", WHOLE, "measure"),
