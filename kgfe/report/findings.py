@@ -129,7 +129,7 @@ def _assumptions(summary: Summary) -> Found:
         text = "The verdicts rest on a role, unit or concept that was guessed and not declared"
         yield "note", "Guessed", f"{text}, for {listing(guessed, 5)}."
     if left := [column["name"] for column in summary["columns"] if not column["in_model"]]:
-        yield "note", "Left out", f"Identifiers or excluded, so not in the model: {listing(left)}."
+        yield "note", "Left out", f"Not in the model, as identifiers or excluded: {listing(left)}."
 
 
 def _search(summary: Summary) -> Found:

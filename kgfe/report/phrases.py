@@ -30,8 +30,10 @@ def metric(name: str) -> str:
 
 def unit(text: str) -> str:
     """Pint's spelling, set as in print."""
+    if text == "like dimensionless":
+        return "a ratio, scale unknown"
     if text.startswith("like "):
-        return f"{unit(text.removeprefix('like '))}, scale unknown"
+        return f"like {unit(text.removeprefix('like '))}, scale unknown"
     powers = re.sub(r"\*\*([2-9])(?![.\d])", lambda found: POWERS[int(found[1])], text)
     return powers.replace("**", "^").replace("*", "·").replace("dimensionless", "no unit")
 

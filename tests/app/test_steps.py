@@ -55,6 +55,7 @@ def test_a_search_gives_what_python_gives(user, loans):
     user.post("/build/add", added="term_months ** 2", name="long")
     edited = json.loads(user.get("/download/features", set="edited").text)
     assert [each["name"] for each in edited["features"]] == [first, "long"]
+    assert f"unseen rows was +{saved['run']['gain']['percent']:.1f}%" in user.get("/download").text
 
     user.edit({"0.description": "All that is owed"})
     assert "have changed since this search" in user.get("/search").text
