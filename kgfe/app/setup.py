@@ -16,6 +16,7 @@ from kgfe.knowledge.grounding.declarations import Entries
 from kgfe.runs.training import Training, read_training
 from kgfe.scoring.problem import read_times
 from kgfe.scoring.target import Target, read_target
+from kgfe.tables.frames import with_dates, with_numbers
 from kgfe.tables.reading import Reading
 
 
@@ -69,7 +70,8 @@ class Setup:
         """Raise now what a search would raise about the target or the columns."""
         _ = self.outcome, self.annotation
         if self.time:
-            read_times(Table(self.training.frame), self.time)
+            times = self.training.frame.loc[self.outcome.weights > 0, [self.time]]
+            read_times(Table(with_dates(with_numbers(times))[0]), self.time)
 
     def engineer(self, **settings: Any) -> FeatureEngineer:
         said = ("task", "time", "description", "columns", "ontologies")
