@@ -10,6 +10,7 @@ from kgfe.proposers import moves
 from kgfe.proposers.jumps import jumps
 from kgfe.proposers.moves import MAX_OPERATORS, Nodes, in_turn
 from kgfe.proposers.operands import Operand
+from kgfe.proposers.orders import orders
 from kgfe.proposers.places import landmark_distances, map_squares
 from kgfe.proposers.protocol import Context, Outcome, Proposal, Proposer, check_counts
 
@@ -42,13 +43,8 @@ class Enumerator(Proposer):
         room = MAX_OPERATORS - self.linear
         fresh = (node for node in in_turn(streams) if node.size <= room and self._is_new(node))
         proposals = [Proposal(node) for node in islice(fresh, self.budget)]
-        if round == 1:
-            found = (
-                node
-                for node in jumps(self._atoms[:40], self.context.sample)
-                if node.size <= MAX_OPERATORS
-            )
-            proposals += [Proposal(node, direct=True, favoured=True) for node in found]
+        favoured = (node for node in self._favoured(round) if node.size <= MAX_OPERATORS)
+        proposals += [Proposal(node, direct=True, favoured=True) for node in favoured]
         return proposals + (self._barred() if round == 0 else [])
 
     def observe(self, outcomes: Sequence[Outcome]) -> None:
@@ -57,6 +53,13 @@ class Enumerator(Proposer):
         self.scores.update((each.formula, each.score) for each in scored if each.score)
         concepts = [self.operands[each.formula] for each in scored if each.agent == "concepts"]
         self.known += concepts[: 2 * self.width]
+
+    def _favoured(self, round: int) -> Nodes:
+        """These bring their own evidence, which the screen could not see."""
+        if round == 0 and not self.linear:
+            yield from orders(self.columns, self.context.sample)
+        if round == 1:
+            yield from jumps(self._atoms[:40], self.context.sample)
 
     def _is_new(self, node: Node) -> bool:
         new = node not in self.seen
@@ -77,9 +80,10 @@ class Enumerator(Proposer):
         return list(in_turn([self.columns, self.known]))
 
     def _best(self) -> list[Node]:
-        """Without their clips, since a longer formula gets its own."""
+        """Those to build on, without their clips, since a longer formula gets its own."""
         ranked = sorted(self.scores, key=lambda node: -self.scores[node])
-        return [n.args[0] if isinstance(n, Call) and n.operator == "clip" else n for n in ranked]
+        bare = [n.args[0] if isinstance(n, Call) and n.operator == "clip" else n for n in ranked]
+        return list(filter(moves.can_build_on, bare))
 
     def _beam(self) -> list[Operand]:
         unused = (node for node in self._best() if node not in self.extended and node.size < 4)

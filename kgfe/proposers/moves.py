@@ -74,6 +74,14 @@ def against_group(a: Operand, key: Operand) -> Nodes:
         yield Call("/" if a.kind == "amount" and a.least > 0 else "-", (a.node, typical))
 
 
+def can_build_on(node: Node) -> bool:
+    """A value set against its group's can be read. As an operand, it no longer can."""
+    match node:
+        case Call("-" | "/", (value, Call("group_mean", (same, _)))):
+            return value != same
+    return True
+
+
 def group_profile(a: Operand, key: Operand) -> Nodes:
     """With few groups, the model can tell them apart by itself."""
     if a.kind in ("amount", "reading", "flag") and key.levels > 8 and a is not key:

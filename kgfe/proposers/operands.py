@@ -1,5 +1,6 @@
 """What a formula's meaning and values allow to be done with it. No target is read here."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -29,6 +30,7 @@ SAMPLE_ROWS = 20_000
 MAX_NUMBERED_LEVELS = 31
 MIN_LEVEL_SHARE = 0.02
 BENDS = {"log", "log1p", "sqrt", "reciprocal", "hinge", ">", "==", "cycle_sin", "cycle_cos", "**"}
+SCALINGS = {"*", "/"}
 CONCENTRATIONS = ("MassConcentration", "MolarConcentration")
 TAILS = (0.05, 0.02, 0.007)
 
@@ -55,7 +57,12 @@ class Operand:
     @property
     def bent(self) -> bool:
         """Whether it holds a curve, a hinge or a threshold, which a second one would obscure."""
-        return any(isinstance(part, Call) and part.operator in BENDS for part in walk(self.node))
+        return self.uses(BENDS)
+
+    def uses(self, operators: Collection[str]) -> bool:
+        return any(
+            isinstance(part, Call) and part.operator in operators for part in walk(self.node)
+        )
 
 
 class Operands:
@@ -78,8 +85,11 @@ class Operands:
             alike = (
                 left.unit.like(right.unit) if left.unit and right.unit else left.role == right.role
             )
+            # A ratio and a count are both bare numbers, and their difference says nothing.
+            bare = not (left.unit and left.unit.dimension)
             self._comparable[a, b] = (
                 alike
+                and not (bare and (a.uses(SCALINGS) or b.uses(SCALINGS)))
                 and not self._mixes_substances(a.columns | b.columns)
                 and self.promising(call("-", a.node, b.node))
             )

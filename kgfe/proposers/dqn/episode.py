@@ -16,6 +16,7 @@ from kgfe.formula.values import Numbers
 from kgfe.proposers.dqn.actions import ACTIONS
 from kgfe.proposers.dqn.drawing import Drawing
 from kgfe.proposers.dqn.state import SIZES, Progress, Prospect, Semantics, State, Trial
+from kgfe.proposers.moves import can_build_on
 from kgfe.proposers.protocol import Context
 
 BATCH = 8
@@ -161,7 +162,7 @@ class Episode:
         return log1p(max((self.merits[node] for node in self.drawing.built), default=0.0))
 
     def _has_room(self, node: Node) -> bool:
-        return 0 < node.size < self.drawing.room and not gives_keys(node)
+        return 0 < node.size < self.drawing.room and not gives_keys(node) and can_build_on(node)
 
     def _lead(self, contenders: Iterable[Node]) -> None:
         ranked = [*self.leaders, *filter(self._has_room, contenders)]
