@@ -149,6 +149,22 @@ def test_a_folds_ranking_ignores_the_targets_of_its_test_rows():
     pd.testing.assert_frame_equal(scores(y), scores(y.where(y.index < 400, -y)))
 
 
+@pytest.mark.parametrize(
+    ("name", "words", "most", "task"),
+    [
+        ("claim_count", "", 4, "regression"),
+        ("y", "Number of visits in the next year", 4, "regression"),
+        ("claim_count", "", 1, "classification"),
+        ("stage", "", 4, "classification"),
+    ],
+)
+def test_a_target_that_counts_is_not_taken_for_classes(name, words, most, task):
+    X, risk = bodies(200)
+    y = (risk // 4).clip(0, most).astype(int).rename(name)
+    engineer = FeatureEngineer(columns=BODY | {name: words}, estimator="linear").fit(X, y)
+    assert engineer.feature_set_.run_["task"] == task
+
+
 def test_protected_columns_are_refused_until_allowed():
     X, y = bodies()
     X["sex"] = np.random.default_rng(3).choice(["male", "female"], len(X))
@@ -322,6 +338,10 @@ def test_ctrl_c_keeps_the_best_so_far_and_no_process():
         ({"min_grade": "good"}, None, "no grade"),
         ({"max_features": 0}, None, "max_features"),
         ({"ban": ["logg"]}, None, "Did you mean 'log'"),
+        ({"require": {"load": "wt * pulse"}}, None, "list of formulas"),
+        ({}, "risk", "not the name 'risk'"),
+        ({}, np.ones(600, dtype=[("died", bool), ("days", float)]), "not died and days"),
+        ({"task": "regression"}, ["Low", "High"] * 300, "'Low' is no number"),
         ({"time": "age", "cv": KFold()}, None, "not both"),
     ],
 )

@@ -30,7 +30,6 @@ _REWORDED = {
     r"--decimal \. or --decimal ,": "--decimal",
     r"^max_features\b": "“Most features”",
     r"^time_budget\b": "“Time limit”",
-    r": could not convert string to float:": ", but holds text such as",
     r"\.toml cannot be used: it has no proposer": " needs a language model",
     r"`allow`": "“Allow features that use” in step 3",
     r"(set|lower) the floor": r"search again and \1 “Lowest grade to accept”",

@@ -92,7 +92,10 @@ def as_number(value: Any) -> float:
     """One value that is not missing, as `as_numbers` reads it."""
     if isinstance(value, str):
         word = value.strip().lower()
-        return WORDS[word] if word in WORDS else float(word)
+        try:
+            return WORDS[word] if word in WORDS else float(word)
+        except ValueError:
+            raise ValueError(f"{value!r} is no number.") from None
     if isinstance(value, datetime.date | np.datetime64):
         return int(pd.Timestamp(value).as_unit("us").asm8.view(np.int64)) / MICROSECONDS_A_DAY
     if isinstance(value, datetime.timedelta | np.timedelta64):

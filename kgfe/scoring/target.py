@@ -46,8 +46,14 @@ class Target:
 
 
 def read_target(
-    y: Any, rows: int, task: str = "auto", weights: Any = None, positive: Any = None
+    y: Any,
+    rows: int,
+    task: str = "auto",
+    weights: Any = None,
+    positive: Any = None,
+    counts: bool = False,
 ) -> Target:
+    """If the target is known to hold `counts`, a few whole numbers are not taken for classes."""
     if task not in TASKS:
         raise InputError(f"The task is one of {', '.join(TASKS)}, not {task!r}.")
     if y is None:
@@ -57,7 +63,7 @@ def read_target(
         raise InputError(f"The target is missing (NaN) in {missing} of {rows} rows: drop them.")
     if column.nunique() < 2:
         raise InputError("The target has 1 class or value only, so there is nothing to predict.")
-    if task == "classification" or (task == "auto" and _looks_like_classes(column)):
+    if task == "classification" or (task == "auto" and _looks_like_classes(column, counts)):
         classes = _classes(column, positive)
         return Target(code_classes(column, classes), _weights(weights, rows), classes)
     if positive is not None:
@@ -67,12 +73,16 @@ def read_target(
 
 def per_row(values: Any, rows: int, what: str) -> pd.Series:
     """One value for each row, matched by position."""
+    if isinstance(values, str):
+        raise InputError(f"{what} must be a column's values, not the name {values!r}.")
     if hasattr(values, "npartitions"):
         values = values.compute()
     if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
         values = values.iloc[:, 0]
     if not isinstance(values, pd.Series):
         array = np.asarray(values, dtype=object if isinstance(values, list) else None)
+        if array.dtype.names:
+            raise InputError(f"{what} must be one column, not {' and '.join(array.dtype.names)}.")
         if array.ndim == 0 or array.size != len(array):
             raise InputError(f"{what} must be one column of values, not of shape {array.shape}.")
         values = pd.Series(array.ravel())
@@ -88,11 +98,11 @@ def code_classes(column: pd.Series, classes: tuple[str, ...]) -> Numbers:
     return np.array([classes.index(label(value)) for value in distinct], dtype=float)[codes]
 
 
-def _looks_like_classes(column: pd.Series) -> bool:
+def _looks_like_classes(column: pd.Series, counts: bool) -> bool:
     if column.dtype.kind not in "iuf":
         return column.dtype.kind not in "mM"
     distinct = column.unique()
-    few = len(distinct) <= min(MAX_CLASSES_GUESSED, len(column) / 5)
+    few = not counts and len(distinct) <= min(MAX_CLASSES_GUESSED, len(column) / 5)
     return len(distinct) == 2 or (few and all(float(value).is_integer() for value in distinct))
 
 

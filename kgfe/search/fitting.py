@@ -2,6 +2,7 @@
 
 import numbers
 import time
+from collections.abc import Mapping
 from types import SimpleNamespace
 from typing import Any
 
@@ -11,7 +12,7 @@ from kgfe.discriminator.judge import Discriminator
 from kgfe.discriminator.verdict import GRADES
 from kgfe.errors import InputError
 from kgfe.formula import parse, to_infix
-from kgfe.knowledge.graph import load_graph
+from kgfe.knowledge.graph import KnowledgeGraph, load_graph
 from kgfe.knowledge.grounding import ground, read_entries
 from kgfe.scoring.folds import read_cv
 from kgfe.scoring.metrics import make_metric
@@ -27,7 +28,8 @@ from kgfe.search.gate import Gate
 from kgfe.search.lineup import load_lineup
 from kgfe.search.nested import FOLDS, Search
 from kgfe.search.study import Study
-from kgfe.tables.frames import names_of, refuse_empty, with_dates, with_numbers
+from kgfe.tables.dtypes import with_dates, with_numbers
+from kgfe.tables.frames import names_of, refuse_empty
 from kgfe.tables.sampling import take_rows
 
 MAX_FEATURES = {False: 30, True: 50}
@@ -44,15 +46,15 @@ def fit_study(
     seed, lineup = settings.seed_of(asked.random_state), load_lineup(asked.agents, asked.llms)
     for seat in lineup.seats:
         seat.start()
+    control.progress("Reading the columns", 0.02)
+    entries, target_name, target_words = _without_target(asked.columns, names_of(X), y)
+    graph = load_graph(settings.listed(asked.ontologies))
     task = task_of(asked.estimator) if asked.task == "auto" else asked.task
-    target = read_target(y, len(X), task, weights, asked.positive)
+    counts = task == "auto" and _is_count(target_name, target_words, graph)
+    target = read_target(y, len(X), task, weights, asked.positive, counts)
     model, metric = make_model(asked.estimator, target, seed), make_metric(asked.scoring, target)
     kept = search_rows(target, seed)
     frame, date_formats = with_dates(with_numbers(take_rows(X, kept)))
-
-    control.progress("Grounding the columns", 0.02)
-    entries, target_name, target_words = _without_target(asked.columns, list(frame.columns), y)
-    graph = load_graph(settings.listed(asked.ontologies))
     grounding = ground(frame, entries, graph, description=asked.description, strict=asked.strict)
     attributes, leaking = settings.split_allowed(asked.allow, grounding)
     floor = asked.min_grade
@@ -114,8 +116,16 @@ def _check(asked: SimpleNamespace, X: Any) -> None:
     settings.check_range("max_features", asked.max_features, numbers.Integral, 1)
     settings.check_range("time_budget", asked.time_budget, numbers.Real, 1e-9)
     settings.check_range("max_association", asked.max_association, numbers.Real, 0, 1)
+    if isinstance(asked.require, Mapping):
+        raise InputError("require is a list of formulas. To name them, use curate's `add`.")
     if asked.n_jobs == 0 or not isinstance(asked.n_jobs, numbers.Integral | None):
         raise InputError(f"n_jobs is a number of cores, or -1 for all, not {asked.n_jobs!r}.")
+
+
+def _is_count(name: str | None, description: str, graph: KnowledgeGraph) -> bool:
+    return (
+        name is not None and ground(None, {name: description}, graph).columns[name].role == "count"
+    )
 
 
 def _without_target(columns: Any, names: list[str], y: Any) -> tuple[Any, str | None, str]:

@@ -32,7 +32,7 @@ def test_a_target_that_cannot_be_used_is_refused(user, loans):
 
 
 def test_a_time_column_of_text_is_refused_where_it_is_chosen(user, loans):
-    assert "but holds text such as" in user.problem(user.open(loans, "loss", time="sex"))
+    assert "'female' is no number" in user.problem(user.open(loans, "loss", time="sex"))
     assert not user.bench.ready
     dated = loans.assign(opened=pd.date_range("2024-01-01", periods=len(loans)))
     assert not user.problem(user.open(dated, "loss", time="opened", drop="opened"))
