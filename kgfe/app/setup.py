@@ -16,7 +16,7 @@ from kgfe.knowledge.grounding.declarations import Entries
 from kgfe.runs.training import Training, read_training
 from kgfe.scoring.problem import read_times
 from kgfe.scoring.target import Target, read_target
-from kgfe.tables.frames import with_dates, with_numbers
+from kgfe.tables.dtypes import with_dates, with_numbers
 from kgfe.tables.reading import Reading
 
 

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from kgfe.errors import InputError
-from kgfe.tables.dtypes import with_dates, with_numbers  # noqa: F401
 
 
 def library_of(X: Any) -> str:

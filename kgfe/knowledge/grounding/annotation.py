@@ -15,7 +15,8 @@ from kgfe.knowledge.grounding.drafts import Draft, draft_masks
 from kgfe.knowledge.grounding.statements import LIKE
 from kgfe.knowledge.grounding.table import ground
 from kgfe.knowledge.grounding.writing import entries, yaml_line, yaml_text
-from kgfe.tables.frames import as_frame, with_dates, with_numbers
+from kgfe.tables.dtypes import with_dates, with_numbers
+from kgfe.tables.frames import as_frame
 
 _PREFACE = """\
 # What kgfe makes of each column. Correct it, and pass it back as the columns file.

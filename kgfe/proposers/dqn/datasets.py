@@ -11,7 +11,7 @@ from kgfe.errors import InputError
 from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.grounding import ground
 from kgfe.scoring.target import Target, read_target
-from kgfe.tables.frames import with_dates
+from kgfe.tables.dtypes import with_dates
 
 
 @dataclass(frozen=True)
