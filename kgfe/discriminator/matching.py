@@ -2,7 +2,7 @@
 
 import math
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations
 from typing import NamedTuple
 
 from kgfe.discriminator import forms
@@ -19,6 +19,7 @@ from kgfe.knowledge.concepts import Concept
 MAX_NESTING = 2
 """An input may be derived, from inputs that are derived in turn."""
 MAX_PER_FORMULA = 12
+MAX_PLACES = 4
 MAX_TRIED = 120
 EMPIRICAL_ROUNDING = 0.005
 
@@ -34,11 +35,6 @@ class Match(NamedTuple):
     """Of the graph's own formula."""
     factor: float
     """What the graph's formula is multiplied by to give the one that matched."""
-
-
-def instances(grounding: Grounding) -> list[tuple[Concept, Node]]:
-    """The graph's formulas that this table can compute, with conversions written out."""
-    return Matcher(grounding).instances()
 
 
 class Matcher:
@@ -169,8 +165,14 @@ class Matcher:
 
     def _of_time_and_place(self, usable: frozenset[str]) -> list[tuple[Concept, Node]]:
         times = [name for name in self._fitting.get("Time", {}) if name in usable]
-        nodes = [call(part, Column(t)) for t in times[:MAX_PER_FORMULA] for part in CALENDAR_PARTS]
-        for one, other in pairwise(self.grounding.places[:MAX_PER_FORMULA]):
+        nodes = [
+            call(part, Column(name))
+            for name in times[:MAX_PER_FORMULA]
+            for part in CALENDAR_PARTS
+            # The weekday on which somebody was born explains nothing.
+            if part == "year" or name not in self._fitting.get("DateOfBirth", ())
+        ]
+        for one, other in combinations(self.grounding.places[:MAX_PLACES], 2):
             names = [one.latitude, one.longitude, other.latitude, other.longitude]
             if usable.issuperset(names):
                 nodes.append(call("haversine", *map(Column, names)))

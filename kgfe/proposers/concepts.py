@@ -4,13 +4,12 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 from typing import Any
 
+from kgfe.discriminator.matching import MAX_PLACES
 from kgfe.formula import Column, Node, call, columns_of
 from kgfe.knowledge.columns import Family
 from kgfe.proposers.protocol import Context, Proposal, Proposer
 
-CALENDAR_PARTS = ("hour", "weekday", "day_of_year", "month", "day", "year")
 MAX_DATES = 6
-MAX_PLACES = 4
 
 
 class ConceptProposer(Proposer):
@@ -31,7 +30,7 @@ class ConceptProposer(Proposer):
 
     def _proposals(self) -> list[Proposal]:
         named = [node for _, node in self.context.operands.inference.matcher.instances()]
-        named += [*self._calendar(), *self._places()]
+        named += [*self._spans(), *self._places()]
         families = [node for family in self.grounding.families for node in self._family(family)]
         known = {*self.context.columns, *self.context.barred}
         return [
@@ -40,14 +39,11 @@ class ConceptProposer(Proposer):
             if known.issuperset(columns_of(node))
         ]
 
-    def _calendar(self) -> Iterator[Node]:
+    def _spans(self) -> Iterator[Node]:
         operands = self.context.operands
         columns = self.grounding.columns
         dates = [Column(name) for name in self.context.columns if columns[name].role == "time"]
-        for date in dates[:MAX_DATES]:
-            parts = (call(part, date) for part in CALENDAR_PARTS)
-            yield from (part for part in parts if operands[part].knots)
-            yield call("elapsed", date)
+        yield from (call("elapsed", date) for date in dates[:MAX_DATES])
         for start, end in combinations(dates[:MAX_DATES], 2):
             gap = call("-", end, start)
             yield gap if sum(operands[gap].knots) >= 0 else call("-", start, end)
@@ -55,8 +51,7 @@ class ConceptProposer(Proposer):
     def _places(self) -> Iterator[Node]:
         places = self.grounding.places[:MAX_PLACES]
         points = [(Column(place.latitude), Column(place.longitude)) for place in places]
-        for start, end in combinations(points, 2):
-            yield from (call("haversine", *start, *end), call("bearing", *start, *end))
+        yield from (call("bearing", *start, *end) for start, end in combinations(points, 2))
         yield from (call("distance_to_centre", *point) for point in points)
 
     def _family(self, family: Family) -> Iterator[Node]:

@@ -4,10 +4,11 @@ import pandas as pd
 import pytest
 
 from kgfe.discriminator.judge import Discriminator
-from kgfe.discriminator.matching import MAX_PER_FORMULA, instances
+from kgfe.discriminator.matching import MAX_PER_FORMULA, Matcher
 from kgfe.formula import Evaluator, Table, columns_of, parse, to_infix
 from kgfe.knowledge.columns import Family
 from kgfe.knowledge.graph import load_graph
+from kgfe.knowledge.grounding import ground
 
 BODY = {"w": "measure lb BodyWeight", "h": "measure inch BodyHeight"}
 BLOOD = {"s": "measure mmHg SystolicBloodPressure", "d": "measure kPa DiastolicBloodPressure"}
@@ -17,7 +18,7 @@ WITH_FORMULAS = [concept for concept in load_graph().concepts.values() if concep
 
 
 def written(grounding, name):
-    return [node for concept, node in instances(grounding) if concept.name == name]
+    return [node for concept, node in Matcher(grounding).instances() if concept.name == name]
 
 
 def value(node, **row):
@@ -98,7 +99,7 @@ def test_columns_that_belong_together_are_bound(grounded):
 
 def test_a_wide_table_gets_a_bounded_number(grounded):
     sensors = grounded({f"s{i}": "measure degC Temperature" for i in range(300)})
-    assert len(instances(sensors)) == MAX_PER_FORMULA
+    assert len(Matcher(sensors).instances()) == MAX_PER_FORMULA
 
 
 def test_a_users_formulas_come_first_and_may_use_derived_inputs(grounded, graph_with):
@@ -106,7 +107,7 @@ def test_a_users_formulas_come_first_and_may_use_derived_inputs(grounded, graph_
         :Lean a owl:Class ; rdfs:subClassOf kgfe:Measure ; kgfe:unit "kg/m**2" ;
             kgfe:formula "BodyMassIndex * (1 - BodyFatShare)" .""")
     body = grounded(BODY | {"fat": "ratio percent BodyFatShare"}, graph)
-    concept, node = instances(body)[0]
+    concept, node = Matcher(body).instances()[0]
     assert concept.name == "Lean"
     assert value(node, w=180, h=70, fat=20) == pytest.approx(0.8 * 25.827, abs=1e-3)
     assert Discriminator(body).judge([node])[0].concept.name == "Lean"
@@ -127,7 +128,7 @@ def test_every_bundled_formula_is_written_passes_and_is_named(grounded, units):
             if len(columns) == 1 and not concept.assumes:
                 columns["second"] = columns[name]
             grounding = grounded(columns)
-            found = [node for _, node in instances(grounding)]
+            found = [node for _, node in Matcher(grounding).instances()]
             verdicts = Discriminator(grounding).judge(found)
             whole = [v for v in verdicts if len(columns_of(v.formula)) >= len(columns_of(formula))]
             if not whole or any(verdict.grade != "named" for verdict in verdicts):
@@ -157,3 +158,9 @@ def test_a_measure_of_no_known_dimension_divides_and_does_not_add(grounded):
     grounding.columns["st"] = replace(grounding.columns["st"], unit=None)
     ratio, total = judge(grounding, "st / w", "st + w")
     assert (ratio.grade, total.accepted) == ("sound", False)
+
+
+def test_of_a_date_of_birth_only_the_year_is_offered():
+    columns = {"born": "Date of birth", "signed": "Date on which the contract was signed"}
+    offered = {to_infix(node) for _, node in Matcher(ground(None, columns)).instances()}
+    assert {"year(born)", "weekday(signed)"} <= offered and "weekday(born)" not in offered

@@ -5,7 +5,7 @@ from collections import defaultdict
 import pandas as pd
 import pytest
 
-from kgfe.discriminator.matching import instances
+from kgfe.discriminator.matching import Matcher
 from kgfe.formula import Column, Constant, Evaluator, Table, columns_of, substitute
 from kgfe.knowledge.graph import load_graph
 from kgfe.knowledge.grounding import ground
@@ -151,7 +151,7 @@ def test_every_formula_is_found_on_a_table_of_its_inputs(graph, derived):
             columns = {name: entry(name) for name in names}
             if len(names) == 1:
                 columns["Other"] = entry(names[0])
-            found = instances(ground(None, columns, graph))
+            found = Matcher(ground(None, columns, graph)).instances()
             assert concept.name in [match.name for match, _ in found]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from kgfe.discriminator.matching import instances
+from kgfe.discriminator.matching import Matcher
 from kgfe.knowledge.graph import Rule
 from kgfe.knowledge.grounding import ground
 from kgfe.knowledge.retrieval import Retriever, count_tokens
@@ -11,7 +11,9 @@ COLUMNS = {"wt": "Body weight, in kg", "ht": "Body height, in cm", "q": ""}
 @pytest.fixture(scope="module")
 def retriever():
     grounding = ground(None, COLUMNS)
-    return Retriever(grounding, instances(grounding), {"wt": [Rule("", "ours", "Mind it.", "")]})
+    return Retriever(
+        grounding, Matcher(grounding).instances(), {"wt": [Rule("", "ours", "Mind it.", "")]}
+    )
 
 
 def test_a_neighbourhood_is_ranked_from_the_unit_outwards(retriever):

@@ -74,6 +74,8 @@ def _lacks_numbers(guess: Guess, values: Values) -> bool:
 def _doubts(guess: Guess, own: Guess, values: Values, context: Context) -> list[str]:
     if _lacks_numbers(guess, values):
         return ["It is stated to hold amounts, but its values are not numbers."]
+    if guess.role == "time" and values.form == "numbers":
+        return ["It is stated to be a time, but holds plain numbers. Turn them into dates."]
     if guess.unit is None or not guess.scale_known:
         return []
     doubts = [guess.concept and doubt(guess.concept, guess.unit, values, context.graph)]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from kgfe.discriminator.matching import instances
+from kgfe.discriminator.matching import Matcher
 from kgfe.knowledge.graph import load_graph
 from kgfe.knowledge.grounding import ground
 
@@ -25,7 +25,7 @@ def unit(text):
 
 
 def named(columns):
-    return {concept.name for concept, _ in instances(ground(None, columns))}
+    return {concept.name for concept, _ in Matcher(ground(None, columns)).instances()}
 
 
 @pytest.mark.parametrize(
@@ -227,3 +227,17 @@ def test_a_small_percentage_is_not_taken_for_a_fraction():
     )
     column = ground(steel).columns["carbon"]
     assert column.is_a("CarbonContent") and column.unit.text is None
+
+
+def test_a_line_break_ends_a_unit():
+    assert read("Amount owed, in EUR\nsecond ledger only").unit == unit("EUR")
+
+
+def test_beside_a_blood_pressure_weight_and_height_are_a_bodys():
+    frame = pd.DataFrame({"weight": 45 + ADULTS, "height": 130 + ADULTS, "dbp": 40 + ADULTS})
+    assert "BodyMassIndex" in {c.name for c, _ in Matcher(ground(frame)).instances()}
+
+
+def test_plain_numbers_stated_to_be_a_time_are_doubted():
+    column = ground(pd.DataFrame({"seen": 45_000 + WHOLE}), {"seen": {"role": "time"}})
+    assert "plain numbers" in column.columns["seen"].warnings[0]
