@@ -85,7 +85,8 @@ def _task(source: dict[str, Any], run: dict[str, Any]) -> str:
 
 def _caveat(run: dict[str, Any], basis: str) -> str | None:
     if basis == "curated":
-        return CURATED
+        first = phrases.gain(run["curation"][0].get("gain_before"))
+        return CURATED + f" Before curation, the gain on unseen rows was {first}." * bool(first)
     if basis == "unseen" and run.get("refusal"):
         return f"Only required features are in the set. {run['refusal']}"
     return None

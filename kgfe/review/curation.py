@@ -72,6 +72,7 @@ def curate(
         "added": {feature.name: to_infix(feature.formula) for feature in added},
         "reworded": list(reworded),
         "rescored": review is not None,
+        "gain_before": run.get("gain"),
     }
     masked = masked_rows(curated, review.table) if review else run.get("masked_rows", {})
     curated.run_ = (

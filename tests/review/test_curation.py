@@ -157,3 +157,10 @@ def test_a_mask_lets_in_no_gaps_that_the_search_would_refuse(train):
     assert review.judge(partial).rule == "undefined"
     with pytest.raises(kgfe.KgfeError, match="undefined in"):
         engineer.set_params(require=[partial]).fit(X, y)
+
+
+def test_a_curated_sets_report_keeps_the_gain_on_unseen_rows(found, review):
+    once = curate(found, review=review, add="value - loan")
+    twice = curate(once, review=review, drop=names(found)[-1])
+    caveat = Report.of(twice).summary["answer"]["caveat"]
+    assert f"unseen rows was {found.run_['gain']['percent']:+.1f}%" in caveat
