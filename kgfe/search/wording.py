@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from string import ascii_uppercase
 
 from kgfe.discriminator.verdict import Verdict
 from kgfe.features import Feature, name_for, unique
@@ -15,6 +14,8 @@ MAX_LABEL = 70
 ASIDE = re.compile(r"[,;:]\s|\s[(\[]|\.(?:\s|$)|\n")
 DIGEST = re.compile(r"_[0-9a-f]{4}$")
 """How `name_for` ends a name that it had to cut."""
+LETTERS = "XYZUVWPQRSTKLMNBCDEFGH"
+"""Not A or I, which read as words."""
 SCALING = {"*": "times", "/": "divided by"}
 YES_OR_NO = ("comparison", "equality", "presence")
 
@@ -84,7 +85,7 @@ def gives_yes_or_no(node: Node) -> bool:
 
 def _in_steps(root: Node, labels: dict[str, str]) -> str:
     """Letters stand for the inner steps, since brackets in prose cannot be read."""
-    letters = (letter for letter in ascii_uppercase if letter not in labels)
+    letters = (letter for letter in LETTERS if letter not in labels)
     steps: dict[Node, str] = {}
 
     def read(node: Node) -> str:
