@@ -11,6 +11,7 @@ from kgfe.formula import Node
 from kgfe.formula.values import Numbers, Rows
 from kgfe.scoring.boosting import Boosting
 from kgfe.scoring.design import parts
+from kgfe.scoring.folds import Fold
 from kgfe.scoring.histograms import binned, split_gains
 from kgfe.scoring.screen import Matrix, rank_profiles
 from kgfe.scoring.selectors.base import Scores, Selector, best_first
@@ -47,21 +48,27 @@ class BinnedScreen(Selector):
         So the screen looks for what those still miss.
         """
         known = [node for node in self.pool if node in self.favoured]
-        design = self.validator.design(known, self.rows)
-        quick = Boosting(self.problem.seed, learning_rate=0.2, max_trees=60)
         folds = self.problem.splitter.split(self.sample.rows_in_order, 2)[-3:]
-        submit = self.validator.pool.submit
-        fits = [submit(quick.explain, *parts(design, self.target, fold)) for fold in folds]
         # Rows that no fold predicts, such as the earliest, count as explained.
-        predicted, use = self.problem.target.matrix().copy(), np.zeros(len(design.names))
-        for fold, fit in zip(folds, fits, strict=True):
-            predicted[fold.test], shares = fit.result()
-            use += shares / len(folds)
-        if folds and not isinstance(self.validator.model, Boosting):
+        predicted = self.problem.target.matrix().copy()
+        boosted = isinstance(self.validator.model, Boosting)
+        self.use = dict.fromkeys(known, 0.0)
+        if folds and (boosted or known):
+            predicted[tested(folds)], self.use = self._boosted(known, folds)
+        if folds and not boosted:
             # A forest, say, misses what boosting finds, so its own errors are the better guide.
             predicted[tested(folds)] = self.validator.predict(known, folds)
-        self.use = dict(zip(known, use[len(use) - len(known) :].tolist(), strict=True))
         return predicted[self.sample.rows]
+
+    def _boosted(self, known: list[Node], folds: list[Fold]) -> tuple[Numbers, Scores]:
+        """A quick model's predictions, and how much it split on each of the known formulas."""
+        design = self.validator.design(known, self.rows)
+        quick = Boosting(self.problem.seed, learning_rate=0.2, max_trees=60)
+        submit = self.validator.pool.submit
+        fits = [submit(quick.explain, *parts(design, self.target, fold)) for fold in folds]
+        predicted, shares = zip(*(fit.result() for fit in fits), strict=True)
+        use = np.mean(shares, axis=0)[len(self.problem.inputs.names) :]
+        return np.vstack(predicted), dict(zip(known, use.tolist(), strict=True))
 
     @cached_property
     def residuals(self) -> Numbers:
