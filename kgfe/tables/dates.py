@@ -15,8 +15,8 @@ ENDS_IN_ZONE = r":\d\d(?:\.\d+)? ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)\s*$"
 SAMPLE = 200
 SHARE_OF_DATES = 0.75  # below it the column is text that happens to hold some dates
 COMPACT_DATES = 3  # distinct values, so that amounts are not all dates by chance
-# As Python reads 50 to 69. Spreadsheets and databases put them in the other century.
-DOUBTFUL_YEARS = (*range(2050, 2069), 1969)
+# As Python reads 30 to 69. Spreadsheets or databases put them in the other century.
+DOUBTFUL_YEARS = (*range(2030, 2069), 1969)
 
 _WORD = "[A-Za-z]{3,9}"
 _UNORDERED = r"(?:\d\d?[/-]\d\d?[/-]\d\d(?:\d\d)?|\d\d?\.\d\d?\.\d{4}|\d\d\.\d\d\.\d\d)"

@@ -21,7 +21,7 @@ def read(values, dayfirst=None):
 
 @given(
     st.sampled_from(FORMATS),
-    st.lists(st.datetimes(datetime(1970, 1, 1), datetime(2049, 1, 1)), min_size=1, max_size=4),
+    st.lists(st.datetimes(datetime(1970, 1, 1), datetime(2029, 1, 1)), min_size=1, max_size=4),
 )
 def test_each_spelling_is_read_back(format, moments):
     texts = [moment.strftime(format) for moment in moments]
@@ -63,7 +63,7 @@ def test_iso_dates_blanks_and_offsets():
     assert parsed.index.equals(series.index)
 
 
-@pytest.mark.parametrize("born", ["13/02/55", "13-FEB-69", "02/13/50 10:30"])
+@pytest.mark.parametrize("born", ["13/02/55", "13-FEB-69", "02/13/30 10:30"])
 def test_a_century_in_doubt_is_never_guessed(born):
     with pytest.raises(InputError, match=rf"'when': '{born}' may be in 19\d\d or 20\d\d"):
         read([born])
