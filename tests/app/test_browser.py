@@ -79,6 +79,9 @@ def test_from_upload_to_download(page, server, loans, tmp_path):
 
     press("Save and continue to compare")
     press("Compare")
+    expect(page.get_by_role("img").first).to_be_visible()
+    # The page loads again for each model, and offers its button only after the last.
+    expect(page.get_by_role("button", name="Compare", exact=True)).to_be_visible()
     expect(page.get_by_role("img").first).to_contain_text("By hand")
     page.get_by_role("link", name="Continue to the downloads").click()
     download("Download features.json", saved := tmp_path / "features.json")
@@ -145,6 +148,21 @@ def test_a_result_shows_while_the_next_search_runs_and_every_step_fits_a_phone(
     for path in "/", "/columns", "/search", "/build", "/compare", "/download":
         served(path)
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, path
+
+
+def test_work_that_ends_does_not_call_back_a_visitor_who_is_leaving(page, served, lender):
+    lender.bench.start("search", {"One": lambda control: control.stop.wait()})
+    served("/search")
+    held = []
+    page.route("**/columns", lambda route: held.append(route))
+    with page.expect_request("**/columns"):
+        page.locator("a[href='/columns']").first.click(no_wait_after=True)
+    lender.bench.job.stop.set()
+    lender.bench.job.thread.join()
+    for _ in range(3):
+        assert not page.wait_for_event("request").url.endswith("/search")
+    held[0].continue_()
+    page.wait_for_url("**/columns")
 
 
 def test_the_sign_of_work_waits_on_a_slow_download_and_then_goes(page, served, lender, monkeypatch):

@@ -4,12 +4,15 @@
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const waiting = document.querySelector(".waiting");
 let unsaved = null;
+let leaving = false;
 
 function followProgress(box) {
   const stage = box.querySelector("[role=status]");
   async function ask() {
     try {
       const job = await (await fetch("/progress")).json();
+      // Loading this page again would cancel the link that the visitor has just followed.
+      if (leaving) return setTimeout(ask, 400);
       const hasResult = !job.running || job.done > Number(box.dataset.done);
       if (hasResult && box.dataset.page) return location.assign(`/${box.dataset.page}`);
       if (!job.running) return box.remove();
@@ -66,8 +69,12 @@ all(".picker").forEach((picker) => {
   showNeededOperands(picker);
 });
 addEventListener("submit", onSubmit);
-addEventListener("pageshow", () => (waiting.hidden = true));
+addEventListener("pageshow", () => {
+  waiting.hidden = true;
+  leaving = false;
+});
 addEventListener("beforeunload", (event) => {
+  leaving = !unsaved;
   if (!unsaved) return;
   waiting.hidden = true;
   event.preventDefault();
