@@ -81,7 +81,7 @@ NESTED = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9)).enc
         (b'<?xml version="1.0"?>\n<a>\n</b>', "line 3: mismatched tag"),
         (b'{\n"@id": }', "line 2"),
         (b"", "states nothing"),
-        (gzip.compress(TURTLE.encode())[:-20], "damaged gzip"),
+        (gzip.compress(TURTLE.encode(), mtime=0)[:-20], "damaged gzip"),
         (b"Prefix(:=<urn:a#>)\nOntology()", "save it as Turtle"),
         (OWL_XML.replace(b"ObjectUnionOf", b"Novel"), "element Novel"),
         (b'<!DOCTYPE r [<!ENTITY e0 "ha">' + NESTED + b"]>" + RDF % b"&e9;", "expands beyond"),

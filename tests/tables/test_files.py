@@ -177,7 +177,7 @@ def test_a_stated_encoding(read):
         ("a,b\n1%,1\n2%,1\n3%,1\n0.04,1\n", "t.csv", "percent"),
         ("a,b\n€1,1\n$2,1\n$3,1\n", "t.csv", r"row 2 has '\$2'"),
         (random.Random(0).randbytes(2000), "t.csv", "binary"),
-        (gzip.compress(CLEAN.encode())[:-20], "t.csv.gz", "Cannot read"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-20], "t.csv.gz", "Cannot read"),
         *((CLEAN, name, "Cannot read") for name in ("t.parquet", "t.xlsx", "t.zip", "t.xz")),
     ],
     ids=lambda value: repr(value)[:20],
