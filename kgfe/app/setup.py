@@ -11,7 +11,8 @@ import pandas as pd
 from kgfe.engineer import FeatureEngineer
 from kgfe.features import FeatureSet
 from kgfe.formula import Table
-from kgfe.knowledge.grounding import Annotation, annotate
+from kgfe.knowledge.graph import load_graph
+from kgfe.knowledge.grounding import Annotation, annotate, is_count
 from kgfe.knowledge.grounding.declarations import Entries
 from kgfe.runs.training import Training, read_training
 from kgfe.scoring.problem import read_times
@@ -46,7 +47,9 @@ class Setup:
     def outcome(self) -> Target:
         frame = self.training.frame
         weights = frame[self.weights] if self.weights else None
-        return read_target(frame[self.target], len(frame), self.task, weights)
+        words = self.columns.get(self.target or "", {}).get("description", "")
+        counts = self.task == "auto" and is_count(self.target, words, load_graph(self.ontologies))
+        return read_target(frame[self.target], len(frame), self.task, weights, counts=counts)
 
     @cached_property
     def inputs(self) -> tuple[pd.DataFrame, Entries]:

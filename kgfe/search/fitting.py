@@ -12,8 +12,8 @@ from kgfe.discriminator.judge import Discriminator
 from kgfe.discriminator.verdict import GRADES
 from kgfe.errors import InputError
 from kgfe.formula import parse, to_infix
-from kgfe.knowledge.graph import KnowledgeGraph, load_graph
-from kgfe.knowledge.grounding import ground, read_entries
+from kgfe.knowledge.graph import load_graph
+from kgfe.knowledge.grounding import ground, is_count, read_entries
 from kgfe.scoring.folds import read_cv
 from kgfe.scoring.metrics import make_metric
 from kgfe.scoring.models import make_model, task_of
@@ -50,7 +50,7 @@ def fit_study(
     entries, target_name, target_words = _without_target(asked.columns, names_of(X), y)
     graph = load_graph(settings.listed(asked.ontologies))
     task = task_of(asked.estimator) if asked.task == "auto" else asked.task
-    counts = task == "auto" and _is_count(target_name, target_words, graph)
+    counts = task == "auto" and is_count(target_name, target_words, graph)
     target = read_target(y, len(X), task, weights, asked.positive, counts)
     model, metric = make_model(asked.estimator, target, seed), make_metric(asked.scoring, target)
     kept = search_rows(target, seed)
@@ -120,12 +120,6 @@ def _check(asked: SimpleNamespace, X: Any) -> None:
         raise InputError("require is a list of formulas. To name them, use curate's `add`.")
     if asked.n_jobs == 0 or not isinstance(asked.n_jobs, numbers.Integral | None):
         raise InputError(f"n_jobs is a number of cores, or -1 for all, not {asked.n_jobs!r}.")
-
-
-def _is_count(name: str | None, description: str, graph: KnowledgeGraph) -> bool:
-    return (
-        name is not None and ground(None, {name: description}, graph).columns[name].role == "count"
-    )
 
 
 def _without_target(columns: Any, names: list[str], y: Any) -> tuple[Any, str | None, str]:

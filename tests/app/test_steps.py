@@ -195,3 +195,10 @@ def test_bars_stay_in_their_chart(gain, error):
     [bar] = chart.bars
     assert all(LEFT <= x <= RIGHT for x in (bar.x, bar.x + bar.width, *bar.whisker))
     assert (bar.x < chart.zero) == (gain < 0)
+
+
+def test_a_target_that_counts_is_searched_as_a_regression(user, loans):
+    counted = loans.assign(claim_count=(loans.loss // 3).clip(0, 4)).drop(columns="loss")
+    user.open(counted, "claim_count")
+    assert not user.problem(user.wait_for("search", model="linear"))
+    assert user.bench.runs["default"].result.feature_set.run_["task"] == "regression"

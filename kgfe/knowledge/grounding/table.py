@@ -50,6 +50,13 @@ def ground(
     return Grounding(graph, grounded, families, find_places(grounded))
 
 
+def is_count(name: str | None, description: str, graph: KnowledgeGraph) -> bool:
+    """Whether its words alone say that a column counts something."""
+    return (
+        name is not None and ground(None, {name: description}, graph).columns[name].role == "count"
+    )
+
+
 def _values(frame: pd.DataFrame, entries: dict[str, Entry]) -> dict[str, Values]:
     values = {}
     for (label, column), (_, sample) in zip(frame.items(), sample_of(frame).items(), strict=True):
