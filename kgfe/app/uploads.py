@@ -14,6 +14,7 @@ from werkzeug.datastructures import FileStorage
 from kgfe.errors import InputError
 from kgfe.tables.delimited import COMPRESSIONS
 from kgfe.tables.files import PARQUET
+from kgfe.tables.labelled import STATISTICAL, read_statistical
 
 MAX_BYTES = 200_000_000
 """The limit for one upload, also when it is unpacked."""
@@ -66,6 +67,9 @@ def _unpacked_sizes(path: Path) -> Iterator[int]:
             yield from _pieces(stream)
     elif ending in PARQUET:
         yield _parquet_size(path)
+    elif ending in STATISTICAL:
+        facts = read_statistical(path, metadata_only=True)[1]
+        yield 4 * (facts.number_rows or 0) * facts.number_columns
     elif zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             for member in archive.infolist():

@@ -16,7 +16,7 @@ from kgfe.features.applying import read_like
 from kgfe.knowledge.columns import GroundedColumn
 from kgfe.knowledge.graph import load_graph
 from kgfe.knowledge.grounding import ground, read_entries
-from kgfe.knowledge.grounding.declarations import Entries, declaring
+from kgfe.knowledge.grounding.declarations import Entries, declaring, with_labels
 from kgfe.knowledge.grounding.unit_signs import with_signs
 from kgfe.review.restoring import target_name
 from kgfe.search.control import Control, control_for
@@ -81,7 +81,8 @@ class Training:
         time = engineer.time and column_named(engineer.time, names, "time column")
         if time == self.target:
             raise InputError(f"The target {time!r} cannot be the time column too.")
-        described = _protecting(read_entries(engineer.columns, names), protected, names)
+        described = with_labels(read_entries(engineer.columns, names), self.reading)
+        described = _protecting(described, protected, names)
         watched, described = self._set_aside(described, engineer) if self.aside else ([], described)
         gone = set(self.aside) - {time, *watched}
         for name in set(self.aside) - gone:

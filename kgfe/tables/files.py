@@ -18,9 +18,11 @@ import pyarrow as pa
 
 from kgfe.errors import InputError, suggestion
 from kgfe.tables import header_rows
+from kgfe.tables.arff import read_arff
 from kgfe.tables.cells import Interpreter
-from kgfe.tables.delimited import Opened, open_delimited
+from kgfe.tables.delimited import Opened, find_encoding, open_delimited, open_text
 from kgfe.tables.header_rows import HEAD, TAIL, Layout, Row
+from kgfe.tables.labelled import STATISTICAL, Described, field_descriptions, statistical_table
 from kgfe.tables.reading import Reading, match_names
 from kgfe.tables.totals import find_totals
 
@@ -37,12 +39,13 @@ def read_table(
     fitted: Reading | None = None,
     spare: Container[str] = (),
 ) -> tuple[pd.DataFrame, Reading]:
-    """Read a CSV, Parquet or Excel file. Return the DataFrame, and the options that were used.
+    """Read a table file. Return the DataFrame, and the options that were used.
 
     Parameters
     ----------
     path : str or Path
-        Its ending gives the format. Text may be compressed.
+        Its ending gives the format: Parquet, Excel, SAS, Stata, SPSS, ARFF, or else delimited text,
+        which may be compressed.
     options : Reading, optional
         What the content leaves in doubt. An `InputError` names the option that is needed.
     fitted : Reading, optional
@@ -93,7 +96,9 @@ def open_source(path: str | Path, options: Reading, fitted: Reading) -> Iterator
             if not path.stat().st_size:
                 raise InputError("The file is empty.")
             openers = dict.fromkeys(PARQUET, _parquet) | dict.fromkeys(WORKBOOKS, _workbook)
-            opener = openers.get(path.suffix.lower(), open_delimited)
+            openers |= dict.fromkeys(STATISTICAL, _statistical)
+            is_arff = ".arff" in map(str.lower, path.suffixes[-2:])
+            opener = openers.get(path.suffix.lower(), _arff if is_arff else open_delimited)
             reading, layout, chunks = opener(path, options, fitted)
         names = tuple(layout.names)
         reading = replace(reading, header=layout.header, names=names, headings=layout.replaced)
@@ -150,21 +155,43 @@ def _parquet(path: Path, options: Reading, fitted: Reading) -> Opened:
     import pyarrow.parquet
 
     def chunks() -> Iterator[pa.Table]:
-        yield schema.empty_table().rename_columns(names)
+        yield schema.empty_table()
         with path.open("rb") as stream:
             file = pyarrow.parquet.ParquetFile(stream, buffer_size=1 << 16, pre_buffer=False)
-            for batch in file.iter_batches(max(CHUNK_CELLS // len(names), 1), use_threads=False):
-                yield pa.table(batch).rename_columns(names)
+            rows = max(CHUNK_CELLS // len(schema.names), 1)
+            yield from map(pa.table, file.iter_batches(rows, use_threads=False))
 
     with path.open("rb") as stream:
         schema = pyarrow.parquet.read_schema(stream)
-    renamed = options.names or (fitted.names if tuple(schema.names) == fitted.headings else ())
-    headings = list(renamed or schema.names)
-    if not schema.names or len(headings) != len(schema.names):
-        raise InputError(f"The table has {len(schema.names)} columns, and {len(headings)} names.")
+    return _named(schema.names, chunks(), field_descriptions(schema), options, fitted)
+
+
+def _statistical(path: Path, options: Reading, fitted: Reading) -> Opened:
+    table, described = statistical_table(path)
+    return _named(table.column_names, [table], described, options, fitted)
+
+
+def _arff(path: Path, options: Reading, fitted: Reading) -> Opened:
+    with open_text(path, options.encoding or find_encoding(path, fitted)) as lines:
+        table = read_arff(lines)
+    return _named(table.column_names, [table], {}, replace(options, decimal="."), fitted)
+
+
+def _named(
+    own: Row, chunks: Iterable[pa.Table], described: Described, options: Reading, fitted: Reading
+) -> Opened:
+    """Open a file whose format names its columns, under those names or the ones given."""
+    renamed = options.names or (fitted.names if tuple(own) == fitted.headings else ())
+    headings = list(renamed or own)
+    if not own or len(headings) != len(own):
+        raise InputError(f"The table has {len(own)} columns, and {len(headings)} names.")
     names = header_rows.unique_names(headings)
-    layout = Layout(0, True, schema.names, names, tuple(schema.names if renamed else ()))
-    return replace(options, separator=None), layout, chunks()
+    layout = Layout(0, True, own, names, tuple(own if renamed else ()))
+    described = {
+        new: described[old] for old, new in zip(own, names, strict=True) if old in described
+    }
+    reading = replace(options, separator=None, described=described)
+    return reading, layout, (chunk.rename_columns(names) for chunk in chunks)
 
 
 def _workbook(path: Path, options: Reading, fitted: Reading) -> Opened:

@@ -42,6 +42,8 @@ class Reading:
         The columns' names, further words for a missing value, and the columns to leave as text.
     headings, columns : optional
         Filled in by `read_table`: the header that `names` replaced, and each column's spelling.
+    described : optional
+        Filled in too: the file's own labels and missing codes, in the form that `columns=` takes.
 
     Examples
     --------
@@ -62,6 +64,7 @@ class Reading:
     text: tuple[str, ...] = ()
     totals: bool | None = None
     columns: dict[str, Spelling] = field(default_factory=dict)
+    described: dict[str, dict[str, Any]] = field(default_factory=dict, compare=False)
 
     def __post_init__(self) -> None:
         for option in ("names", "headings", "missing", "text"):
@@ -88,7 +91,7 @@ class Reading:
         return {name: column.symbol for name, column in self.columns.items() if column.symbol}
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        return {key: value for key, value in asdict(self).items() if key != "described"}
 
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> "Reading":

@@ -12,6 +12,7 @@ from kgfe.errors import InputError, suggestion
 from kgfe.knowledge.columns import Code
 from kgfe.knowledge.concepts import ROLES
 from kgfe.knowledge.grounding.dictionary import read_dictionary
+from kgfe.tables.reading import Reading, match_names
 
 Entry = dict[str, Any]
 Entries = dict[str, Entry]
@@ -29,7 +30,8 @@ MEANING = ("role", "unit", "concept")
 def read_entries(columns: Columns, names: Iterable[object] | None = None) -> dict[str, Entry]:
     """Entries by column name, from a mapping, a list by position or a dictionary file.
 
-    Given the table's column `names`, an entry for any other column is an error.
+    Given the table's column `names`, an entry is matched whatever its letter case. One for any
+    other column is an error, unless it is a spare entry of a file.
     """
     known = None if names is None else [str(name) for name in names]
     entries: dict[str, Entry] = {}
@@ -72,9 +74,8 @@ def _pairs(columns: Any, names: list[str] | None) -> Iterable[tuple[Any, Any]]:
 def _name_in(names: list[str] | None, name: str) -> str:
     if names is None or name in names:
         return name
-    padded = [other for other in names if other.strip() == name.strip()]
-    if len(padded) == 1:
-        return padded[0]
+    if found := match_names([name], names):
+        return found[name]
     raise InputError(f"Column {name!r} is described but not in the table.{suggestion(name, names)}")
 
 
@@ -235,6 +236,11 @@ def merged(earlier: Entries, later: Entries, known: Entries | None = None) -> En
         if entry:
             result[name] = entry
     return result
+
+
+def with_labels(entries: Entries, reading: Reading) -> Entries:
+    """The entries, over the labels and missing codes that the table's own file holds."""
+    return merged(read_entries(reading.described), entries) if reading.described else entries
 
 
 def overruled(earlier: Entries, later: Entries) -> list[tuple[str, str]]:

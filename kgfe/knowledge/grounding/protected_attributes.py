@@ -1,7 +1,6 @@
 """Find protected attributes in a column's words and categories, and the columns that recode one."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -22,7 +21,6 @@ _PAIRS = (("sex", {"m", "f"}), ("race", {"white", "black"}), ("race", {"white", 
 _NOT_PEOPLE = {"red", "blue", "green", "silver", "grey", "gray", "l", "s", "a", "b", "c"}
 _SHOWN_BY_MONEY = ("pregnancy", "disability")
 _SHOWN_BY_DURATION = (*_SHOWN_BY_MONEY, "marital_status")
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _VAGUE = w.OPAQUE | w.CARRIERS | w.LINKS | {"category", "field", "item", "id"}
 SLIPS = 0.02
 """The share of a column's rows outside its commonest value that may be miscoded."""
@@ -193,18 +191,14 @@ def _in_values(values: Values) -> Found | None:
 def _pattern(name: str, key: str) -> re.Pattern[str]:
     """A pattern for an attribute's words. It matches whole words, except in Chinese."""
     lines = _ATTRIBUTES[name].get(key, "(?!)").strip().splitlines()
-    either = _unaccented(re.sub("[äöü]", r"\g<0>e?", "|".join(lines)))  # German writes ä as ae too
+    either = w.unaccented(re.sub("[äöü]", r"\g<0>e?", "|".join(lines)))  # German writes ä as ae too
     letter = r"[\da-zß-ӿ]"  # Latin, Greek or Cyrillic
     return re.compile(rf"(?<!{letter})(?:{either})(?!{letter})")
 
 
 def _plain(text: str) -> str:
     """Lower-case words without accents, parted by spaces."""
-    return " ".join(w.split(_unaccented(text)))
-
-
-def _unaccented(text: str) -> str:
-    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return " ".join(w.split(w.unaccented(text)))
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -17,12 +18,17 @@ MONTH_NUMBERS = {name: n for n, month in enumerate(MONTHS, 1) for name in (month
 MONTH_NUMBERS["sept"] = 9
 
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Za-z])(?=[A-Z][a-z]{2})")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 
 
 def split(text: str) -> list[str]:
     """Lower-case words and numbers: `annualInc2` gives annual, inc and 2."""
     return _WORD.findall(uncamel(text).replace("'s ", " ").lower())
+
+
+def unaccented(text: str) -> str:
+    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
 
 
 def uncamel(text: str) -> str:

@@ -20,6 +20,11 @@ EXPECTED = {"no": {"description": "Größe, in cm"}, "007": {"description": "Age
         ("c.csv", 'Our columns,\n\nname,description\nno,"Größe, in cm"\n007,Age\n'),
         ("c.csv", "Spalte;Bedeutung\nno;Größe, in cm\n007;Age\n"),
         ("c.tsv", "Type\tDescription\tColumn name\nx\tGröße, in cm\tno\ny\tAge\t007\n"),
+        ("c.csv", 'Column name,What it means\nNO,"Größe, in cm"\nspare,A thing\n007,Age\n'),
+        ("c.csv", "Pos;Item;Typ;Was drinsteht\n1;no;N;Größe, in cm\n2;007;N;Age\n3;x;N;Rest\n"),
+        ("c.csv", 'Field,Definition\nBody,\nno,"Größe, in cm"\nField,Definition\n007,Age\n'),
+        ("c.csv", "Table;Nom du champ;Libellé\nt;no;Größe, in cm\nt;007;Age\nu;007;Age\n"),
+        ("c.yaml", "No: Größe, in cm\n007: Age\nspare: A thing\n"),
     ],
 )  # fmt: skip
 def test_every_form_gives_the_same_entries(tmp_path, name, text):
@@ -53,3 +58,48 @@ def test_a_bad_file_is_named_with_its_fault(tmp_path, name, text, message):
         (tmp_path / name).write_text(text)
     with pytest.raises(InputError, match=f"{name}.*{message}"):
         read_entries(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    "text", ["age: Age\nincom: Pay", "age: Age\ninc: {protected: true}", "other: A thing"]
+)
+def test_a_misspelt_row_is_not_taken_for_a_spare_one(tmp_path, text):
+    (path := tmp_path / "c.yaml").write_text(text)
+    with pytest.raises(InputError, match="described but not in the table"):
+        read_entries(path, ["age", "income"])
+
+
+SCHEMA = """
+version: 2
+sources:
+- name: bank
+  tables:
+  - name: raw_loans
+    columns: [{name: amount, description: "Amount, in cents"}, {name: branch, description: Office}]
+models:
+- name: loans
+  columns:
+  - {name: amount, description: '{{ doc("amount") }}', data_tests: [not_null]}
+  - {name: g, config: {meta: {protected: sex, role: owner, kgfe: {exclude: true}}}}
+  - {name: term, meta: {unit: month}}
+"""
+
+
+def test_dbts_schema_gives_the_model_that_fits_the_table(tmp_path):
+    (tmp_path / "dbt_project.yml").touch()
+    (tmp_path / "docs.md").write_text("{% docs amount %}\nAmount lent,\nin EUR\n{% enddocs %}")
+    (tmp_path / "models").mkdir()
+    (path := tmp_path / "models" / "schema.yml").write_text(SCHEMA)
+    assert read_entries(path, ["AMOUNT", "G", "TERM", "BRANCH"]) == {
+        "AMOUNT": {"description": "Amount lent, in EUR"},
+        "G": {"protected": "sex", "exclude": True},
+        "TERM": {"unit": "month"},
+        "BRANCH": {"description": "Office"},
+    }
+    with pytest.raises(InputError, match=r"differently.*schema.yml#"):
+        read_entries(path, ["amount"])
+    assert read_entries(f"{path}#raw_loans", ["amount"]) == {
+        "amount": {"description": "Amount, in cents"}
+    }
+    with pytest.raises(InputError, match="No model has"):
+        read_entries(path, ["other"])
