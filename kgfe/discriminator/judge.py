@@ -1,7 +1,7 @@
 """The discriminator: describes formulas to HermiT, and turns its answers into verdicts."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -20,7 +20,8 @@ from kgfe.knowledge.graph import Rule
 USES_AGE = KGFE + "UsesAge"
 GRADE_CLASSES = {grade: KGFE + grade.title() for grade in GRADES}
 UNKNOWN_COLUMN, UNNAMED_UNIT = FLOOR_RULES = KGFE + "UsesUnknownColumn", KGFE + "UnnamedUnit"
-MILD_RULES = (KGFE + "UnconvertedUnits", KGFE + "BadSubexpression", *FLOOR_RULES)
+BAD_PART = KGFE + "BadSubexpression"
+MILD_RULES = (KGFE + "ReadsTarget", KGFE + "UnconvertedUnits", BAD_PART, *FLOOR_RULES)
 """Named last, in this order, when a formula breaks several rules."""
 
 UNNAMED_RULE = Rule(
@@ -39,6 +40,8 @@ class Discriminator:
         The lowest grade that is accepted.
     allow : iterable of str, optional
         Protected attributes that formulas may use, such as "sex".
+    stated : mapping, optional
+        A further fact of some columns, such as `{"default": "Target"}`. See reasoner/facts.ttl.
 
     Examples
     --------
@@ -50,7 +53,11 @@ class Discriminator:
     """
 
     def __init__(
-        self, grounding: Grounding, min_grade: str = "sound", allow: Iterable[str] = ()
+        self,
+        grounding: Grounding,
+        min_grade: str = "sound",
+        allow: Iterable[str] = (),
+        stated: Mapping[str, str] | None = None,
     ) -> None:
         if min_grade not in GRADES:
             hint = suggestion(min_grade, GRADES) or f" Choose among {', '.join(GRADES)}."
@@ -59,6 +66,7 @@ class Discriminator:
         self.min_grade = min_grade
         self.protection = Protection(grounding, allow)
         self.inference = Inference(grounding)
+        self._stated = stated or {}
         self._rules = grounding.graph.rules
         self._depths = {c.iri: len(c.ancestors) for c in grounding.graph.concepts.values()}
         self._verdicts: dict[Node, Verdict] = {}
@@ -86,7 +94,7 @@ class Discriminator:
     @cached_property
     def _facts(self) -> FactWriter:
         wanted = [NON_INTERPRETABLE, USES_AGE, *GRADE_CLASSES.values(), *self._rules]
-        return FactWriter(self.inference, self.protection, self.min_grade, wanted)
+        return FactWriter(self.inference, self.protection, self.min_grade, wanted, self._stated)
 
     def _passes(self, formula: Node) -> bool:
         return NON_INTERPRETABLE not in self._facts.classes_of_feature(formula)
@@ -94,7 +102,8 @@ class Discriminator:
     def _verdict(self, formula: Node) -> Verdict:
         if self._passes(formula):
             return self._graded(formula, accepted=True)
-        rule, offender = self._broken(formula)
+        rule, offender = (broken := self._broken(formula))[0]
+        names = [each.name for each, _ in broken if each.iri != BAD_PART]
         if rule.iri in FLOOR_RULES:
             verdict = self._graded(formula, accepted=False)
         else:
@@ -102,7 +111,8 @@ class Discriminator:
             verdict = Verdict(formula, False, None, 0.0, unit)
         reason = f"{rule.reason} {self._details(rule, formula, offender)}".strip()
         remedy = rule.remedy or None
-        return replace(verdict, rule=rule.name, reason=reason, remedy=remedy, offender=offender)
+        verdict = replace(verdict, rule=rule.name, rules=tuple(dict.fromkeys(names)))
+        return replace(verdict, reason=reason, remedy=remedy, offender=offender)
 
     def _graded(self, formula: Node, accepted: bool) -> Verdict:
         classes = self._facts.classes_of_feature(formula)
@@ -111,8 +121,8 @@ class Discriminator:
         score = 1.0 if grade == "named" else _score(formula)
         return Verdict(formula, accepted, grade, score, self._unit(formula), concept, notes=notes)
 
-    def _broken(self, formula: Node) -> tuple[Rule, Node]:
-        """The most serious rule that HermiT found broken, and the smallest part that breaks it."""
+    def _broken(self, formula: Node) -> list[tuple[Rule, Node]]:
+        """The broken rules, each with a part: the most serious rule and its smallest part first."""
         found = [(self._facts.classes_of(part, formula), part) for part in walk(formula)]
         found.append((self._facts.classes_of_feature(formula), formula))
         broken = []
@@ -124,7 +134,7 @@ class Discriminator:
             broken += [(self._rules[iri], part) for iri in self._facts.queries.most_specific(iris)]
             if NON_INTERPRETABLE in classes and not iris:
                 broken.append((UNNAMED_RULE, part))
-        return min(
+        return sorted(
             broken, key=lambda b: MILD_RULES.index(b[0].iri) if b[0].iri in MILD_RULES else -1
         )
 

@@ -1,7 +1,7 @@
 """States facts about formulas in OWL, and asks HermiT which classes each belongs to."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ from kgfe.discriminator.matching import OPERATOR_CONCEPTS
 from kgfe.discriminator.protection import Protection
 from kgfe.discriminator.unit_inference import Inference
 from kgfe.errors import OntologyError
-from kgfe.formula import Call, Column, Node
+from kgfe.formula import OPERATORS, Call, Column, Node
+from kgfe.formula.operators import Operator
 from kgfe.knowledge.concepts import KGFE, ROLES, Concept
 from kgfe.knowledge.ontology.iris import OWL, SUBCLASS, SWRL, TYPE
 from kgfe.knowledge.ontology.triples import reach
@@ -25,8 +26,15 @@ class FactWriter:
     """Turns each formula, and each of its parts, into an individual with its facts."""
 
     def __init__(
-        self, inference: Inference, protection: Protection, min_grade: str, wanted: list[str]
+        self,
+        inference: Inference,
+        protection: Protection,
+        min_grade: str,
+        wanted: list[str],
+        stated: Mapping[str, str],
     ) -> None:
+        self.stated = stated
+        self._targets = {name for name, fact in stated.items() if fact == "Target"}
         self.inference = inference
         self.protection = protection
         self.floor = f"Needs{min_grade.title()}"
@@ -92,14 +100,21 @@ class FactWriter:
             facts += self._column_facts(node)
         elif self.attributes(node) - self.protection.allowed:
             facts.append("NotAllowed")
+        if self._targets and self._pools_target(node):
+            facts.append("PoolsTarget")
         classes = [KGFE + fact for fact in facts] + [c.iri for c in self.concepts(node)]
         if not isinstance(node, Call):
             return self.queries.individual(classes, None, [])
         operands = [self._part(arg, faults) for arg in node.args]
         return self.queries.individual(classes, node.operator, operands)
 
+    def _pools_target(self, node: Node) -> bool:
+        reads_rows = isinstance(node, Call) and type(OPERATORS[node.operator]) is not Operator
+        return reads_rows and not self._targets.isdisjoint(self.inference.quantity(node).columns)
+
     def _column_facts(self, node: Column) -> list[str]:
         facts = ["UnknownColumn"] if self.inference.quantity(node).scale == "unknown" else []
+        facts += [self.stated[node.name]] if node.name in self.stated else []
         if column := self.grounding.columns.get(node.name):
             attributes = self.attributes(node)
             is_lifted = attributes or "protected" in column.declared

@@ -28,3 +28,5 @@ class Verdict:
     repair: Node | None = None
     notes: tuple[str, ...] = ()
     """What a reviewer should know of an accepted formula, such as its use of age."""
+    rules: tuple[str, ...] = ()
+    """Every rule that is broken, of which `rule` is the most serious."""
