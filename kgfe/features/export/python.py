@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from kgfe.features.export import runtime
+from kgfe.features.export.stamp import stamped
 from kgfe.features.export.writer import Writer
 from kgfe.features.feature import unique
 from kgfe.features.fitted_state import FittedState
@@ -44,11 +45,12 @@ def to_python(state: FittedState) -> str:
     needed: dict[str, Any] = {}
     _gather(ast.parse("\n".join(writer.lines)), runtime.FUNCTIONS, needed)
     imports = "".join(sorted({*_imports(needed)}, key=lambda line: (line[0] == "f", line)))
-    return MODULE.format(
+    module = MODULE.format(
         imports=imports and f"{imports}\n",
         body="\n".join(f"    {line}" for line in writer.lines),
         helpers="".join(f"\n\n{text}\n" for text in _definitions(needed)),
     )
+    return stamped(module, state.formulas, "#")
 
 
 class PythonWriter(Writer[ast.expr]):

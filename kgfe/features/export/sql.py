@@ -7,6 +7,7 @@ from kgfe.errors import InputError, suggestion
 from kgfe.features.export import sql_columns
 from kgfe.features.export.sql_dialects import DIALECTS, Sql
 from kgfe.features.export.sql_writer import SqlWriter
+from kgfe.features.export.stamp import stamped
 from kgfe.features.feature import name_for, unique
 from kgfe.features.fitted_state import FittedState
 from kgfe.formula import Column
@@ -59,6 +60,7 @@ def to_sql(state: FittedState, columns: list[str], dialect: str, table: str) -> 
     query = shape(writer, _table(writer, str(table)), new)
     _mend(query, dialect)
     text = query.sql(dialect, pretty=True, max_text_width=100, copy=False)
+    text = stamped(text, state.formulas, "--")
     if (longest := DIALECTS[dialect].longest) and len(text) > longest:
         raise InputError(
             f"The query has {len(text):,} characters, and {dialect} takes {longest:,}. Export "
