@@ -144,8 +144,14 @@ def _holds_datetimes(column: pd.Series) -> bool:
 class Table:
     """A frame's columns by name, each converted once, when a formula first asks for it."""
 
-    def __init__(self, frame: pd.DataFrame) -> None:
-        self.frame = frame
+    events: Any = None
+
+    def __init__(self, frame: pd.DataFrame, events: Any = None) -> None:
+        self.frame, self.events = frame, events
+        """The related tables that its rows look back on, as `kgfe.engine.events.RelatedTables`."""
+        self.aggregates: dict[Any, Numbers] = {}
+        self.placed: dict[Any, Any] = {}
+        """What `events` has worked out for these rows."""
         self._numbers: dict[str, Numbers] = {}
         self._keys: dict[str, Keys] = {}
 
@@ -153,7 +159,7 @@ class Table:
         return len(self.frame)
 
     def take(self, rows: Rows) -> "Table":
-        return Table(self.frame.iloc[rows])
+        return Table(self.frame.iloc[rows], self.events)
 
     def numbers(self, name: str) -> Numbers:
         if name not in self._numbers:

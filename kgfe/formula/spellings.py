@@ -15,7 +15,7 @@ from kgfe.formula.tree import MAX_DEPTH, Call, Column, Constant, Node
 
 MAX_LENGTH = 20_000
 
-NAME = r"[^\W\d]\w*"
+NAME = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
 TOKEN = re.compile(
     rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
       | (?P<name>{NAME})
@@ -25,13 +25,16 @@ TOKEN = re.compile(
       | (?P<stray>\S)""",
     re.VERBOSE,
 )
-COMPARISON, SUM, PRODUCT, SIGN, POWER, ATOM = range(1, 7)
+OR, AND, NOT, COMPARISON, SUM, PRODUCT, SIGN, POWER, ATOM = range(1, 10)
 PRECEDENCE = {
-    **dict.fromkeys([">", ">=", "<", "<=", "==", "!="], COMPARISON),
+    "or": OR,
+    "and": AND,
+    **dict.fromkeys([">", ">=", "<", "<=", "==", "!=", "in"], COMPARISON),
     **dict.fromkeys(["+", "-"], SUM),
     **dict.fromkeys(["*", "/", "%"], PRODUCT),
     "**": POWER,
 }
+OPENERS = ("name", "column", "number", "text")
 
 
 class Token(NamedTuple):
@@ -80,7 +83,7 @@ def spell(leaf: Column | Constant) -> str:
 
 def parse_infix(text: str) -> Node:
     parser = _Parser(tokenize(text))
-    node = parser.expression(COMPARISON, 0)
+    node = parser.expression(OR, 0)
     parser.expect("", "expected an operator; put names with spaces in `backticks`")
     return node
 
@@ -105,10 +108,16 @@ class _Parser:
         node = self.operand(nesting + 1)
         while (level := PRECEDENCE.get(self.ahead[-1].text, 0)) >= floor:
             symbol = self.ahead.pop().text
-            right = self.expression(SIGN if level == POWER else level + 1, nesting + 1)
-            node = Call(symbol, (node, right))
+            if symbol == "in":
+                self.expect("(", "expected a list in brackets")
+                rest = self.listed(nesting + 1)
+            else:
+                rest = [self.expression(SIGN if level == POWER else level + 1, nesting + 1)]
+            while level <= AND and self.accept(symbol):
+                rest.append(self.expression(level + 1, nesting + 1))
+            node = Call(symbol, (node, *rest))
             if level == COMPARISON == PRECEDENCE.get(self.ahead[-1].text):
-                raise self.ahead[-1].error("comparisons do not chain; multiply them instead")
+                raise self.ahead[-1].error("comparisons do not chain; join them with `and`")
         return node
 
     def operand(self, nesting: int) -> Node:
@@ -118,17 +127,24 @@ class _Parser:
             if isinstance(node, Constant) and not isinstance(node.value, str):
                 return Constant(-node.value)
             return Call("neg", (node,))
+        # A column may be named "not", and is then followed by an operator or by nothing.
+        if token.text == "not" and (self.ahead[-1].kind in OPENERS or self.ahead[-1].text == "("):
+            return Call("not", (self.expression(NOT, nesting),))
         if token.text == "(":
-            node = self.expression(COMPARISON, nesting)
-        elif token.kind == "name" and self.accept("("):
-            args = [self.expression(COMPARISON, nesting)]
-            while self.accept(","):
-                args.append(self.expression(COMPARISON, nesting))
-            node = Call(token.text, tuple(args))
-        else:
-            return token.leaf()
+            node = self.expression(OR, nesting)
+            self.expect(")", "expected a closing bracket")
+            return node
+        if token.kind == "name" and self.accept("("):
+            return Call(token.text, tuple(self.listed(nesting)))
+        return token.leaf()
+
+    def listed(self, nesting: int) -> list[Node]:
+        """The formulas between commas, up to a closing bracket."""
+        nodes = [self.expression(OR, nesting)]
+        while self.accept(","):
+            nodes.append(self.expression(OR, nesting))
         self.expect(")", "expected a closing bracket")
-        return node
+        return nodes
 
 
 def to_infix(node: Node) -> str:
@@ -144,7 +160,7 @@ def to_infix(node: Node) -> str:
     >>> to_infix(parse_infix("(a * b) + `net pay`"))
     'a * b + `net pay`'
     """
-    return _written(node, COMPARISON)
+    return _written(node, OR)
 
 
 def _written(node: Node, floor: int) -> str:
@@ -152,6 +168,15 @@ def _written(node: Node, floor: int) -> str:
     if not isinstance(node, Call):
         text = spell(node)
         level = SIGN if text.startswith("-") else ATOM
+    elif node.operator in ("and", "or"):
+        level = PRECEDENCE[node.operator]
+        text = f" {node.operator} ".join(_written(arg, level + 1) for arg in node.args)
+    elif node.operator == "not":
+        text, level = "not " + _written(node.args[0], NOT), NOT
+        text = f"not ({text[4:]})" if text.startswith("not -") else text
+    elif node.operator == "in":
+        members = ", ".join(map(to_infix, node.args[1:]))
+        text, level = f"{_written(node.args[0], SUM)} in ({members})", COMPARISON
     elif node.operator in PRECEDENCE:
         level = PRECEDENCE[node.operator]
         left = _written(node.args[0], level + (level in (COMPARISON, POWER)))
@@ -270,4 +295,4 @@ def to_words(node: Node, labels: Mapping[str, str]) -> str:
     parts = [to_words(arg, labels) for arg in node.args]
     parts = [f"({part})" if arg.size else part for arg, part in zip(node.args, parts, strict=True)]
     listed = f"{', '.join(parts[:-1])} and {parts[-1]}"
-    return OPERATORS[node.operator].words.format(*parts, all=listed)
+    return OPERATORS[node.operator].words.format(*parts, all=listed, rest=", ".join(parts[1:]))

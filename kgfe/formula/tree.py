@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import TypeGuard
 
 from kgfe.errors import FormulaError, suggestion
-from kgfe.formula.operators import OPERATORS, History, Supervised
+from kgfe.formula.operators import OPERATORS, History, Supervised, Windowed
 
 MAX_DEPTH = 150
-_TARGET, _HISTORY = 1, 2
+_TARGET, _HISTORY, _EVENTS = 1, 2, 4
+_BITS = {Supervised: _TARGET, History: _HISTORY, Windowed: _EVENTS}
 _KINDS = {
-    name: _TARGET * isinstance(operator, Supervised) + _HISTORY * isinstance(operator, History)
+    name: sum(bit for kind, bit in _BITS.items() if isinstance(operator, kind))
     for name, operator in OPERATORS.items()
 }
 
@@ -79,10 +81,31 @@ def reads_history(node: Node) -> bool:
     return bool(node.kinds & _HISTORY)
 
 
-def call(operator: str, *args: Node | float) -> Call:
-    """Build a call, with plain numbers standing for constants."""
-    nodes = [arg if isinstance(arg, Node) else Constant(float(arg)) for arg in args]
-    return Call(operator, tuple(nodes))
+def reads_events(node: Node) -> bool:
+    return bool(node.kinds & _EVENTS)
+
+
+def is_window(node: Node) -> TypeGuard[Call]:
+    """Whether the formula's own operator aggregates the events of a related table."""
+    return isinstance(node, Call) and _KINDS[node.operator] == _EVENTS
+
+
+def windows_of(node: Node) -> list[Call]:
+    return [part for part in walk(node) if is_window(part)] if reads_events(node) else []
+
+
+def outside_windows(node: Node) -> Iterator[Node]:
+    """As `walk`, but with each window as a leaf."""
+    if isinstance(node, Call) and not is_window(node):
+        for arg in node.args:
+            yield from outside_windows(arg)
+    yield node
+
+
+def call(operator: str, *args: Node | float | str) -> Call:
+    """Build a call, with plain numbers and text standing for constants."""
+    plain = [arg if isinstance(arg, Node | str) else float(arg) for arg in args]
+    return Call(operator, tuple([arg if isinstance(arg, Node) else Constant(arg) for arg in plain]))
 
 
 def walk(node: Node) -> Iterator[Node]:

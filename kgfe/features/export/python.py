@@ -16,6 +16,7 @@ from kgfe.features.feature import unique
 from kgfe.features.fitted_state import FittedState
 from kgfe.features.input_columns import Input
 from kgfe.formula import Operator, gives_keys
+from kgfe.formula.operators.declaration import Template
 from kgfe.tables.dates import ISO, without_zone
 
 MODULE = '''"""Features exported by kgfe, with the statistics that were frozen at fit."""
@@ -60,7 +61,7 @@ class PythonWriter(Writer[ast.expr]):
         self.taken = list(RESERVED)
         self._lists: dict[frozenset[str], ast.expr] = {}
 
-    def template(self, operator: Operator) -> str:
+    def template(self, operator: Operator) -> Template:
         return operator.pandas
 
     def fill(self, template: str, **parts: Any) -> ast.expr:

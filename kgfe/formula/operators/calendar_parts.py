@@ -1,4 +1,4 @@
-"""Row operators that give a part of a date: its year, month, day, weekday or hour."""
+"""Row operators that give a part of a date: its year, month, day, weekday, hour or time of day."""
 
 from collections.abc import Callable
 from typing import Any
@@ -46,6 +46,10 @@ def _day_within(unit: str) -> Callable[[Any], Any]:
     return lambda dates: (dates - dates.astype(f"M8[{unit}]")).view(np.int64) + 1
 
 
+def time_of_day(days: Numbers) -> Numbers:
+    return np.floor(days * 86_400_000 + 0.5) % 86_400_000 / 3_600_000
+
+
 # fmt: off
 DECLARED = [
     _part("year", "year", lambda dates: _count(dates, "Y") + 1970, f"EXTRACT(YEAR FROM {DATE})"),
@@ -56,5 +60,10 @@ DECLARED = [
           "FLOOR({1} / 24) + 3 - 7 * FLOOR(({1} + 72) / 168)", "day_of_week"),
     _part("hour", "hour", lambda hours: _count(hours, "h") % 24, "{1} - 24 * FLOOR({1} / 24)"),
     _part("day_of_year", "day of the year", _day_within("Y"), f"DAYOFYEAR({DATE})"),
+    Operator("time_of_day", (Date("date"),), time_of_day, "calendar_part",
+             "the time of day of {0}, in hours",
+             ("CAST(FLOOR({0} * 86400000 + 0.5) AS DOUBLE)",
+              "({1} - 86400000 * FLOOR({1} / 86400000)) / 3600000"),
+             "time_of_day({0})", phrase="{0} time of day", helpers=(time_of_day,)),
 ]
 # fmt: on

@@ -30,6 +30,10 @@ class Key:
     name: str
 
 
+class Length(Key):
+    """An argument that must be a constant length of time, such as "90 days"."""
+
+
 VALUE = (Number("value"),)
 PAIR = (Number("left"), Number("right"))
 
@@ -44,10 +48,10 @@ class Operator:
     unit_rule: str
     """The rule by which the discriminator infers the result's unit."""
     words: str
-    """{0}, {1}... stand for operands and {all} for the list of them."""
+    """{0}, {1}... stand for operands, {all} lists them, and {rest} all but the first."""
     sql: Template
     """In DuckDB's dialect. It guards its own domain: databases raise where NumPy gives NaN."""
-    pandas: str
+    pandas: Template
     """An expression for the exported module."""
     _: KW_ONLY
     phrase: str | None = None

@@ -70,7 +70,7 @@ def count_positive(*columns: Numbers) -> Numbers:
     return reduce(np.add, [np.heaviside(column, 0) for column in columns])
 
 
-def _flag(test: str) -> str:
+def flag(test: str) -> str:
     return f"CAST(CAST({test} AS INT) AS DOUBLE)"
 
 
@@ -103,7 +103,7 @@ def _extreme(name: str, pairwise: np.ufunc, word: str) -> Operator:
 def _comparison(symbol: str, test: np.ufunc, words: str = "", phrase: str = "") -> Operator:
     return Operator(
         symbol, PAIR, lambda a, b: with_missing(test(a, b).astype(float), a, b), "comparison",
-        f"whether {{0}} is {words} {{1}}", _flag(f"{{0}} {symbol} {{1}}"),
+        f"whether {{0}} is {words} {{1}}", flag(f"{{0}} {symbol} {{1}}"),
         f"compare(np.{test.__name__}, {{all}})", phrase=f"{{0}} {phrase} {{1}}",
     )  # fmt: skip
 
@@ -179,17 +179,17 @@ DECLARED = [
     _comparison("<", np.less, "below", "below"),
     _comparison("<=", np.less_equal, "at most", "up to"),
     Operator("==", KEYS, equals, "equality", "whether {0} is {1}",
-             _flag("{0} = {1}"), "compare(np.equal, {all})", phrase="{0} is {1}",
+             flag("{0} = {1}"), "compare(np.equal, {all})", phrase="{0} is {1}",
              commutative=True, on_numbers=_comparison("==", np.equal)),
     Operator("!=", KEYS, lambda a, b: 1 - equals(a, b), "equality", "whether {0} is not {1}",
-             _flag("{0} <> {1}"), "compare(np.not_equal, {all})", phrase="{0} is not {1}",
+             flag("{0} <> {1}"), "compare(np.not_equal, {all})", phrase="{0} is not {1}",
              commutative=True, on_numbers=_comparison("!=", np.not_equal)),
     # Missing values
     Operator("is_missing", (Key("value"),), lambda x: (x.codes < 0).astype(float), "presence",
-             "whether {0} is missing", _flag("{0} IS NULL"), "1.0 * pd.isna({0})",
+             "whether {0} is missing", flag("{0} IS NULL"), "1.0 * pd.isna({0})",
              phrase="{0} missing", missing="never missing",
              on_numbers=Operator("is_missing", VALUE, lambda x: 1.0 * np.isnan(x), "presence", "",
-                                 _flag("{0} IS NULL"), "1.0 * pd.isna({0})")),
+                                 flag("{0} IS NULL"), "1.0 * pd.isna({0})")),
     Operator("within", BOUNDED, lambda x, low, high: np.where((x >= low) & (x <= high), x, np.nan),
              "choice", "{0}, where it lies between {1} and {2}",
              "CASE WHEN {0} BETWEEN {1} AND {2} THEN {0} END",
@@ -210,6 +210,6 @@ DECLARED = [
     _family(spread, "spread", "the standard deviation of {all}", _spread_sql, obscurity=1),
     _family(trend, "trend", "the change per step across {all}", _trend_sql, obscurity=1),
     _family(count_positive, "tally", "how many of {all} are above zero",
-            lambda operands: " + ".join(_flag(f"{each} > 0") for each in operands)),
+            lambda operands: " + ".join(flag(f"{each} > 0") for each in operands)),
 ]
 # fmt: on
