@@ -11,11 +11,12 @@ __version__ = "0.1.0"
 _HOMES = {
     "FeatureEngineer": "kgfe.engineer",
     "FeatureSet": "kgfe.features",
+    "Related": "kgfe.features",
     "load": "kgfe.features",
     "annotate": "kgfe.knowledge.grounding",
     "audit": "kgfe.auditing",
 }
-__all__ = ["FeatureEngineer", "FeatureSet", "KgfeError", "annotate", "audit", "load"]
+__all__ = ["FeatureEngineer", "FeatureSet", "KgfeError", "Related", "annotate", "audit", "load"]
 
 
 def __getattr__(name: str) -> Any:

@@ -60,7 +60,15 @@ class FeatureEngineer(SearchSettings, TransformerMixin, BaseEstimator):
     cv : int, "shuffled", a scikit-learn splitter or a list of folds, optional
         By default 3 folds, which are cut by entity or in time where the rows call for it.
     time : str, optional
-        A column by which to validate forward in time.
+        Each row's cut-off, a timestamp or a number. It sees only events strictly before it, and
+        validation runs forward in it.
+    related : dict of str to Related, optional
+        Tables of events behind the main one, and lookup tables.
+    history : str, list or True, optional
+        The key by which a row sees the table's own earlier rows. True for one series.
+    horizon : str or number, optional
+        How long until a row's target is known, such as "30 days". Folds leave that gap, and
+        `history` reads an earlier target only once it has passed.
     scoring : str or a scikit-learn scorer, optional
         By default "mae" for numbers, and "log_loss" for classes.
     positive : optional
@@ -134,14 +142,17 @@ class FeatureEngineer(SearchSettings, TransformerMixin, BaseEstimator):
         """As `fit` and then `transform`, but no row's features are computed from its own target."""
         fitted = self.fit(X, y, groups, sample_weight).feature_set_
         if not fitted.state_.supervised:
-            return fitted.transform(X)
+            return fitted.transform_training(X, None)
         from kgfe.review.restoring import supervision_of
 
         return fitted.transform_training(X, supervision_of(fitted, X, y, groups, sample_weight))
 
-    def transform(self, X: Any) -> Any:
-        """The fitted columns in fit order, untouched, then the new ones."""
-        return self._fitted.transform(X)
+    def transform(self, X: Any, related: Any = None) -> Any:
+        """The fitted columns in fit order, untouched, then the new ones.
+
+        `related` has fresh events by table. Without them, those of `fit` are read.
+        """
+        return self._fitted.transform(X, related)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         return self._fitted.get_feature_names_out(input_features)

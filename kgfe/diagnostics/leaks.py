@@ -11,7 +11,7 @@ from scipy.stats import pearsonr, rankdata
 from kgfe.diagnostics.association import GIVES_AWAY, MIN_ROWS, gives_away, reproduction
 from kgfe.engine.dataset import Dataset
 from kgfe.engine.design import as_typed
-from kgfe.formula import Call, Column, Keys, Node, Numbers
+from kgfe.formula import Call, Column, Keys, Node, Numbers, reads_events
 from kgfe.formula.arrays import Rows
 from kgfe.scoring.row_sample import balanced_sample
 
@@ -49,14 +49,15 @@ class LeakCheck:
         classes = self.dataset.target.classes
         if not isinstance(node, Column):
             values = self.evaluate(node, remember=False)
-            return gives_away(values, self.target, GIVES_AWAY if classes else EXACT)
+            exact = gives_away(values, self.target, GIVES_AWAY if classes else EXACT)
+            return exact and not (reads_events(node) and self._only_persists(node))
         if node.name in self.dataset.structure.clock:
             return False
         values = as_typed(self.table, node.name)
         limit = NEARLY_SEPARATES if len(classes) == 2 else GIVES_AWAY
         if gives_away(values, self.target, limit) or self._follows_the_event(values):
             return True
-        return not classes and (self._is_near_copy(node.name) or self._is_band(values))
+        return not classes and (self._is_near_copy(node) or self._is_band(values))
 
     def _follows_the_event(self, values: Numbers | Keys) -> bool:
         """Whether it is filled in only once the outcome is known, as an amount recovered is."""
@@ -88,16 +89,26 @@ class LeakCheck:
     def _first_in_order(self) -> Rows:
         """The first rows by entity, then by time."""
         splitter = self.dataset.splitter
-        keys = [each for each in (splitter.times, splitter.groups) if each is not None]
+        entities = splitter.clusters if self.dataset.structure.series else splitter.groups
+        keys = [each for each in (splitter.times, entities) if each is not None]
         return np.lexsort([self.dataset.rows, *keys])[:CHECK_ROWS]
 
-    def _is_near_copy(self, name: str) -> bool:
+    def _only_persists(self, node: Node) -> bool:
+        """Whether history is close to the target only because the target seldom changes much."""
+        order, splitter = self._first_in_order, self.dataset.splitter
+        if not self.dataset.target.classes:
+            return not self._is_near_copy(node)
+        values = np.nan_to_num(self.dataset.evaluator().numbers(node)[order], nan=-1e300)
+        follows = np.diff(splitter.clusters[order]) == 0 if self.dataset.structure.series else True
+        changes = follows & (np.diff(self.dataset.target.values[order]) != 0)
+        return bool(changes.any() and (np.diff(values)[changes] == 0).mean() > 0.5)
+
+    def _is_near_copy(self, node: Node) -> bool:
         """Whether it changes from row to row as the target does, which a lag of it does not."""
-        table = self.dataset.table
-        if not table.holds_numbers(name):
+        if isinstance(node, Column) and not self.dataset.table.holds_numbers(node.name):
             return False
-        order = self._first_in_order
-        steps = np.diff([table.numbers(name)[order], self.dataset.target.values[order]])
+        order, values = self._first_in_order, self.dataset.evaluator().numbers(node)
+        steps = np.diff([values[order], self.dataset.target.values[order]])
         steps = steps[:, ~np.isnan(steps[0])]
         if steps.shape[1] < max(MIN_ROWS, len(order) / 4) or not steps.std(axis=1).all():
             return False

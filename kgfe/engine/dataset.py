@@ -9,6 +9,7 @@ import pandas as pd
 
 from kgfe.engine.clock import moving_with, times_of
 from kgfe.engine.design import Design, as_typed
+from kgfe.engine.events import RelatedTables
 from kgfe.engine.folds import Splitter, copies
 from kgfe.engine.masks import mask_frame
 from kgfe.engine.run_record import LeftOut, Structure
@@ -18,6 +19,7 @@ from kgfe.engine.values import Evaluator, Origin, Supervision
 from kgfe.errors import InputError, suggestion
 from kgfe.formula.arrays import Rows, Table
 from kgfe.knowledge.columns import Grounding
+from kgfe.tables.dtypes import with_dates, with_numbers
 
 SEARCH_ROWS = 40_000
 MAX_SEARCH_ROWS = 200_000
@@ -72,11 +74,12 @@ def make_dataset(
     groups: pd.Series | None = None,
     structure: Structure | None = None,
     cv: Any = None,
+    events: RelatedTables | None = None,
 ) -> Dataset:
     """Builds the dataset. A missing `structure` is found from the rows; `cv` is from `read_cv`."""
     raw = Table(frame)
     inputs = model_inputs(raw, grounding)
-    table = masked_table(raw, grounding)
+    table = masked_table(raw, grounding, events)
     structure = structure or find_structure(table, inputs, grounding, target)
     splitter = make_splitter(table, inputs, target, structure, seed, groups, cv)
     dates = filter(table.holds_dates, inputs.names)
@@ -85,13 +88,18 @@ def make_dataset(
     return dataset.without({structure.key: "entity"} if structure.key else {})
 
 
-def masked_table(table: Table, grounding: Grounding) -> Table:
+def masked_table(table: Table, grounding: Grounding, events: RelatedTables | None = None) -> Table:
+    """The table as formulas read it: with its lookups joined, and its masks applied."""
+    frame = table.frame
+    if events and (frame := events.with_lookups(frame, grounding.related)) is not table.frame:
+        looked_up = frame.drop(columns=table.frame.columns)
+        frame = frame.assign(**with_dates(with_numbers(looked_up))[0])
     masks = {
         name: {"missing_values": column.missing_values, "valid_range": column.valid_range}
-        for name, column in grounding.columns.items()
+        for name, column in grounding.merged.columns.items()
         if column.missing_values or column.valid_range
     }
-    return Table(mask_frame(table.frame, masks)) if masks else table
+    return Table(mask_frame(frame, masks), events) if masks or events else table
 
 
 def make_splitter(
@@ -107,16 +115,29 @@ def make_splitter(
     if structure.clock and cv is not None:
         raise InputError("Give either a time column or a splitter of your own, not both.")
     times = times_of(table, structure.clock) if structure.clock else None
+    gap = structure.gap
     if groups is not None:
         codes = pd.factorize(groups, use_na_sentinel=False)[0]
-        return Splitter(target, codes, seed, codes, times, cv, "groups")
+        return Splitter(target, codes, seed, codes, times, cv, "groups", gap)
+    if structure.series:
+        return Splitter(
+            target, entity_codes(table, structure.series), seed, None, times, cv, "", gap
+        )
     if not structure.entity:
-        return Splitter(target, copies(inputs.matrix), seed, None, times, cv)
+        return Splitter(target, _copies(table, inputs), seed, None, times, cv, gap=gap)
     codes = entity_codes(table, structure.entity)
     alone = np.bincount(codes)[codes] == 1
-    clusters = np.where(alone, len(codes) + copies(inputs.matrix), codes)
+    clusters = np.where(alone, len(codes) + _copies(table, inputs), codes)
     together = f"rows of one {' and '.join(structure.entity)}"
-    return Splitter(target, clusters, seed, codes, times, cv, together)
+    return Splitter(target, clusters, seed, codes, times, cv, together, gap)
+
+
+def _copies(table: Table, inputs: Design) -> Rows:
+    """Rows with different histories are no copies, however alike their own columns are."""
+    if not table.events:
+        return copies(inputs.matrix)
+    keys = sorted({key for link in table.events.links.values() for key in link.on})
+    return copies(np.column_stack([inputs.matrix, *(table.keys(key).codes for key in keys)]))
 
 
 def model_inputs(table: Table, grounding: Grounding) -> Design:

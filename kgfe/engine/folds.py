@@ -38,6 +38,8 @@ class Splitter:
     """The user's scikit-learn splitter, or a list of their folds."""
     together: str = "duplicate rows"
     """What the clusters are, in words."""
+    gap: float = 0.0
+    """How long until a row's target is known. No fold trains on one that is not."""
 
     @property
     def is_dependent(self) -> bool:
@@ -59,7 +61,9 @@ class Splitter:
         if self.cv is not None:
             return "as given" if isinstance(self.cv, list) else f"by {type(self.cv).__name__}"
         order = "forward in time" if self.times is not None else SHUFFLED
-        return f"{order}, {self.together} kept together"
+        if self.gap and self.times is not None:
+            order += " with a gap for the horizon"
+        return f"{order}, {self.together} kept together" if self.together else order
 
     def blocks(self, rows: Rows) -> list[Rows]:
         """Blocks of rows for a jackknife, cut in several ways: by cluster, and by period."""
@@ -88,7 +92,8 @@ class Splitter:
         starts = np.unique(np.nanquantile(times, shares, method="higher"))
         part, folds = self._parts(rows, max(len(starts), 2)), []
         for index, (start, end) in enumerate(zip(starts, [*starts[1:], np.inf], strict=True)):
-            train, test = times < start, (times >= start) & (times < end)
+            train = (times < start) & (times + self.gap <= start + 1e-9 * self.gap)
+            test = (times >= start) & (times < end)
             if self.groups is not None:
                 groups = self.groups[rows]
                 on_both = np.isin(groups, np.intersect1d(groups[train], groups[test]))

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from kgfe.formula import columns_of, parse
 
 LeftOut = Literal["entity", "leak"]
+LISTS = ("entity", "clock", "series")
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,10 @@ class Structure:
     """The column that only names an entity, and so can say nothing of a new one."""
     reason: str = ""
     """Why kgfe chose this split. Empty if the user chose it."""
+    series: tuple[str, ...] = ()
+    """The key of entities that are followed in time, and so are on both sides of a fold."""
+    gap: float = 0.0
+    """How long before its test rows a fold's training rows end, in the clock's unit."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +47,7 @@ class RunRecord:
     weights: str | None = None
     weighted: bool = False
     time: str | None = None
+    horizon: str | float | None = None
     dropped: Sequence[str] = ()
     rows: int = 0
     searched_rows: int = 0
@@ -97,8 +103,9 @@ class RunRecord:
         """The record of a set's `run_`."""
         known = {f.name: saved[f.name] for f in fields(cls) if saved.get(f.name) is not None}
         if found := known.get("structure"):
-            columns = tuple(found["entity"]), tuple(found["clock"])
-            known["structure"] = Structure(*columns, found["key"], found["reason"])
+            parts = {f.name: found[f.name] for f in fields(Structure) if f.name in found}
+            parts.update((key, tuple(parts.get(key, ()))) for key in LISTS)
+            known["structure"] = Structure(**parts)
         # A file of kgfe 0.1.0 says this only in words.
         known.setdefault("own_cv", known.get("split", "").startswith(("by ", "as given")))
         known["saved"] = saved
@@ -108,8 +115,7 @@ class RunRecord:
         """A copy that records these fields too."""
         saved = {**self.saved, **changes}
         if found := changes.get("structure"):
-            lists = {"entity": list(found.entity), "clock": list(found.clock)}
-            saved["structure"] = vars(found) | lists
+            saved["structure"] = vars(found) | {key: list(getattr(found, key)) for key in LISTS}
         return replace(self, saved=saved, **changes)
 
     def to_dict(self) -> dict[str, Any]:
@@ -140,5 +146,5 @@ class RunRecord:
         if chosen and not user_splits:
             return self.structure
         if self.time and not chosen:
-            return Structure(clock=(self.time,))
+            return self.structure or Structure(clock=(self.time,))
         return Structure() if self.structure or user_splits else None

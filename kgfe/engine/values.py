@@ -5,9 +5,10 @@
 | fitted           | statistics of the learning rows | they are learned once, or replayed         |
 | supervised       | targets of the learning rows    | no row's target enters its own value       |
 | history          | earlier rows                    | all rows are computed, and then the sample |
+| windowed         | events of a related table       | the table's `events` aggregate them        |
 """
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -19,7 +20,8 @@ from kgfe.errors import FormulaError, InputError
 from kgfe.formula import Call, Column, Constant, Node, columns_of, to_infix
 from kgfe.formula.arrays import Keys, Numbers, Rows, Table, as_keys, label
 from kgfe.formula.operators import OPERATORS, Date, Fitted, Supervised
-from kgfe.formula.tree import is_category, reads_history, reads_target
+from kgfe.formula.tree import is_category, is_window, reads_history, reads_target
+from kgfe.formula.window_checks import read_window
 
 CROSS_FITS = 5
 
@@ -160,7 +162,18 @@ class Evaluator:
             values[parts == part] = _spelt(blind(node))[parts == part]
         return as_keys(values) if isinstance(first, Keys) else values
 
+    def prepare(self, formulas: Iterable[Node]) -> None:
+        """Aggregates the formulas' windows together, which is faster than one at a time."""
+        if self._source.events:
+            self._source.events.aggregate(formulas, self._source)
+
     def _compute(self, node: Call) -> Values:
+        if is_window(node):
+            if node not in self.table.aggregates:
+                if not self.table.events:
+                    read_window(node, {})
+                self.table.events.aggregate([node], self.table)
+            return self.table.aggregates[node]
         operator = OPERATORS[node.operator]
         if isinstance(operator.arguments[0], Date):
             self._require_date(node)

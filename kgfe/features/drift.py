@@ -99,7 +99,8 @@ def sizes_of(values: Numbers) -> list[float]:
 
 class DriftFinding(NamedTuple):
     kind: str
-    """shift or missing, of a feature; unseen or unit, of an input column."""
+    """shift or missing, of a feature; unseen or unit, of an input column; absent, short or
+    stale, of a related table."""
     name: str
     value: float
     sentence: str
@@ -112,10 +113,14 @@ class Drift:
     features: dict[str, Reference] = field(repr=False)
     categories: dict[str, Reference] = field(repr=False)
     sizes: dict[str, list[float]] = field(repr=False)
+    history: tuple[DriftFinding, ...] = ()
+    """What is wrong with the related tables: the first finding of each kind, of all chunks."""
 
     def __add__(self, other: "Drift") -> "Drift":
         counts = {key: counted + other.counts[key] for key, counted in self.counts.items()}
-        return replace(self, rows=self.rows + other.rows, counts=counts)
+        history = {each[:2]: each for each in (*other.history, *self.history)}
+        rows = self.rows + other.rows
+        return replace(self, rows=rows, counts=counts, history=tuple(history.values()))
 
     def __radd__(self, nothing: int | None) -> "Drift":
         """So that `sum(chunks)` works, and a total may start as None."""
@@ -142,10 +147,11 @@ class Drift:
 
     @property
     def findings(self) -> list[DriftFinding]:
-        """Causes in the inputs first. Too few rows give none."""
+        """Causes in the inputs first. Too few rows give only those of their history."""
         if self.rows < MIN_ROWS:
-            return []
-        found = [_unit(name, at, self.counts["sizes", name]) for name, at in self.sizes.items()]
+            return list(self.history)
+        found: list[DriftFinding | None] = list(self.history)
+        found += [_unit(name, at, self.counts["sizes", name]) for name, at in self.sizes.items()]
         for name, bins in self.categories.items():
             found.append(_unseen(name, bins, self.counts["categories", name]))
         found += [check(*feature) for feature in self._features() for check in (_missing, _shift)]

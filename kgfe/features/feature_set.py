@@ -1,7 +1,10 @@
 """The transformer that computes given formulas."""
 
 import copy
+import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +15,13 @@ from sklearn import get_config
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.exceptions import NotFittedError
 
+from kgfe.engine.events import RelatedTables
 from kgfe.engine.masks import as_stored, has_mask, masked
 from kgfe.engine.target import read_target
-from kgfe.engine.values import Supervision
+from kgfe.engine.values import Evaluator, Supervision
 from kgfe.errors import InputError, KgfeError
 from kgfe.features.column_source import ColumnSource, named, positions_of, require_columns
+from kgfe.features.coverage import HistoryWarning
 from kgfe.features.drift import Drift
 from kgfe.features.feature import (
     Formulas,
@@ -26,9 +31,18 @@ from kgfe.features.feature import (
     read_features,
     with_units,
 )
-from kgfe.features.fitted_state import FittedState, read_by
+from kgfe.features.fitted_state import FittedState
+from kgfe.features.histories import (
+    as_fitted,
+    clock_unit,
+    event_entries,
+    later_history,
+    open_history,
+)
 from kgfe.features.saving import save
 from kgfe.formula import Column
+from kgfe.formula.links import EARLIER
+from kgfe.formula.window_checks import check_lineage
 from kgfe.tables import frames
 from kgfe.tables.reading import Reading
 
@@ -50,6 +64,8 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         Describes the table. Its `missing_values` and `valid_range` hold inside every formula.
     ontologies : list of paths, optional
         Your own ontologies, where `columns` names their concepts or units.
+    related, time, history, horizon : optional
+        The related tables and earlier rows that formulas read, as in `FeatureEngineer`.
 
     Examples
     --------
@@ -62,11 +78,20 @@ class FeatureSet(TransformerMixin, BaseEstimator):
     """
 
     def __init__(
-        self, formulas: Formulas = (), columns: Any = None, ontologies: Sequence[str | Path] = ()
+        self,
+        formulas: Formulas = (),
+        columns: Any = None,
+        ontologies: Sequence[str | Path] = (),
+        *,
+        related: Any = None,
+        time: str | None = None,
+        history: Any = None,
+        horizon: Any = None,
     ) -> None:
         self.formulas = formulas
         self.columns = columns
         self.ontologies = ontologies
+        self.related, self.time, self.history, self.horizon = related, time, history, horizon
 
     def fit(
         self,
@@ -75,8 +100,12 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         *,
         date_formats: Mapping[str, str] | None = None,
         dayfirst: bool | None = None,
+        events: RelatedTables | None = None,
     ) -> "FeatureSet":
-        """Where text leaves a date in doubt, `dayfirst` or a format by column settles it."""
+        """Where text leaves a date in doubt, `dayfirst` or a format by column settles it.
+
+        `events` are the related tables, if a search has already opened them.
+        """
         X = frames.in_memory(X)
         names = frames.names_of(X)
         frames.refuse_empty(X)
@@ -84,10 +113,16 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         for name in names:
             if has_mask(name, entries):
                 entries[name] = as_stored(source.column(name), entries[name])
+        if events is None and (self.related or self.history):
+            from kgfe.knowledge.grounding import ground
+
+            clock = {str(self.time): entries.get(str(self.time)) or {}}
+            seconds = clock_unit(ground(None, clock), self.time)
+            events = open_history(self, X, y, getattr(y, "name", None), seconds)
+            entries |= event_entries(self.related, events, entries)
         features = read_features(self.formulas, names)
-        state = FittedState(masked_formulas(features, entries))
-        require_columns(read_by(state.formulas.values()), names)
-        state.learn(source, entries, date_formats or {}, dayfirst, _supervision(state, y))
+        state = FittedState().keeping(masked_formulas(features, entries), events)
+        self.events_ = _learn(state, source, entries, events, y, date_formats, dayfirst)
         self.features_ = with_units(features, entries, self.ontologies)
         self.columns_, self.state_ = entries, state
         self.run_: dict[str, Any] = {}
@@ -101,12 +136,16 @@ class FeatureSet(TransformerMixin, BaseEstimator):
 
     def transform_training(self, X: Any, y: Any) -> Any:
         """As `transform`, for the rows that the set was fitted on, cross-fitted against `y`."""
-        if not (supervised := self.state_.supervised):
-            return self.transform(X)
         X = self._select(X, self.table_columns_)
         if is_dask_dataframe(X):
-            raise InputError(f"The feature {supervised[0]!r} cannot be cross-fitted on partitions.")
-        return frames.with_columns(X, self.table_columns_, self.compute(X, y))
+            if supervised := self.state_.supervised:
+                raise InputError(
+                    f"The feature {supervised[0]!r} cannot be cross-fitted on partitions."
+                )
+            return self.transform(X)
+        seen = _supervision(self.state_, y)
+        new = self.state_.compute(self.state_.evaluator(self._inputs(X), seen, self.events_))
+        return frames.with_columns(X, self.table_columns_, new)
 
     def set_table(self, names: list[str], has_names: bool) -> None:
         """Records which columns the tables that it transforms must have."""
@@ -121,43 +160,73 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         self.reading_, inputs = reading.to_dict(), self.state_.inputs
         inputs |= {name: read.in_file(reading, name) for name, read in inputs.items()}
 
-    def transform(self, X: Any) -> Any:
-        """The fitted columns in fit order, untouched, then the new ones, in X's kind of frame."""
+    def transform(self, X: Any, related: Mapping[str, Any] | None = None) -> Any:
+        """The fitted columns in fit order, untouched, then the new ones, in X's kind of frame.
+
+        `related` has fresh events by table. Without them, those of `fit` are read.
+        """
         self._check_fitted()
         if isinstance(X, Mapping) and not any(map(pd.api.types.is_list_like, X.values())):
-            row = self.transform_row(X)
+            row = self.transform_row(X, related)
             return pd.DataFrame([row]) if self._gives_frames() else row
-        X = self._select(X, self.table_columns_)
-        if is_dask_dataframe(X):
+        X = frames.in_memory(X)
+        own, events = self._select(X, self.table_columns_), self.events_for(X, related)
+        if is_dask_dataframe(own):
             self.state_.refuse_history("the partitions of a Dask frame")
-            return X.map_partitions(self._extend, meta=self._extend(X._meta))
-        return self._extend(X)
+            extend = partial(self._extend, events=events)
+            return own.map_partitions(extend, meta=extend(own._meta))
+        return self._extend(own, events)
+
+    def events_for(self, X: Any, related: Mapping[str, Any] | None = None) -> RelatedTables | None:
+        """The related tables that X's rows look back on, sorted and ready."""
+        state, own = self.state_, None
+        if not state.links:
+            return None
+        if state.has_own_history:
+            own, target = self._inputs(X), state.links[EARLIER].target
+            if target in frames.names_of(X := frames.in_memory(X)):
+                own = own.assign(**{target: named(ColumnSource(X, []).select([target]), [target])})
+        elif related is None and self.events_:
+            return self.events_
+        return later_history(state.links, state.inputs, self.columns_, self.events_, related, own)
 
     def _gives_frames(self) -> bool:
         chosen = getattr(self, "_sklearn_output_config", {})  # by `set_output`
         return chosen.get("transform", get_config()["transform_output"]) != "default"
 
-    def _extend(self, X: Any) -> Any:
-        return frames.with_columns(X, self.table_columns_, self.compute(X))
+    def _extend(self, X: Any, events: RelatedTables | None) -> Any:
+        return frames.with_columns(X, self.table_columns_, self._computed(X, None, events))
 
-    def compute(self, X: Any, y: Any = None) -> pd.DataFrame:
+    def _computed(self, X: Any, y: Any, events: RelatedTables | None) -> pd.DataFrame:
+        evaluate = self.state_.evaluator(self._inputs(X), _supervision(self.state_, y), events)
+        if events and (found := self.state_.history_findings(evaluate.table)):
+            warnings.warn(" ".join(each.sentence for each in found), HistoryWarning, stacklevel=4)
+        return self.state_.compute(evaluate)
+
+    def compute(
+        self, X: Any, y: Any = None, related: Mapping[str, Any] | None = None
+    ) -> pd.DataFrame:
         """Only the new columns, on X's index. X needs only the columns that formulas read.
 
         With `y`, features that read the target are cross-fitted, as training rows need.
         """
-        frame = self._inputs(X)
-        new = self.state_.compute(self.state_.evaluator(frame, _supervision(self.state_, y)))
+        self._check_fitted()
+        new = self._computed(X, y, self.events_for(X, related))
         if isinstance(X, pd.DataFrame):
             new.index = X.index
         return new
 
-    def transform_row(self, row: Mapping[Any, Any]) -> dict[str, Any]:
+    def transform_row(
+        self, row: Mapping[Any, Any], related: Mapping[str, Any] | None = None
+    ) -> dict[str, Any]:
         """As `transform`, for one row of plain values. A missing result is NaN."""
         self._check_fitted()
         self.state_.refuse_history("one row")
         names, values = self.table_columns_, list(row.values())
         positions = positions_of(names, list(map(str, row)), names)
         own = {name: values[position] for name, position in zip(names, positions, strict=True)}
+        if self.state_.links:
+            return own | self.compute(pd.DataFrame([own]), related=related).to_dict("records")[0]
         return own | self.state_.compute_row(own)
 
     def _select(self, X: Any, names: list[str]) -> Any:
@@ -168,7 +237,7 @@ class FeatureSet(TransformerMixin, BaseEstimator):
 
     def _inputs(self, X: Any) -> pd.DataFrame:
         self._check_fitted()
-        X, names = frames.in_memory(X), list(self.state_.inputs)
+        X, names = frames.in_memory(X), self.state_.own_columns
         if not names:
             return pd.DataFrame(index=pd.RangeIndex(len(X)))
         return named(self._select(X, names), names)
@@ -195,36 +264,38 @@ class FeatureSet(TransformerMixin, BaseEstimator):
 
         def count(name: str) -> int:
             frame, read = named(self._select(X, [name]), [name]), self.state_.inputs[name]
-            numbers = self.state_.evaluator(frame).numbers
+            numbers = Evaluator(self.state_.table(frame)).numbers
             ruled_out = np.isnan(numbers(masked(Column(name), self.columns_)))
             if read.missing_days:
                 return int((ruled_out & ~np.isnat(read.written_times(frame[name])[0])).sum())
             return int((ruled_out & ~np.isnan(numbers(Column(name)))).sum())
 
-        return {name: count(name) for name in self.state_.inputs if has_mask(name, self.columns_)}
+        read = [name for name in self.state_.own_columns if name in self.state_.inputs]
+        return {name: count(name) for name in read if has_mask(name, self.columns_)}
 
-    def with_features(self, features: Formulas, X: Any = None, y: Any = None) -> "FeatureSet":
+    def with_features(
+        self, features: Formulas, X: Any = None, y: Any = None, events: RelatedTables | None = None
+    ) -> "FeatureSet":
         """A new fitted set. What this one learned stays frozen; X is needed for new formulas."""
         self._check_fitted()
-        other = copy.deepcopy(self)
+        other, events = copy.deepcopy(self), events or self.events_
         other.features_ = read_features(features, self.table_columns_)
         other.formulas = list(other.features_)
         formulas = masked_formulas(other.features_, self.columns_)
-        other.state_ = other.state_.keeping(formulas)
+        other.state_ = other.state_.keeping(formulas, events)
         if new := [name for name, formula in formulas.items() if formula not in self.state_.bins]:
             if X is None:
                 raise InputError(f"The feature {new[0]!r} is new, so it needs the training table.")
-            require_columns(read_by(formulas.values()), self.table_columns_)
             source = ColumnSource(frames.in_memory(X), self.table_columns_)
-            other.state_.learn(source, self.columns_, {}, None, _supervision(other.state_, y))
+            other.events_ = _learn(other.state_, source, self.columns_, events, y)
             if self.reading_:
                 other.remember(Reading.from_dict(self.reading_))
         return other
 
-    def drift(self, X: Any) -> Drift:
+    def drift(self, X: Any, related: Mapping[str, Any] | None = None) -> Drift:
         """How X differs from the table at fit. The results for chunks add up with `+`."""
         frame = self._inputs(X)
-        return self.state_.drift(self.state_.evaluator(frame))
+        return self.state_.drift(self.state_.evaluator(frame, None, self.events_for(X, related)))
 
     def save(self, path: str | Path) -> None:
         self._check_fitted()
@@ -261,6 +332,28 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
+
+
+def _learn(
+    state: FittedState,
+    source: ColumnSource,
+    entries: dict[str, Any],
+    events: RelatedTables | None,
+    y: Any,
+    date_formats: Mapping[str, str] | None = None,
+    dayfirst: bool | None = None,
+) -> RelatedTables | None:
+    """Completes the state from the training rows, and returns the events as it reads them."""
+    for formula in state.formulas.values():
+        check_lineage(formula, events.links if events else state.links)
+    require_columns(state.own_columns, source.fitted)
+    if events:
+        tables = {n: as_fitted(each, state.inputs, entries) for n, each in events.tables.items()}
+        events = replace(events, tables=tables)
+    elif state.links:
+        raise InputError(f"A new feature needs the related table {next(iter(state.links))!r} too.")
+    state.learn(source, entries, date_formats or {}, dayfirst, _supervision(state, y), events)
+    return events
 
 
 def _supervision(state: FittedState, y: Any) -> Supervision | None:
@@ -300,6 +393,6 @@ def load(path: str | Path) -> FeatureSet:
     saved, features, state = read(path)
     loaded = FeatureSet(list(features), copy.deepcopy(saved.columns))
     loaded.features_, loaded.state_, loaded.columns_ = features, state, saved.columns
-    loaded.run_, loaded.reading_ = saved.run, saved.reading
+    loaded.run_, loaded.reading_, loaded.events_ = saved.run, saved.reading, None
     loaded.set_table(saved.table, saved.named)
     return loaded

@@ -1,29 +1,34 @@
 """The statistics and readings that `fit` learns, and their replay on other tables and rows."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from kgfe.engine.events import RelatedTables
 from kgfe.engine.masks import Entries, missing_days, no_dates
 from kgfe.engine.values import Evaluator, Statistics, Supervision
 from kgfe.errors import InputError
+from kgfe.features import coverage
+from kgfe.features.cell_values import folded
 from kgfe.features.column_source import ColumnSource, named
-from kgfe.features.drift import Drift, Reference, reference_for, size_counts, sizes_of
+from kgfe.features.coverage import Coverage
+from kgfe.features.drift import Drift, DriftFinding, Reference, reference_for, size_counts, sizes_of
+from kgfe.features.fitted_table import FittedRow, FittedTable
+from kgfe.features.histories import columns_read
 from kgfe.features.input_columns import Input, dated, learn_input, quoted_beside, uses
+from kgfe.features.related import clock_of
 from kgfe.formula import OPERATORS, Call, Keys, Node, Table, columns_of, walk
-from kgfe.formula.arrays import Numbers, Rows, as_decimals, as_number, as_numbers, is_undefined
+from kgfe.formula.links import EARLIER, Link, table_of, tables_of
 from kgfe.formula.operators import Fitted
 from kgfe.formula.tree import gives_keys, reads_history, reads_target
 from kgfe.tables.dates import numeric_format
 
 OTHER = "(other)"
-TIMES = (date, timedelta, np.datetime64, np.timedelta64)
+GLANCE_EVENTS = 200_000
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,33 @@ class FittedState:
     """Of each column that is read as categories."""
     sizes: dict[str, list[float]] = field(default_factory=dict)
     """The typical sizes of each column that is read as numbers."""
+    links: dict[str, Link] = field(default_factory=dict)
+    """How each related table that formulas read is joined."""
+    coverage: dict[str, Coverage] = field(default_factory=dict)
+
+    @property
+    def reads(self) -> list[str]:
+        """The columns of all tables that formulas read, and the keys and times that join them."""
+        names = read_by(self.formulas.values())
+        for table in tables_of(names, self.links):
+            link = self.links[table]
+            names += [*link.on, *(f"{table}.{key}" for key in link.keys)]
+            names += [link.cutoff, f"{table}.{link.time}"] if link.cutoff else []
+        return list(dict.fromkeys(names))
+
+    @property
+    def has_own_history(self) -> bool:
+        """Whether the rows to transform are among the events that later ones see."""
+        return EARLIER in self.links and self.links[EARLIER].own
+
+    @property
+    def own_columns(self) -> list[str]:
+        """The columns that the main table must have."""
+        names = [name for name in self.reads if not table_of(name, self.links)]
+        if self.has_own_history:
+            earlier = columns_read(EARLIER, self.reads)
+            names += [name for name in earlier if name != self.links[EARLIER].target]
+        return list(dict.fromkeys(names))
 
     def levels(self, formula: Node) -> list[str]:
         """The categories that a formula can give. Rare and unseen ones are pooled in the last."""
@@ -62,9 +94,19 @@ class FittedState:
                 "Give transform the whole table in memory, or use the SQL export."
             )
 
-    def evaluator(self, frame: pd.DataFrame, supervision: Supervision | None = None) -> Evaluator:
-        table = FittedTable(frame, self.inputs)
-        evaluate = Evaluator(table, self.statistics, supervision=supervision)
+    def table(self, frame: pd.DataFrame, events: RelatedTables | None = None) -> FittedTable:
+        frame = events.with_lookups(frame, self.inputs) if events else frame
+        return FittedTable(frame, self.inputs, events)
+
+    def evaluator(
+        self,
+        frame: pd.DataFrame,
+        supervision: Supervision | None = None,
+        events: RelatedTables | None = None,
+    ) -> Evaluator:
+        evaluate = Evaluator(self.table(frame, events), self.statistics, supervision=supervision)
+        probes = [node for name in self.coverage for node in coverage.probes(name, self.links)]
+        evaluate.prepare([*self.formulas.values(), *probes])
         counts = Counter(node for formula in self.formulas.values() for node in walk(formula))
         evaluate.worth_keeping = {node for node, count in counts.items() if count > 1}
         return evaluate
@@ -78,7 +120,18 @@ class FittedState:
             counts["categories", name] = bins.count(table.keys(name))
         for name in self.sizes:
             counts["sizes", name] = size_counts(table.numbers(name))
-        return Drift(len(table), counts, features, self.categories, self.sizes)
+        history = tuple(self.history_findings(table))
+        return Drift(len(table), counts, features, self.categories, self.sizes, history)
+
+    def history_findings(self, table: Table) -> list[DriftFinding]:
+        """Where the table's events are absent, too short for a window or stale."""
+        found: list[DriftFinding] = []
+        for name, window in coverage.watched(self.formulas.values(), self.links).items():
+            # What holds of a whole table is not said again of each of its items.
+            said = {each.kind for each in found if each.name == table_of(name, self.links)}
+            new = coverage.findings(name, table, self.coverage[name], window)
+            found += [each for each in new if each.kind not in said]
+        return found + coverage.unmatched(table, self.coverage)
 
     def compute(self, evaluate: Evaluator) -> pd.DataFrame:
         new: dict[str, Any] = {}
@@ -113,16 +166,22 @@ class FittedState:
         codes = [positions.get(text, len(levels) - 1) for text in keys.labels]
         return pd.Categorical.from_codes(np.array([*codes, -1])[keys.codes], levels)
 
-    def keeping(self, formulas: dict[str, Node]) -> "FittedState":
+    def keeping(
+        self, formulas: dict[str, Node], events: RelatedTables | None = None
+    ) -> "FittedState":
         """For other formulas: whatever of this state they use, and nothing else."""
         as_key, as_number = map(sorted, uses(formulas.values()))
+        known = (events.links if events else {}) | self.links
+        links = _only(known, tables_of(read_by(formulas.values()), known))
         return FittedState(
             formulas,
-            _only(self.inputs, read_by(formulas.values())),
+            _only(self.inputs, FittedState(formulas, links=links).reads),
             _only(self.statistics, learners(formulas.values())),
             _only(self.bins, list(formulas.values())),
             _only(self.categories, as_key),
             _only(self.sizes, as_number),
+            links,
+            _only(self.coverage, [*coverage.watched(formulas.values(), links), *links]),
         )
 
     def learn(
@@ -132,6 +191,7 @@ class FittedState:
         date_formats: Mapping[str, str],
         dayfirst: bool | None = None,
         supervision: Supervision | None = None,
+        events: RelatedTables | None = None,
     ) -> None:
         """Fill in what is lacking: statistics from all rows, and references from a sample."""
         if source.lazy:
@@ -139,8 +199,16 @@ class FittedState:
         formulas = list(self.formulas.values())
         as_key, as_number = uses(formulas)
         as_date = dated(formulas)
-        for name in read_by(formulas):
-            if name not in self.inputs:
+        clocks = {link.cutoff for link in self.links.values()}
+        for name in self.reads:
+            if name in self.inputs:
+                continue
+            if events and (table := table_of(name, self.links)):
+                cells = events.tables[table].cells(name)
+                self.inputs[name] = self._event_input(cells, name in as_number, entries)
+            elif name in clocks and name not in date_formats:
+                self.inputs[name] = clock_of(named(source.select([name]), [name])[name])
+            else:
                 column, format = source.column(name), date_formats.get(name)
                 days = missing_days(entries.get(name))
                 is_date = name in as_date or bool(days)
@@ -152,20 +220,45 @@ class FittedState:
                     raise no_dates(name)
                 self.inputs[name] = replace(read, missing_days=days)
         lacking = [node for node in learners(formulas) if node not in self.statistics]
-        for frame, nodes in source.passes(lacking):
-            evaluate = Evaluator(FittedTable(frame, self.inputs), supervision=supervision)
+        own = self.own_columns
+        whole = bool(lacking) and bool(self.links)
+        passes = [(named(source.select(own), own), lacking)] if whole else source.passes(lacking)
+        for frame, nodes in passes:
+            evaluate = Evaluator(self.table(frame, events), supervision=supervision)
             evaluate.statistics = self.statistics
             for node in nodes:
                 evaluate(node, remember=False)
         if formulas:
-            names = list(self.inputs)
-            frame = named(source.select(names), names) if self.history else source.sample(names)
-            self._learn_references(self.evaluator(frame), as_key, as_number)
+            frame = named(source.select(own), own) if self.history else source.sample(own)
+            self._learn_references(self.evaluator(frame, events=events), as_key, as_number)
+
+    def _event_input(self, cells: pd.Series, is_number: bool, entries: Entries) -> Input:
+        """How a related table's column is written. It keeps only the categories that are quoted."""
+        name, glance = str(cells.name), cells.iloc[:: 1 + len(cells) // GLANCE_EVENTS]
+        table, _, own = name.partition(".")
+        if own == self.links[table].time:
+            return clock_of(cells)
+        quoted, days = quoted_beside(name, self.formulas.values()), missing_days(entries.get(name))
+        is_date = bool(days) or name in dated(self.formulas.values())
+        format = numeric_format(glance, least=1) if is_date else None
+        read = learn_input(glance, bool(quoted), is_number, format, None, quoted)
+        wanted = set(map(folded, quoted))
+        spellings, padded = (
+            (text for text in each if folded(text) in wanted)
+            for each in (read.spellings, read.padded)
+        )
+        return replace(read, spellings=tuple(spellings), padded=tuple(padded), missing_days=days)
 
     def _learn_references(self, evaluate: Evaluator, as_key: set[str], as_number: set[str]) -> None:
         for formula in self.formulas.values():
             self.bins.setdefault(formula, reference_for(evaluate(formula)))
+        for name in coverage.watched(self.formulas.values(), self.links):
+            self.coverage.setdefault(name, coverage.coverage_of(name, evaluate.table))
+        for name in (name for name, link in self.links.items() if link.lookup):
+            self.coverage.setdefault(name, Coverage(coverage.unmatched_share(name, evaluate.table)))
         for name, read in self.inputs.items():
+            if table_of(name, self.links):
+                continue
             if name in as_number and read.kind == "number":
                 self.sizes.setdefault(name, sizes_of(evaluate.table.numbers(name)))
             if name in as_key:
@@ -185,95 +278,3 @@ def learners(formulas: Iterable[Node]) -> list[Call]:
 
 def _only(mapping: Mapping[Any, Any], keys: Sequence[Any]) -> dict[Any, Any]:
     return {key: mapping[key] for key in keys if key in mapping}
-
-
-class FittedTable(Table):
-    """A frame whose dates and categories are read as they were at fit."""
-
-    def __init__(self, frame: pd.DataFrame, inputs: dict[str, Input]) -> None:
-        super().__init__(frame)
-        self.inputs = inputs
-        self._columns: dict[str, pd.Series] = {}
-        self._offsets: dict[str, np.ndarray] = {}
-
-    def take(self, rows: Rows) -> "FittedTable":
-        return FittedTable(self.frame.iloc[rows], self.inputs)
-
-    def holds_numbers(self, name: str) -> bool:
-        return self.inputs[name].kind != "text" and super().holds_numbers(name)
-
-    def clock_offset(self, name: str) -> Numbers | None:
-        if self.inputs[name].zone is None:
-            return None
-        return as_numbers(self._column(name)) - self.numbers(name)
-
-    def _as_numbers(self, column: pd.Series) -> Numbers:
-        read = self.inputs[column.name]
-        return read.numbers(column - self._offsets[column.name] if read.zone else column)
-
-    def _as_keys(self, column: pd.Series) -> Keys:
-        return self.inputs[column.name].keys(column)
-
-    def _column(self, name: str) -> pd.Series:
-        """Dates are on their wall clock."""
-        if name not in self._columns:
-            column, read = super()._column(name), self.inputs[name]
-            if read.kind == "number" and column.dtype.kind in "Mm" and column.notna().any():
-                raise _now_times(name)
-            if read.kind == "date":
-                clock, self._offsets[name] = read.times(column)
-                column = pd.Series(clock, name=name, copy=False)
-            self._columns[name] = column
-        return self._columns[name]
-
-
-class FittedRow(Table):
-    """One row of plain values, read as `FittedTable` would read it, mostly without pandas."""
-
-    def __init__(self, row: dict[str, Any], inputs: dict[str, Input]) -> None:
-        self.inputs = inputs
-        self.row = {name: _present(row[name], name, read) for name, read in inputs.items()}
-
-    def __len__(self) -> int:
-        return 1
-
-    def numbers(self, name: str) -> Numbers:
-        value, read = self.row[name], self.inputs[name]
-        try:
-            number = math.nan if value is None else as_number(read.plain(value))
-        except (ValueError, TypeError, OverflowError) as error:
-            raise InputError(f"Column {name!r} should hold numbers: {error}") from error
-        numbers = np.array([number if math.isfinite(number) else math.nan])
-        return as_decimals(numbers) if read.bits == 32 else numbers
-
-    def keys(self, name: str) -> Keys:
-        value = self.row[name]
-        text = None if value is None else self.inputs[name].label(value)
-        return Keys(np.array([-1]), []) if text is None else Keys(np.array([0]), [text])
-
-    def holds_numbers(self, name: str) -> bool:
-        return False
-
-    def holds_times(self, name: str) -> bool:
-        return self.inputs[name].kind in ("date", "duration")
-
-    def clock_offset(self, name: str) -> Numbers | None:
-        moment = self.row[name] if self.inputs[name].zone else None
-        return None if moment is None else np.array([as_number(moment.utcoffset())])
-
-
-def _present(value: Any, name: str, read: Input) -> Any:
-    """The value, or None if it is missing."""
-    if isinstance(value, list | tuple | dict | set | np.ndarray):
-        raise InputError(f"Column {name!r} should hold a single value, not {value!r}.")
-    if read.kind == "date" and not pd.isna(value):
-        value = read.timestamp(value, name)
-    if pd.isna(value) or is_undefined(value):
-        return None
-    if read.kind == "number" and isinstance(value, TIMES):
-        raise _now_times(name)
-    return value
-
-
-def _now_times(name: str) -> InputError:
-    return InputError(f"Column {name!r} held numbers at fit, and now holds times.")

@@ -16,7 +16,18 @@ import pyarrow as pa
 
 from kgfe.features import cell_values
 from kgfe.features.cell_values import blanked, folded, lower_case
-from kgfe.formula import OPERATORS, Call, Column, Constant, Keys, Node, Table, is_category, walk
+from kgfe.formula import (
+    OPERATORS,
+    Call,
+    Column,
+    Constant,
+    Keys,
+    Node,
+    Table,
+    is_category,
+    is_window,
+    walk,
+)
 from kgfe.formula.arrays import Numbers, as_keys, as_number, as_numbers, label
 from kgfe.formula.operators import MIN_GROUP_ROWS, Date
 from kgfe.tables import dtypes
@@ -236,8 +247,14 @@ def _readers(formulas: Iterable[Node]) -> Iterator[tuple[Call, int, str]]:
 
 def quoted_beside(name: str, formulas: Iterable[Node]) -> list[str]:
     """The categories that formulas compare a column with."""
-    args = [arg for call, _, column in _readers(formulas) if column == name for arg in call.args]
+    args = [
+        arg for call, _, column in _readers(formulas) if column == name for arg in _categories(call)
+    ]
     return [label(arg.value) for arg in args if isinstance(arg, Constant) and is_category(arg)]
+
+
+def _categories(call: Call) -> tuple[Node, ...]:
+    return () if is_window(call) else call.args
 
 
 def uses(formulas: Collection[Node]) -> tuple[set[str], set[str]]:

@@ -12,12 +12,15 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from kgfe.errors import InputError
+from kgfe.features.coverage import SHARES, Coverage, watched
 from kgfe.features.drift import Reference
 from kgfe.features.feature import Feature, masked_formulas
-from kgfe.features.fitted_state import FittedState, learners, read_by
+from kgfe.features.fitted_state import FittedState, learners
+from kgfe.features.histories import later_history
 from kgfe.features.input_columns import Input
 from kgfe.features.saving import FORMAT
 from kgfe.formula import OPERATORS, Call, gives_keys, parse_infix, to_infix
+from kgfe.formula.links import Link
 from kgfe.formula.operators import Fitted
 from kgfe.tables.dates import ISO
 from kgfe.tables.numbers import SYMBOLS
@@ -44,6 +47,8 @@ class Saved(BaseModel):
     bins: dict[str, Reference]
     categories: dict[str, Reference]
     sizes: dict[str, list[Annotated[float, Field(gt=0)]]]
+    related: dict[str, Link] = {}
+    coverage: dict[str, Coverage] = {}
 
 
 def read(path: str | Path) -> tuple[Saved, list[Feature], FittedState]:
@@ -86,9 +91,18 @@ def _state(saved: Saved, features: list[Feature]) -> FittedState:
     names = [*saved.table, *(feature.name for feature in features)]
     _require(len(set(names)) == len(names), "two columns have one name")
     formulas = masked_formulas(features, saved.columns)
-    for name in read_by(formulas.values()):
-        _require(name in saved.inputs and name in saved.table, f"it lacks the column {name!r}")
+    outline = FittedState(formulas, links=saved.related)
+    for name in outline.reads:
+        _require(name in saved.inputs, f"it lacks the column {name!r}")
         _check_input(saved.inputs[name])
+    for name in outline.own_columns:
+        _require(name in saved.table, f"it lacks the column {name!r}")
+    for name in watched(formulas.values(), saved.related):
+        usual = saved.coverage.get(name)
+        _require(
+            usual and len(usual.recency) in (0, len(SHARES)), f"it lacks the reach of {name!r}"
+        )
+    found = {parse_infix(text): each for text, each in saved.statistics.items()}
     for name, formula in formulas.items():
         _require(name in saved.bins, f"it lacks the bins of {name!r}")
         _check_bins(name, saved.bins[name], gives_keys(formula))
@@ -98,12 +112,24 @@ def _state(saved: Saved, features: list[Feature]) -> FittedState:
     state = FittedState(
         formulas,
         saved.inputs,
-        {node: _statistics(node, saved) for node in learners(formulas.values())},
+        {node: _statistics(node, found.get(node, {})) for node in learners(formulas.values())},
         {formula: saved.bins[name] for name, formula in formulas.items()},
         saved.categories,
         saved.sizes,
+        saved.related,
+        saved.coverage,
     ).keeping(formulas)
-    state.compute_row(dict.fromkeys(state.inputs))  # every operand is of the right kind
+    # Every operand is of the right kind.
+    if state.links:
+        blank = pd.DataFrame([dict.fromkeys(state.own_columns)])
+        none: dict[str, list[Any]] = {name: [] for name in state.links}
+        state.compute(
+            state.evaluator(
+                blank, events=later_history(state.links, state.inputs, {}, None, none, None)
+            )
+        )
+    else:
+        state.compute_row(dict.fromkeys(state.inputs))
     return state
 
 
@@ -125,8 +151,7 @@ def _check_bins(name: str, bins: Reference, keyed: bool) -> None:
     _require(fits and ordered and of_its_kind, f"the bins of {name!r} are wrong")
 
 
-def _statistics(node: Call, saved: Saved) -> dict[str, Any]:
-    found = saved.statistics.get(to_infix(node), {})
+def _statistics(node: Call, found: dict[str, Any]) -> dict[str, Any]:
     operator = OPERATORS[node.operator]
     expected = operator.statistics if isinstance(operator, Fitted) else ()
     shaped = all(isinstance(value, dict) == (key == "groups") for key, value in found.items())

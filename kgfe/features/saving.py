@@ -16,8 +16,9 @@ from kgfe.features.fitted_state import FittedState
 from kgfe.formula import parse_infix, to_infix
 from kgfe.tables import atomic
 
-FORMAT = 2
-"""Format 1 lacks how each input's cells are read, and so keeps the rules of kgfe 0.1.0."""
+FORMAT = 3
+"""Format 2 has no related tables. Format 1 also lacks how each input's cells are read, and so
+keeps the rules of kgfe 0.1.0."""
 
 
 def save(path: str | Path, features: list[Feature], state: FittedState, **facts: Any) -> None:
@@ -34,6 +35,8 @@ def save(path: str | Path, features: list[Feature], state: FittedState, **facts:
         "bins": {name: asdict(state.bins[formula]) for name, formula in state.formulas.items()},
         "categories": {name: asdict(bins) for name, bins in state.categories.items()},
         "sizes": state.sizes,
+        "related": {name: asdict(link) for name, link in state.links.items()},
+        "coverage": {name: asdict(usual) for name, usual in state.coverage.items()},
     }
     for feature in features:
         parse_infix(to_infix(feature.formula))  # write nothing that is too long to read back

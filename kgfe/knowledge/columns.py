@@ -1,8 +1,10 @@
 """What is known of a table's columns once they are grounded."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
+from kgfe.formula.links import Link
 from kgfe.knowledge.concepts import Concept, Role
 from kgfe.knowledge.graph import KnowledgeGraph
 from kgfe.knowledge.units import Unit
@@ -85,3 +87,11 @@ class Grounding:
     """In the order of travel where that is known: pickup before drop-off."""
     protection_warning: str | None = field(default=None, compare=False)
     """Says that protection could not be checked, if most columns have no name that can be read."""
+    related: dict[str, GroundedColumn] = field(default_factory=dict)
+    """The columns of related tables, under names such as "payments.amount"."""
+    links: dict[str, Link] = field(default_factory=dict)
+
+    @cached_property
+    def merged(self) -> "Grounding":
+        """With the related tables' columns among `columns`, as formulas name them."""
+        return replace(self, columns=self.columns | self.related) if self.related else self

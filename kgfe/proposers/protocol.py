@@ -71,6 +71,8 @@ class SearchContext:
     seed: int
     operators: frozenset[str]
     """Those that the line-up and the user allow."""
+    related: tuple[str, ...] = ()
+    """The columns of related tables, less those that are excluded or leak."""
     description: str = ""
     target: str = ""
     """The target's name and description."""

@@ -18,7 +18,7 @@ from kgfe.errors import InputError
 from kgfe.features import FeatureSet
 from kgfe.features.column_source import ColumnSource, named
 from kgfe.features.feature_set import fitted_set
-from kgfe.features.fitted_state import FittedTable
+from kgfe.features.fitted_table import FittedTable
 from kgfe.features.input_columns import learn_input
 from kgfe.features.saving import plain
 from kgfe.formula import Keys, Numbers, Rows, Table

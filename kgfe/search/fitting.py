@@ -14,13 +14,18 @@ import pandas as pd
 from kgfe import __version__
 from kgfe.diagnostics.feature_evidence import with_evidence
 from kgfe.discriminator.verdict import GRADES
+from kgfe.engine.cutoffs import history_structure
 from kgfe.engine.dataset import Dataset, search_rows, stated_clock
-from kgfe.engine.run_record import RunRecord
+from kgfe.engine.folds import leaves_split_open
+from kgfe.engine.run_record import RunRecord, Structure
 from kgfe.engine.target import Target, read_target
 from kgfe.engine.values import Supervision
 from kgfe.errors import InputError, suggestion
 from kgfe.features import Feature, FeatureSet
+from kgfe.features.histories import clock_unit, event_entries, open_history
+from kgfe.features.related import SECONDS_A_DAY, lateness
 from kgfe.formula import Table, to_infix
+from kgfe.formula.links import EARLIER, Link, Span
 from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.graph import load_graph
 from kgfe.knowledge.grounding import entries, ground, read_entries
@@ -30,12 +35,14 @@ from kgfe.models.choosing import task_of
 from kgfe.search.control import Control
 from kgfe.search.lineup import Lineup, load_lineup
 from kgfe.search.nested import Search
+from kgfe.search.related_columns import with_related
 from kgfe.search.session import Session, target_codes
 from kgfe.search.settings import SearchSettings, check_settings, listed, seed_of
 from kgfe.search.study import Kept, Study
 from kgfe.search.wording import Wording, free_name
 from kgfe.tables.dtypes import with_dates, with_numbers, with_own_offsets
 from kgfe.tables.frames import names_of, refuse_empty, take_rows
+from kgfe.tables.reading import match_names
 
 MAX_COLUMNS = 5_000
 LIBRARIES = ("numpy", "pandas", "scikit-learn", "lightgbm", "owlready2", "pint", "rdflib")
@@ -93,10 +100,22 @@ def _start(
     codes = target_codes(target, target_entry, strict)
     target = target.ignoring(codes)
     rows = search_rows(target, seed)
-    cells = with_numbers(take_rows(X, rows))
+    cells = with_numbers(written := take_rows(X, rows))
     frame, date_formats = with_dates(cells)
     grounding = ground(frame, declared, graph, description=settings.description, strict=strict)
-    attributes, leaking = _split_allowed(settings.allow, grounding)
+    frame = with_own_offsets(frame, cells, date_formats)
+    seconds = clock_unit(grounding, settings.time)
+    if events := open_history(settings, X, y, name, seconds):
+        described = event_entries(settings.related, events, {})
+        if (own := events.links.get(EARLIER)) and own.target:
+            described[f"{EARLIER}.{own.target}"] = target_entry | {"missing_values": codes}
+        grounding, events = with_related(
+            grounding, events, described, description=settings.description, strict=strict
+        )
+        # Keys are matched as they were written, however like a date or a decimal they look.
+        keys = {key for link in events.links.values() for key in link.on} - {settings.time}
+        frame = frame.assign(**{key: written[key] for key in keys})
+    attributes, leaking = _split_allowed(settings.allow, grounding.merged)
     floor, clock = settings.min_grade, settings.time
     run = RunRecord().updated(
         description=settings.description or "",
@@ -105,6 +124,7 @@ def _start(
         coded_rows=int(np.isin(target.values, codes).sum()),
         weighted=weights is not None,
         time=None if clock is None else stated_clock(Table(frame), str(clock))[0],
+        horizon=lateness(settings.horizon),
         seed=seed,
         agents=lineup.name,
         enforced=lineup.enforce,
@@ -118,15 +138,34 @@ def _start(
         protection_warning=grounding.protection_warning,
         ontologies=graph.hashes,
     )
-    frame = with_own_offsets(frame, cells, date_formats)
+    structure = _structure(settings, Table(frame, events), grounding, groups, seconds)
     given = {key: getattr(settings, key) for key in ("cv", "estimator", "scoring", "n_jobs")}
 
     def read_all() -> pd.DataFrame:
         cells = with_numbers(take_rows(X, np.arange(len(X))))
         return with_own_offsets(with_dates(cells, date_formats)[0], cells, date_formats)
 
-    session = Session(run, target, rows, frame, grounding, groups, read_all=read_all, **given)
-    return session, words, date_formats
+    given |= {"structure": structure, "read_all": read_all, "events": events}
+    return Session(run, target, rows, frame, grounding, groups, **given), words, date_formats
+
+
+def _structure(
+    settings: SearchSettings, table: Table, grounding: Grounding, groups: Any, seconds: float | None
+) -> Structure | None:
+    """How rows with history or a horizon are split. None leaves it to the session."""
+    if settings.time is None or not (table.events or settings.horizon is not None):
+        return None
+    if table.events and not leaves_split_open(settings.cv):
+        return Structure()
+    time = str(settings.time)
+    found = Structure(clock=(time,))
+    if table.events:
+        found = history_structure(table, grounding, time, groups is not None)
+    dated = table.holds_times(time)
+    clock = Link(cutoff=time, dated=dated, seconds=SECONDS_A_DAY if dated else seconds)
+    horizon = Span.of(lateness(settings.horizon) or 0)
+    longest = 31 * horizon.amount if dated and horizon.unit == "months" else clock.length(horizon)
+    return replace(found, gap=longest)
 
 
 def _check_table(X: Any) -> None:
@@ -168,30 +207,27 @@ def _without_target(columns: Any, names: list[str], y: Any) -> tuple[Any, str | 
     name = None if name is None or name == "" else str(name)
     if columns is None or isinstance(columns, list | tuple):
         return columns, name, {}
-    try:
-        declared = read_entries(columns, names if name is None else [*names, name])
-    except InputError:
-        if name is not None:
-            raise
-        declared = read_entries(columns)
-        strangers = [key for key in declared if key not in names]
-        if len(strangers) != 1 or suggestion(strangers[0], names):
-            raise
-        name = strangers[0]
+    if name is None:
+        strangers = [key for key in read_entries(columns) if not match_names([key], names)]
+        name = strangers[0] if len(strangers) == 1 and not suggestion(strangers[0], names) else None
+    declared = read_entries(columns, names if name is None else [*names, name])
     return declared, name, {} if name in names else declared.pop(name or "", {})
 
 
 def _feature_set(study: Study, X: Any, y: Target, date_formats: Mapping[str, str]) -> FeatureSet:
     """The kept features, fitted on all rows of X, though the search may have seen a sample."""
-    wording = Wording(study.grounding, (o.verdict for o in study.record.outcomes if o.verdict))
+    wording = Wording(
+        study.grounding.merged, (o.verdict for o in study.record.outcomes if o.verdict)
+    )
     features: list[Feature] = []
     for feature in (_feature(kept, wording) for kept in study.record.kept):
         features.append(replace(feature, name=free_name(feature, [f.name for f in features])))
     assert study.dataset is not None
     fitted = FeatureSet(with_evidence(features, study.dataset), entries(study.grounding))
-    fitted.fit(X, Supervision.of(y), date_formats=date_formats)
-    doubts = {name: [*c.warnings] for name, c in study.grounding.columns.items() if c.warnings}
-    codes = {name: c.masked for name, c in study.grounding.columns.items() if c.masked}
+    fitted.fit(X, Supervision.of(y), date_formats=date_formats, events=study.dataset.table.events)
+    columns = study.grounding.merged.columns
+    doubts = {name: [*c.warnings] for name, c in columns.items() if c.warnings}
+    codes = {name: c.masked for name, c in columns.items() if c.masked}
     run = study.run.updated(masked_rows=fitted.masked_rows(X), guessed_codes=codes, doubts=doubts)
     fitted.run_ = run.to_dict()
     return fitted

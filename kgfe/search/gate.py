@@ -1,6 +1,7 @@
 """Decides which formulas may be scored: by the reasoner's verdict, and by checks of values."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from kgfe.engine.design import as_typed
 from kgfe.engine.values import Evaluator
 from kgfe.errors import InputError
 from kgfe.formula import Column, Keys, Node, columns_of, operators_of, to_infix
+from kgfe.formula.window_checks import check_lineage
 from kgfe.knowledge.columns import Grounding
 from kgfe.proposers.protocol import Fate
 
@@ -76,7 +78,20 @@ class Gate:
 
     def columns(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The columns that features may use, and those that the reasoner bars."""
-        names = self.dataset.inputs.names
+        return self._usable(self.dataset.inputs.names)
+
+    def related_columns(self) -> tuple[str, ...]:
+        """The columns of related tables that features may use."""
+        columns = self.grounding.related
+        return tuple(n for n in columns if not (columns[n].exclude or self._is_withheld(n)))
+
+    def _is_withheld(self, name: str) -> bool:
+        """Whether it leaks. So do the earlier values of a column that does."""
+        table, _, own = name.partition(".")
+        link = self.grounding.links.get(table)
+        return name in self.withheld or bool(link and link.own and own in self.withheld)
+
+    def _usable(self, names: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
         verdicts = self.discriminator.judge([Column(name) for name in names])
         # A column below a high floor may still be part of a formula that reaches it.
         barred = [
@@ -89,6 +104,8 @@ class Gate:
     def rule(self, nodes: Sequence[Node]) -> list[Ruling]:
         new = [node for node in dict.fromkeys(nodes) if node not in self._rulings]
         evaluate = self.dataset.evaluator()
+        with suppress(InputError):  # its ruling names a formula that cannot be computed
+            evaluate.prepare(new)
         rulings = {v.formula: self._ruling(v, evaluate) for v in self.discriminator.judge(new)}
         passing = [node for node in new if rulings[node].fate is None]
         if leaks := self._not_allowed(self._leak_check.among(passing)):
@@ -114,9 +131,10 @@ class Gate:
             return Ruling(verdict, "rejected", f"{verdict.rule}: {verdict.reason}")
         if banned := operators_of(node) - self.operators:
             return Ruling(verdict, "withheld", f"The operator {min(banned)} is not allowed.")
-        if leaking := self.withheld.intersection(columns_of(node)):
+        if leaking := list(filter(self._is_withheld, columns_of(node))):
             return Ruling(verdict, "withheld", f"{min(leaking)} helps to give away the target.")
         try:
+            check_lineage(node, self.grounding.links)
             values = evaluate(node, remember=False)
         except InputError as error:
             return Ruling(verdict, "undefined", str(error))
@@ -134,6 +152,9 @@ class Gate:
         undefined = np.isnan(values)
         if undefined.all() or np.nanmin(values) == np.nanmax(values):
             return "It has the same value in every row."
+        if not set(columns_of(node)).isdisjoint(self.grounding.related):
+            # A row may have no events, so gaps are no fault where the model can take them.
+            return "It is missing in some rows." if undefined.any() > self.allows_gaps else None
         for name in columns_of(node) if undefined.any() else ():
             undefined &= self.dataset.table.frame[name].notna().to_numpy()
         if (share := undefined.mean()) > MAX_UNDEFINED * self.allows_gaps:

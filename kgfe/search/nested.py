@@ -173,6 +173,7 @@ class Search:
             rounds=self.rounds,
             seed=self.dataset.seed,
             operators=self.gate.operators,
+            related=self.gate.related_columns(),
             description=self.settings.description or "",
             target=self.target,
             stopped=self.control.stopped,

@@ -12,6 +12,7 @@ import pandas as pd
 from kgfe.diagnostics.leaks import LeakCheck
 from kgfe.discriminator.judge import Discriminator
 from kgfe.engine.dataset import Dataset, make_dataset, masked_table
+from kgfe.engine.events import RelatedTables
 from kgfe.engine.folds import FOLDS, leaves_split_open, read_cv
 from kgfe.engine.run_record import LeftOut, RunRecord, Structure
 from kgfe.engine.target import Target, per_row
@@ -50,6 +51,7 @@ class Session:
     n_jobs: int | None = -1
     read_all: Callable[[], pd.DataFrame] | None = None
     """Gives `frame` for all rows of the user's table, which hold the history of those sampled."""
+    events: RelatedTables | None = None
 
     @cached_property
     def model(self) -> Model:
@@ -78,13 +80,13 @@ class Session:
         leaking: dict[str, LeftOut] = dict.fromkeys(sorted(run.leaking_columns), "leak")
         dataset = dataset.without({**leaking, **run.left_out})
         if (read := self.read_all) and len(self.rows) < len(self.target):
-            whole = cache(lambda: masked_table(Table(read()), self.grounding))
+            whole = cache(lambda: masked_table(Table(read()), self.grounding, self.events))
             dataset = replace(dataset, origin=Origin(whole, self.rows))
         return dataset.with_timestamps() if run.timestamps_left_out == [] else dataset
 
     def gate(self, enforce: bool = True, operators: Iterable[str] = OPERATORS) -> Gate:
         """A new gate with the run's floor, bans and leaks. Only this starts the reasoner."""
-        discriminator = Discriminator(self.grounding, self.run.min_grade, self.run.allowed)
+        discriminator = Discriminator(self.grounding.merged, self.run.min_grade, self.run.allowed)
         return Gate(
             self.dataset,
             self.grounding,
@@ -139,6 +141,7 @@ class Session:
             groups=None if groups is None else per_row(groups, count, "The groups").iloc[self.rows],
             structure=self.structure or self.run.known_structure(user_splits),
             cv=read_cv(self.cv, self.rows, count),
+            events=self.events,
         )
 
     @cached_property

@@ -31,6 +31,9 @@ class SearchSettings:
     max_association: float | None = None
     cv: Any = None
     time: str | None = None
+    related: Any = None
+    history: Any = None
+    horizon: Any = None
     scoring: Any = None
     positive: Any = None
     max_features: int | None = None
@@ -45,6 +48,8 @@ def check_settings(settings: SearchSettings) -> None:
     _check_range("max_features", settings.max_features, numbers.Integral, 1)
     _check_range("time_budget", settings.time_budget, numbers.Real, 1e-9)
     _check_range("max_association", settings.max_association, numbers.Real, 0, 1)
+    if settings.horizon is not None and settings.time is None:
+        raise InputError("A horizon needs `time`, the column that it is counted from.")
     if isinstance(settings.require, Mapping):
         raise InputError("require is a list of formulas. To name them, use curate's `add`.")
     if settings.n_jobs == 0 or not isinstance(settings.n_jobs, numbers.Integral | None):

@@ -6,9 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kgfe import FeatureSet
 from kgfe.engine.values import Evaluator, Supervision
-from kgfe.formula import OPERATORS, Call, Column, Keys, Table, call
-from kgfe.formula.operators import Date, Key, Supervised
+from kgfe.features.histories import open_history
+from kgfe.formula import OPERATORS, Call, Column, Keys, Table, call, reads_events
+from kgfe.formula.operators import Date, Key, Length, Supervised, Windowed
 
 ROWS = 240
 EVERY_OPERATOR = pytest.mark.parametrize("name", OPERATORS)
@@ -42,18 +44,22 @@ def formulas(name):
 
     operator = OPERATORS[name]
     plain = Call(name, operands(operator))
+    if isinstance(operator, Windowed):
+        plain = call(name, Column("earlier.x0"), *["9 days"] * operator.takes(Length))
     if operator.gives_keys:
         return [plain, call("frequency", plain)]
     others = [each for each in OPERATORS.values() if each.name in ("min_max", "lag")]
     nested = [Call(each.name, operands(each, plain)) for each in others]
-    if not isinstance(operator.arguments[0], Date | Key):
+    if not (isinstance(operator.arguments[0], Date | Key) or isinstance(operator, Windowed)):
         inner = [each for each in OPERATORS.values() if each.name in ("lag", "target_mean")]
         nested += [Call(name, operands(operator, Call(e.name, operands(e)))) for e in inner]
     return [plain, *nested]
 
 
 def values(frame, supervision, node, **rows):
-    found = Evaluator(Table(frame), supervision=supervision, **rows)(node)
+    own = FeatureSet(time="time", history="k1")
+    events = open_history(own, frame, None, None, None) if reads_events(node) else None
+    found = Evaluator(Table(frame, events), supervision=supervision, **rows)(node)
     return (
         pd.Series([*found.labels, None])[found.codes % (len(found.labels) + 1)].array
         if isinstance(found, Keys)

@@ -157,12 +157,12 @@ def _row(column: GroundedColumn) -> dict[str, str | None]:
 
 def entries(grounding: Grounding) -> dict[str, Entry]:
     """Plain data from which `ground(None, ...)` gives this grounding again, without a table."""
-    written = {name: _entry(column) for name, column in grounding.columns.items()}
+    written = {name: _entry(column) for name, column in grounding.merged.columns.items()}
     for family in grounding.families:
         for order, name in enumerate(family.members, 1):
             written[name] |= {"family": family.name} | ({"order": order} if family.ordered else {})
     for name, entry in written.items():
-        declared = grounding.columns[name].declared
+        declared = grounding.merged.columns[name].declared
         if guessed := [field for field in FIELDS if field in entry and field not in declared]:
             entry["guessed"] = guessed
     return written

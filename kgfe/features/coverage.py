@@ -1,0 +1,181 @@
+"""Finds history that is absent, too short for a window or stale, by how it was at fit.
+
+An empty window is no fault: a new customer has no payments. So the rows are judged together, and
+the fewer keys they have, the more is put down to chance.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from kgfe.engine.events import placed
+from kgfe.errors import InputError
+from kgfe.features.drift import DriftFinding
+from kgfe.formula import Column, Node, Numbers, Table, call, columns_of, windows_of
+from kgfe.formula.links import ALL, Link
+from kgfe.formula.window_checks import read_window
+
+CHANCE = 0.01
+SLACK = 1.5
+MANY_KEYS = 20
+MORE_EMPTY = 0.25
+SHARES = (0, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.99)
+
+
+class HistoryWarning(UserWarning):
+    """The events given are absent, too short for a window or stale, so features may be wrong."""
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How far one kind of event reached at fit. Times are in days, or the clock's own unit."""
+
+    empty: float
+    """The share of rows that had no event."""
+    recency: tuple[float, ...] = ()
+    """Quantiles of the time since a row's last event."""
+    pause: float = 0.0
+    """The longest usual time since the last event of any row."""
+    age: float = 0.0
+    """The median time since a row's first event."""
+    start: float = 0.0
+
+
+class Seen(NamedTuple):
+    """What rows see of one kind of event."""
+
+    keys: int
+    cutoffs: Numbers
+    recency: Numbers
+    age: Numbers
+
+
+def watched(formulas: Iterable[Node], links: Mapping[str, Link]) -> dict[str, float]:
+    """A column for each kind of event that formulas read, with its longest window.
+
+    A table is one kind, named by its time. Each item of a long one is another, and so is a target.
+    """
+    longest: dict[str, float] = {}
+    for node in (node for formula in formulas for node in windows_of(formula)):
+        window = read_window(node, links)
+        link = links[window.table]
+        own = [
+            name
+            for name in columns_of(node)
+            if link.long or name == f"{window.table}.{link.target}"
+        ]
+        length = link.length(window.span) if window.span.unit != "events" else 0.0
+        for name in [f"{window.table}.{link.time or link.keys[0]}", *own]:
+            longest[name] = max(longest.get(name, 0.0), length)
+    return longest
+
+
+def probes(name: str, links: Mapping[str, Link]) -> list[Node]:
+    """The aggregates from which `Seen` is read."""
+    if links[name.partition(".")[0]].time is None:
+        return [call("count_over", Column(name), ALL)]
+    return [call(since, Column(name)) for since in ("time_since_last", "time_since_first")]
+
+
+def _seen(name: str, table: Table) -> Seen:
+    events, nodes = table.events.tables[name.partition(".")[0]], probes(name, table.events.links)
+    table.events.aggregate(nodes, table)
+    rows, codes, _ = placed(events, table)
+    found = [table.aggregates[node][rows] for node in nodes]
+    unmatched = rows[codes == len(events.timeline.keys)]
+    strangers = table.frame[list(events.link.on)].iloc[unmatched[:10_000]].drop_duplicates()
+    keys = int(np.count_nonzero(np.diff(codes, prepend=-1))) + max(len(strangers) - 1, 0)
+    if events.link.cutoff is None:
+        never = np.where(found[0] > 0, 0.0, np.nan)
+        return Seen(keys, np.zeros(len(rows)), never, never)
+    return Seen(keys, table.numbers(events.link.cutoff)[rows], *found)
+
+
+def coverage_of(name: str, table: Table) -> Coverage:
+    _, cutoffs, recency, age = _seen(name, table)
+    known = ~np.isnan(recency)
+    if not known.any():
+        return Coverage(1.0)
+    order = np.flatnonzero(known)[np.argsort(cutoffs[known])]
+    latest = np.maximum.accumulate((cutoffs - recency)[order])
+    pauses = cutoffs[order] - latest[np.searchsorted(cutoffs[order], cutoffs[order], "right") - 1]
+    rough = [*np.quantile(recency[known], SHARES), np.quantile(pauses, 0.99), np.median(age[known])]
+    *quantiles, pause, usual_age = (float(f"{each:.2g}") for each in rough)
+    start = float(np.ceil(np.nanmin(cutoffs - age)))
+    return Coverage(round(1 - float(known.mean()), 3), tuple(quantiles), pause, usual_age, start)
+
+
+def findings(name: str, table: Table, usual: Coverage, window: float) -> list[DriftFinding]:
+    """What is wrong with one kind of event, for the rows of a table."""
+    keys, cutoffs, recency, age = _seen(name, table)
+    own, _, column = name.partition(".")
+    link, empty = table.events.links[own], np.isnan(recency)
+    is_table = column == (link.time or link.keys[0])
+    what, unit = own if is_table else name, " days" * link.dated
+    if not len(cutoffs) or not usual.recency:
+        return []
+    is_odd = usual.empty**keys < CHANCE
+    if empty.all() and is_table and is_odd and keys >= MANY_KEYS:
+        raise no_overlap(own, link)
+    if empty.all() and (is_table or is_odd):
+        said = f"The history is absent: no row has an earlier event in {what}."
+        return [DriftFinding("absent", what, 1.0, said)]
+    if empty.all():
+        return []
+    found = []
+    if empty.mean() > usual.empty + MORE_EMPTY + 1 / np.sqrt(keys):
+        said = (
+            f"The history is partly absent: {empty.mean():.0%} of rows have no earlier event in "
+            f"{what}, and {usual.empty:.0%} had none at fit."
+        )
+        found.append(DriftFinding("absent", what, float(empty.mean()), said))
+    chance = np.interp(1 - CHANCE ** (1 / keys), SHARES, usual.recency)
+    tolerance = SLACK * max(usual.pause, float(chance))
+    gaps = cutoffs - np.nanmax(cutoffs - recency)
+    if count := int((gaps > tolerance).sum()):
+        said = (
+            f"The history is stale for {count:,} of {len(gaps):,} rows: {what} ends up to "
+            f"{gaps.max():.3g}{unit} before their cut-offs, and over {tolerance:.3g} is unusual."
+        )
+        found.append(DriftFinding("stale", what, count / len(gaps), said))
+    start, needed = np.nanmin(cutoffs - age), min(window, usual.age)
+    count = int((cutoffs - start < needed - tolerance).sum())
+    if count and start > usual.start + tolerance:
+        said = (
+            f"The history is too short for {count:,} of {len(gaps):,} rows: {what} starts only "
+            f"{max(cutoffs.min() - start, 0):.3g}{unit} before the first cut-off, and the features "
+            f"look back {needed:.3g} or more."
+        )
+        found.append(DriftFinding("short", what, count / len(gaps), said))
+    return found
+
+
+def unmatched_share(name: str, table: Table) -> float:
+    """The share of rows with a key that a lookup table lacks."""
+    events = table.events.tables[name]
+    codes = placed(events, table)[1]
+    return round(float((codes == len(events.timeline.keys)).mean()), 3) if len(codes) else 0.0
+
+
+def unmatched(table: Table, usual: Mapping[str, Coverage]) -> list[DriftFinding]:
+    """The lookup tables that lack far more keys than they did at fit."""
+    found = []
+    for name in (name for name in usual if "." not in name):
+        share, before = unmatched_share(name, table), usual[name].empty
+        if share == 1 and len(table) >= MANY_KEYS and before ** len(table) < CHANCE:
+            raise no_overlap(name, table.events.links[name])
+        if share == 1 or share > before + min(MORE_EMPTY, 3 * np.sqrt(before / max(len(table), 1))):
+            said = f"{share:.0%} of rows are absent from {name}, and {before:.0%} were at fit."
+            found.append(DriftFinding("absent", name, share, said))
+    return found
+
+
+def no_overlap(name: str, link: Link) -> InputError:
+    keys = " and ".join(link.on)
+    causes = [f"the values of {keys} are written alike in both tables"] * bool(keys)
+    causes += [f"{link.time} comes before {link.cutoff}"] * bool(link.time)
+    return InputError(
+        f"No row finds anything in {name!r}. Check that {', and that '.join(causes)}."
+    )
