@@ -12,7 +12,7 @@ from kgfe.discriminator.protection import Protection
 from kgfe.discriminator.unit_inference import Inference
 from kgfe.discriminator.verdict import GRADES, Grade, Verdict
 from kgfe.errors import InputError, ReasonerError, suggestion
-from kgfe.formula import OPERATORS, Call, Column, Node, to_infix, walk
+from kgfe.formula import OPERATORS, Call, Column, Node, columns_of, to_infix, walk
 from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.concepts import KGFE, NON_INTERPRETABLE
 from kgfe.knowledge.graph import Rule
@@ -141,7 +141,9 @@ class Discriminator:
     def _details(self, rule: Rule, formula: Node, offender: Node) -> str:
         quantity = self.inference.quantity(formula)
         if rule.iri == UNKNOWN_COLUMN:
-            unknown = map(Column, self.inference.unknown_columns(formula))
+            columns = map(Column, columns_of(formula))
+            every = [c for c in columns if self.inference.quantity(c).scale == "unknown"]
+            unknown = [*map(Column, self.inference.unknown_columns(formula))] or every
             return f"Unknown: {', '.join(map(to_infix, unknown))}."
         if rule.iri == UNNAMED_UNIT and self._facts.concepts(formula):
             return f"{hides('It', quantity.hidden)}."

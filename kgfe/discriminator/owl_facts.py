@@ -10,7 +10,7 @@ from kgfe.discriminator.matching import OPERATOR_CONCEPTS
 from kgfe.discriminator.protection import Protection
 from kgfe.discriminator.unit_inference import Inference
 from kgfe.errors import OntologyError
-from kgfe.formula import OPERATORS, Call, Column, Node
+from kgfe.formula import OPERATORS, Call, Column, Node, columns_of
 from kgfe.formula.operators import Operator
 from kgfe.knowledge.concepts import KGFE, ROLES, Concept
 from kgfe.knowledge.ontology.iris import OWL, SUBCLASS, SWRL, TYPE
@@ -88,11 +88,17 @@ class FactWriter:
             "HasNamedUnit" if is_named else "LacksNamedUnit",
             "MatchesConcept" if self.concepts(formula) else "MatchesNoConcept",
             "HidesNoFactor" if quantity.hidden == 1 else "HidesFactor",
-            *([] if self.inference.unknown_columns(formula) else ["ColumnsKnown"]),
+            self._knowledge(formula),
             *([] if quantity.columns else ["ReadsNoColumn"]),
             *(["NamesRows"] if quantity.role == "identifier" else []),
         ]
         return self._new_individual(formula, self._faults(formula), *facts)
+
+    def _knowledge(self, formula: Node) -> str:
+        if self.inference.unknown_columns(formula):
+            return "NeedsMeaning"
+        quantities = map(self.inference.quantity, map(Column, columns_of(formula)))
+        return "NeedsNoMeaning" if any(q.scale == "unknown" for q in quantities) else "ColumnsKnown"
 
     def _new_individual(self, node: Node, faults: Faults, *stated: str) -> int:
         facts = [*stated, *(fact for part, fact in faults if part == node)]

@@ -13,7 +13,8 @@ from kgfe.discriminator.algebra.quantity import Fault, Quantity, unit_rule
 from kgfe.discriminator.algebra.tolerances import near
 from kgfe.discriminator.algebra.unit_rules import Algebra
 from kgfe.discriminator.matching import FormulaMatch, Matcher
-from kgfe.formula import Call, Column, Node, columns_of, to_infix
+from kgfe.discriminator.unit_free import UnitFree
+from kgfe.formula import Call, Column, Node, to_infix
 from kgfe.knowledge.columns import GroundedColumn, Grounding
 from kgfe.knowledge.concepts import Concept
 from kgfe.knowledge.grounding import words as w
@@ -37,6 +38,7 @@ class Inference(Algebra):
     def __init__(self, grounding: Grounding) -> None:
         super().__init__(grounding)
         self.matcher = Matcher(grounding)
+        self._unit_free = UnitFree(self)
         self.matches = cache(self._recognised)
 
     def repair(self, node: Node) -> Node:
@@ -44,7 +46,12 @@ class Inference(Algebra):
         return repaired if self.quantity(repaired).all_faults else self.written_out(repaired)
 
     def unknown_columns(self, node: Node) -> list[str]:
-        return [name for name in columns_of(node) if self.quantity(Column(name)).scale == "unknown"]
+        """The columns of unknown meaning without which the formula cannot be checked."""
+        return self._unit_free.needed(node)
+
+    def is_plain_number(self, name: str) -> bool:
+        """Whether a column of unknown meaning may be shaped, cut and aggregated all the same."""
+        return self._unit_free.is_number(name)
 
     def _recognised(self, node: Node) -> list[FormulaMatch]:
         """The graph's formulas that this one is."""

@@ -43,6 +43,8 @@ class GroundedColumn:
     """The first of its labels, if it holds text. None if no table was seen."""
     highest: float = field(default=0.0, compare=False)
     """The greatest of its sampled numbers, or 0 if none were seen."""
+    looks_coded: bool = field(default=False, compare=False)
+    """Whether its values are no amounts: dates, or numbers that look like codes."""
     parts: frozenset[str] = field(default=frozenset(), compare=False)
     """The columns that add up to it in every row."""
 

@@ -6,7 +6,9 @@ from kgfe.discriminator.algebra import sums
 from kgfe.discriminator.algebra.opaque_units import own_scale
 from kgfe.discriminator.algebra.quantity import CATEGORY, COUNT, FRACTION, UNKNOWN, Quantity, amount
 from kgfe.discriminator.algebra.step import INTERVAL, Step
+from kgfe.formula import OPERATORS
 
+TARGET_SCALE = amount(own_scale("target"))._replace(role="measure")
 CALENDAR_PARTS = {
     "year": "CalendarYear",
     "month": "MonthOfYear",
@@ -56,7 +58,17 @@ def group_total(step: Step) -> Quantity:
 def target_typical(step: Step) -> Quantity:
     """The target's unit is not known here, so its mean is on a scale of its own."""
     step.keys(0)
-    return amount(own_scale("target"))._replace(role="measure")
+    return TARGET_SCALE
+
+
+def shape(step: Step) -> Quantity:
+    """A look-up table needs no unit, only operands that are in order or that form groups."""
+    for i, operand in enumerate(step.operands):
+        if OPERATORS[step.node.operator].takes_keys(i):
+            step.keys(i)
+        elif operand.scale == "code" and not operand.is_rank:
+            step.state("CodeAsAmount", i)
+    return TARGET_SCALE
 
 
 def earlier_value(step: Step) -> Quantity:
@@ -94,6 +106,7 @@ def _follow_in_order(step: Step) -> bool:
 
 def calendar_part(step: Step) -> Quantity:
     part = CALENDAR_PARTS.get(step.node.operator, step.node.operator)
+    part = "HourOfDay" if part == "time_of_day" else part
     return step.table.calendar(part) if _is_timestamp(step) else UNKNOWN
 
 

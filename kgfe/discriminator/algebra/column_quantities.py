@@ -11,7 +11,7 @@ from kgfe.knowledge.columns import GroundedColumn, Grounding
 from kgfe.knowledge.concepts import Concept
 from kgfe.knowledge.grounding import role_words
 from kgfe.knowledge.units import DIMENSIONLESS, Unit
-from kgfe.knowledge.units.unit import Dimension, any_currency
+from kgfe.knowledge.units.unit import TIME, Dimension, any_currency
 
 YEARLY_RATES = ("InterestRate", "ReferenceRate", "InflationRate")
 
@@ -41,7 +41,8 @@ class ColumnQuantities:
         period = self._period(column) if quantity.measure.kind == "fraction" else None
         if column.role == "count" and (step := role_words.counted_period(column.description)):
             quantity = quantity._replace(compounds=self.graph.unit(step).factor or 0.0)
-        return quantity._replace(columns=frozenset([name]), period=period)
+        accrues = quantity.role == "flag" or _accrues(column, quantity)
+        return quantity._replace(columns=frozenset([name]), period=period, accrues=accrues)
 
     def is_whole(self, name: str) -> bool:
         """Whether a measure is in whole numbers, as an age in years or a term in months is."""
@@ -215,3 +216,22 @@ class ColumnQuantities:
         kinds = [c for c in self.graph.concepts.values() if c.parents[:1] == ("Measure",)]
         units = [self.usual_unit(kind) for kind in kinds if "Extensive" in kind.parents]
         return {unit.dimension for unit in units if unit}
+
+
+def _accrues(column: GroundedColumn, quantity: Quantity) -> bool:
+    """Whether a column totals over time: by its nearest concept that tells, else by its unit."""
+    above = column.concept.ancestors if column.concept else ()
+    trait = next((name for name in above if name in ("Flow", "Stock")), None)
+    measure = quantity.measure
+    is_rate = dict(measure.dimension).get(TIME, 0) < 0
+    if trait:
+        return trait == "Flow" and (quantity.extensive or not is_rate or _is_monthly(measure))
+    bases = {base for base, _ in measure.dimension}
+    is_energy = dict(measure.dimension) == {"[length]": 2, "[mass]": 1, TIME: -2}
+    is_momentary = (is_rate and not is_energy) or "[current]" in bases or measure.kind == "torque"
+    return quantity.extensive and (bool(measure.currency) or not is_momentary)
+
+
+def _is_monthly(measure: Unit) -> bool:
+    """Whether it is per month or less. A yearly figure in a table of events is a rate."""
+    return not any(atom.name == "year" for atom, _ in measure.terms)

@@ -2,11 +2,12 @@
 
 import math
 
-from kgfe.discriminator.algebra.factors import DURATION, Factors
+from kgfe.discriminator.algebra.factors import Factors
 from kgfe.discriminator.algebra.opaque_units import opaque_terms
 from kgfe.discriminator.algebra.quantity import Quantity, unit_rule
 from kgfe.discriminator.algebra.step import Step
 from kgfe.discriminator.algebra.tolerances import ROUNDING, is_decimal, is_period, near
+from kgfe.discriminator.algebra.window_units import DURATION
 from kgfe.formula import Call, Node, to_infix
 
 MEETING_RULES = ("sum", "difference", "average", "choice", "comparison", "remainder")

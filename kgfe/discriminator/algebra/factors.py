@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kgfe.discriminator.algebra.opaque_units import opaque_terms
 from kgfe.discriminator.algebra.quantity import Quantity, unit_rule
 from kgfe.discriminator.algebra.tolerances import MAX_WEIGHT, PERIODS, is_period, near
+from kgfe.discriminator.algebra.window_units import DURATION, without_windows
 from kgfe.formula import Call, Node
 from kgfe.knowledge.units import DIMENSIONLESS, Unit
 from kgfe.knowledge.units.unit import TIME
@@ -16,7 +17,6 @@ Lookup = Callable[[Node], Quantity]
 POWERS = {"product": [1.0, 1.0], "quotient": [1.0, -1.0], "reciprocal": [-1.0], "root": [0.5]}
 MAX_CONSTANTS = 6
 MAX_POWER = 20
-DURATION = ((TIME, 1.0),)
 
 
 def powers(node: Node, quantity: Lookup) -> list[float] | None:
@@ -62,7 +62,7 @@ class Factors(NamedTuple):
         for part, power in sorted(self.parts, key=lambda pair: -pair[1]):
             measure = part.measure.difference()
             unit = unit / measure if power == -1 else unit * measure**power
-        return unit
+        return without_windows(unit)
 
     @property
     def period(self) -> Unit | None:
@@ -141,6 +141,8 @@ def _needless(factors: Factors) -> float:
     """The factor that undoes a needless conversion, as in `12 * monthly / monthly`."""
     size = factors.coefficient
     has_periods = all(TIME in dict(part.measure.dimension) for part, _ in factors.parts)
+    if any(atom.kind == "window" for part, _ in factors.parts for atom, _ in part.measure.terms):
+        return 1.0
     is_flow = has_periods and all(part.measure.currency for part, _ in factors.parts)
     return 1 / size if is_flow and is_period(size) and max(size, 1 / size) > MAX_WEIGHT else 1.0
 

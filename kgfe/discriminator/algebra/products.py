@@ -8,6 +8,7 @@ from kgfe.discriminator.algebra.opaque_units import opaque, own_scale
 from kgfe.discriminator.algebra.quantity import FLAG, FRACTION, UNKNOWN, Quantity, amount
 from kgfe.discriminator.algebra.step import INTERVAL, Step, transformed
 from kgfe.discriminator.algebra.tolerances import MAX_WEIGHT, is_period, near
+from kgfe.discriminator.algebra.window_units import without_windows
 from kgfe.knowledge.units import DIMENSIONLESS, Unit
 from kgfe.knowledge.units.basis import CURRENT
 from kgfe.knowledge.units.unit import MONEY, TIME
@@ -26,7 +27,9 @@ def product(step: Step) -> Quantity:
     if "flag" in (left.role, right.role):
         other = right if left.role == "flag" else left
         return FLAG if other.role == "flag" else other.bare()._replace(weight=0.0)
-    return _multiplied(step, left.measure * right.measure, 1, left.extensive or right.extensive)
+    result = _multiplied(step, left.measure * right.measure, 1, left.extensive or right.extensive)
+    # Power times a duration accrues, and so does a balance times a rate of interest.
+    return result._replace(accrues=any(q.accrues or q.period for q in step.operands))
 
 
 def quotient(step: Step) -> Quantity:
@@ -39,10 +42,11 @@ def quotient(step: Step) -> Quantity:
         return _times(step, _raised(right, -1), left.value)
     if len({left.measure.zero, right.measure.zero} - {None}) > 1:  # As in psig over psia.
         return step.state("KindsDiffer", 0, 1)
-    measure = left.measure / right.measure
+    measure = without_windows(left.measure / right.measure)
     if left.measure.dimension and not measure.dimension and not measure.kind:
         measure = replace(measure, kind="fraction")
-    return _multiplied(step, measure, -1, left.extensive and not right.extensive)
+    result = _multiplied(step, measure, -1, left.extensive and not right.extensive)
+    return result._replace(accrues=left.accrues and not right.accrues and result.role != "ratio")
 
 
 def power(step: Step) -> Quantity:

@@ -36,6 +36,7 @@ Fact = Literal[
     "CodeAsAmount",
     "AmountAsKey",
     "TotalsIntensive",
+    "TotalsNonFlow",
     "OrderUnknown",
     "OperandMisfits",
 ]
@@ -77,6 +78,9 @@ class Quantity(NamedTuple):
     compounds: float = 0.0
     """The length in seconds of the period of `1 + rate`, or of the periods that a count counts."""
     extensive: bool = False
+    """Whether it totals over things at one moment, as balances do."""
+    accrues: bool = False
+    """Whether it totals over time, as payments do."""
     columns: frozenset[str] = frozenset()
     faults: tuple[Fault, ...] = ()
     pending: Fault | None = None
@@ -124,7 +128,8 @@ class Quantity(NamedTuple):
         measure = self.measure.difference()
         role = self.role if self.scale == "amount" and self.role != "flag" else role_of(measure)
         gap = Quantity(role, "amount", measure, self.rescalings, extensive=self.extensive)
-        return gap._replace(hidden=self.hidden, period=self.period)
+        accrues = self.accrues or self.role == "time"
+        return gap._replace(hidden=self.hidden, period=self.period, accrues=accrues)
 
     def words(self) -> str:
         if self.origin == CLOCK:
@@ -177,6 +182,7 @@ def amount(measure: Unit, extensive: bool = False, rescalings: tuple[float, ...]
 
 UNKNOWN = Quantity()
 CATEGORY = Quantity("category", "code")
-COUNT = amount(Unit(((Atom("count", kind="count"), 1.0),), kind="count"), extensive=True)
+_COUNTED = Unit(((Atom("count", kind="count"), 1.0),), kind="count")
+COUNT = amount(_COUNTED, extensive=True)._replace(accrues=True)
 FLAG = COUNT._replace(role="flag")
 FRACTION = amount(Unit(kind="fraction"))

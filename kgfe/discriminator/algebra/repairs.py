@@ -9,9 +9,10 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from kgfe.discriminator.algebra.column_quantities import ColumnQuantities
-from kgfe.discriminator.algebra.factors import DURATION, Factors, Lookup, powers, size_of
+from kgfe.discriminator.algebra.factors import Factors, Lookup, powers, size_of
 from kgfe.discriminator.algebra.quantity import unit_rule
 from kgfe.discriminator.algebra.tolerances import MAX_WEIGHT, is_decimal, is_period, near
+from kgfe.discriminator.algebra.window_units import DURATION
 from kgfe.formula import Call, Node, call
 
 ROUGH = 0.15
@@ -20,7 +21,7 @@ MIN_PERCENTAGE = 5
 """A ratio that is compared with at least this much is taken to be in percent."""
 TEMPERATURE_CONSTANTS = (1.8, 5 / 9, 32, 160 / 9, 273.15, 459.67)
 KEEPS_UNIT = ("sum", "difference", "average", "magnitude", "choice", "spread")
-READS_ROWS = ("group_typical", "earlier_value")
+READS_ROWS = ("group_typical", "earlier_value", "window_typical", "window_extreme", "window_value")
 """Unit rules whose result has the first operand's unit. The other operands only pick rows."""
 
 

@@ -2,8 +2,17 @@
 
 from collections.abc import Sequence
 
-from kgfe.discriminator.algebra.quantity import CLOCK, FLAG, UNKNOWN, Quantity, amount, role_of
+from kgfe.discriminator.algebra.quantity import (
+    CLOCK,
+    FLAG,
+    UNKNOWN,
+    Quantity,
+    amount,
+    role_of,
+    unit_rule,
+)
 from kgfe.discriminator.algebra.step import AS_AMOUNT, INTERVAL, Step, transformed, weighted
+from kgfe.discriminator.algebra.window_units import WINDOW_RATES, window_unit
 from kgfe.formula import Call, Constant
 from kgfe.knowledge.units import DIMENSIONLESS
 
@@ -19,6 +28,12 @@ def difference(step: Step) -> Quantity:
         case (clock, Call("%", (same, Constant(100)))) if clock == same:
             if step.operands[0].origin == CLOCK:  # Its hours, times 100.
                 return amount(DIMENSIONLESS)
+        case (Call(name, (value, _)) as outer, Call(other, (same, _)) as inner):
+            is_nested = (name, value) == (other, same) and unit_rule(outer) in WINDOW_RATES
+            earlier = is_nested and window_unit(outer, step.table.grounding, less=inner)
+            if earlier and step.known:  # The total over the earlier part of the longer window.
+                whole, window = step.operands[0], window_unit(outer, step.table.grounding)
+                return whole.bare()._replace(measure=whole.measure * (window or earlier) / earlier)
     return _combined(step, [1.0, -1.0])
 
 
@@ -109,6 +124,7 @@ def _combined(step: Step, coefficients: Sequence[float]) -> Quantity:
     common = common._replace(
         role=role_of(common.measure) if common.role == "flag" else common.role,
         extensive=all(operands[i].extensive for i in varying),
+        accrues=all(operands[i].accrues for i in varying),
     )
     if common.origin == "Pressure" and not all(operands[i].weight for i in varying):
         return common.difference()  # The other term may be the atmosphere, so the zero is unknown.

@@ -6,7 +6,7 @@ from inspect import getmembers, getmodule, isfunction
 
 import numpy as np
 
-from kgfe.discriminator.algebra import aggregates, products, sums
+from kgfe.discriminator.algebra import aggregates, conditions, products, sums, windows
 from kgfe.discriminator.algebra.coefficients import Coefficients, is_linear
 from kgfe.discriminator.algebra.column_quantities import ColumnQuantities
 from kgfe.discriminator.algebra.constants import checked
@@ -20,7 +20,7 @@ from kgfe.knowledge.columns import Grounding
 
 UNIT_RULES: dict[str, Callable[[Step], Quantity]] = {
     name.removesuffix("_"): rule
-    for module in (sums, products, aggregates)
+    for module in (sums, products, aggregates, conditions, windows)
     for name, rule in getmembers(module, isfunction)
     if getmodule(rule) is module and not name.startswith("_")
 }
@@ -71,6 +71,9 @@ class Algebra:
             return _folded(node, operands)
         if inner := _plus_one(node):
             return self.quantity(call("log1p", inner))
+        if all(q.scale == "constant" for q in operands) and _is_arithmetic(node):
+            below = [fault for operand in operands for fault in operand.faults]
+            return conditions.CHOSEN_CONSTANT._replace(columns=columns, faults=tuple(below))
         step = Step(self.table, node, operands, self.quantity)
         below = [fault for operand in operands for fault in operand.faults]
         for i, operand in enumerate(operands):
@@ -115,6 +118,12 @@ def _plus_one(node: Call) -> Node | None:
         case Call(operator, (Call("+", (Constant(1.0), x) | (x, Constant(1.0))),)):
             return x if unit_rule(node) == "logarithm" and operator != "log1p" else None
     return None
+
+
+def _is_arithmetic(node: Call) -> bool:
+    rule = UNIT_RULES[OPERATORS[node.operator].unit_rule]
+    is_test = rule in (sums.comparison, sums.equality, sums.presence)
+    return getmodule(rule) in (sums, products) and not is_test
 
 
 def _may_undo(node: Call, operands: list[Quantity], pending: Quantity) -> bool:
