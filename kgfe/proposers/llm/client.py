@@ -63,7 +63,7 @@ class ModelSettings(BaseModel):
 
     # The search
     features_per_call: int = Field(8, ge=1, le=50)
-    max_operators: PositiveInt = 5
+    max_operators: PositiveInt = 15
     constants: bool = True
     retrieval: bool = True
     blind: bool = False

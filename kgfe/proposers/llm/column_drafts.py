@@ -17,8 +17,8 @@ from kgfe.knowledge.retrieval import count_tokens
 from kgfe.proposers.llm.client import ModelError, read_settings
 from kgfe.proposers.llm.column_statistics import summary
 from kgfe.proposers.llm.conversation import Conversation
-from kgfe.proposers.llm.grammar import Schema, array, choice, record
 from kgfe.proposers.llm.replies import objects_with
+from kgfe.proposers.llm.schema import Schema, array, choice, record
 from kgfe.proposers.llm.text import one_line, prefix_within, render
 from kgfe.tables.dtypes import with_dates, with_numbers
 from kgfe.tables.frames import as_frame

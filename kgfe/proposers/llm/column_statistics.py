@@ -1,4 +1,4 @@
-"""All that a model learns of a column's values. Nothing else in a prompt comes from the rows."""
+"""All that a model learns of a column's values."""
 
 import math
 
@@ -8,6 +8,7 @@ from kgfe.formula import MIN_GROUP_ROWS, Keys, Numbers
 from kgfe.proposers.operands import common_labels
 from kgfe.scoring.rounding import rounded
 
+MIN_ROWS = 4 * MIN_GROUP_ROWS
 MIN_SHARE = 0.05
 MAX_CATEGORIES = 6
 MAX_LABEL_LENGTH = 30
@@ -16,7 +17,7 @@ MAX_LABEL_LENGTH = 30
 def quartiles(values: Numbers) -> list[float | None]:
     """Rounded quartiles, with None for one that would reveal an extreme or a few rows' value."""
     known = values[~np.isnan(values)]
-    if len(known) < 4 * MIN_GROUP_ROWS:
+    if len(known) < MIN_ROWS:
         return []
     with np.errstate(all="ignore"):
         exact = np.quantile(known, [0.25, 0.5, 0.75])

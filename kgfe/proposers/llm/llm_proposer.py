@@ -9,9 +9,10 @@ from kgfe.errors import FormulaError, InputError
 from kgfe.formula import Call, Column, Node, canonical, columns_of, parse
 from kgfe.proposers.llm.client import ModelSettings, Reply, read_settings
 from kgfe.proposers.llm.conversation import Conversation
-from kgfe.proposers.llm.grammar import Grammar, signature
+from kgfe.proposers.llm.grammar import Grammar
 from kgfe.proposers.llm.prompting import IMPORTED, Feedback, PromptBuilder
 from kgfe.proposers.llm.replies import ReplyReader, Suggestion
+from kgfe.proposers.llm.schema import signature
 from kgfe.proposers.llm.table_description import TableDescription
 from kgfe.proposers.llm.traces import trace
 from kgfe.proposers.protocol import Outcome, Proposal, Proposer, SearchContext
@@ -36,9 +37,9 @@ class ModelProposer(Proposer):
         self.table = table = TableDescription(context, settings)
         self.builder = PromptBuilder(table, settings)
         numeric = {name: table.holds_numbers(name) for name in table.aliases}
-        aliased = {table.aliases[name]: holds for name, holds in numeric.items()}
-        self.reader = ReplyReader(Grammar(aliased, context.operators, settings.max_operators))
-        self.imported = self._imported_examples(Grammar(numeric, context.operators))
+        self.reader = ReplyReader(table.grammar(settings.max_operators))
+        links = context.grounding.links
+        self.imported = self._imported_examples(Grammar(numeric, context.operators, links=links))
         self.feedback = Feedback(self.name, table, [*self.imported, *self._random_examples()])
         self.counts: Counter[str] = Counter()
         self.outcomes: list[Outcome] = []
@@ -112,7 +113,7 @@ class ModelProposer(Proposer):
 
     def _imported_examples(self, grammar: Grammar) -> list[Node]:
         """Parse the user's examples, which are candidates too. Skip those on a withheld column."""
-        nodes, withheld = [], set(self.context.grounding.columns) - set(self.context.columns)
+        nodes, withheld = [], set(self.table.grounding.columns) - set(self.table.columns)
         for text in self.settings.examples:
             try:
                 node = parse(text)
@@ -133,11 +134,13 @@ class ModelProposer(Proposer):
 
         def draw(order: int) -> Node:
             if not order:
-                return Column(columns[random.integers(len(columns))])
+                return Column(columns[int(random.integers(len(columns)))])
             name = numeric[random.integers(len(numeric))]
             return Call(name, tuple(draw(int(random.integers(order))) for _ in signature(name)))
 
-        drawn = dict.fromkeys(canonical(draw(2)) for _ in range(4 * count if numeric else 0))
+        drawn = dict.fromkeys(
+            canonical(draw(2)) for _ in range(4 * count if numeric and columns else 0)
+        )
         return [self.table.unaliased(node) for node in drawn][:count]
 
 

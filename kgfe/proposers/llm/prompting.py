@@ -8,10 +8,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from kgfe.errors import InputError
-from kgfe.formula import OPERATORS, Call, Constant, Node, operators_of, to_crpn
+from kgfe.formula import (
+    OPERATORS,
+    Call,
+    Constant,
+    Node,
+    columns_of,
+    is_window,
+    operators_of,
+    to_crpn,
+)
+from kgfe.formula.operators import Windowed
 from kgfe.knowledge.retrieval import count_tokens
 from kgfe.proposers.llm.client import ModelSettings
-from kgfe.proposers.llm.grammar import SLOTS, Schema, Vocabulary, offered, reply_schema, signature
+from kgfe.proposers.llm.schema import SLOTS, Schema, offered, reply_schema, signature
 from kgfe.proposers.llm.table_description import ColumnPage, TableDescription
 from kgfe.proposers.llm.text import one_line, render
 from kgfe.proposers.protocol import Outcome
@@ -24,6 +34,11 @@ MIN_PAGE = 250
 BEST = 10
 REJECTIONS = 4
 RECENT = 12
+FAMILIAR = (
+    "+ - * / % ** > >= < <= == != abs sqrt log log1p log10 exp sin cos neg reciprocal not "
+    "is_missing year month day weekday hour day_of_year"
+)
+"""The operators that a prompt lists without explaining them."""
 IMPORTED = "imported"
 REASONS = {
     "undefined": "It is constant, or undefined in too many rows.",
@@ -37,7 +52,7 @@ class PromptBuilder:
         self.context, self.settings = table.context, settings
         self.reply_tokens = TOKENS_PER_FEATURE * settings.features_per_call
         self.feedback_tokens = int(FEEDBACK_SHARE * min(settings.context, 6_000))
-        blank = ColumnPage([], [], [], Vocabulary(*[["x"]] * 5))
+        blank = ColumnPage([], [], [], table.vocabulary(table.columns), [])
         fixed = count_tokens(self._text(blank, {}, 1)) + HEADINGS
         room = settings.context - self.reply_tokens - self.feedback_tokens - fixed
         if room < MIN_PAGE:
@@ -53,12 +68,13 @@ class PromptBuilder:
     def request(self, round: int, feedback: Mapping[str, Sequence[str]]) -> tuple[str, Schema]:
         page, settings = self.pages[round % len(self.pages)], self.settings
         schema = reply_schema(
-            self.operators(page), page.vocabulary, settings.features_per_call, settings.constants
+            self.context.operators, page.vocabulary, settings.features_per_call, settings.constants
         )
         return self._text(page, feedback, round + 1), schema
 
     def _text(self, page: ColumnPage, feedback: Mapping[str, Sequence[str]], turn: int) -> str:
-        context, settings = self.context, self.settings
+        context, settings, operators = self.context, self.settings, self.operators(page)
+        windowed = [name for name in operators if isinstance(OPERATORS[name], Windowed)]
         return render(
             "propose",
             description="" if settings.blind else one_line(context.description, 600),
@@ -66,8 +82,10 @@ class PromptBuilder:
             classifies=bool(context.sample.target.classes),
             linear=context.linear,
             page=page,
-            operators=[_explained(name) for name in self.operators(page)],
-            example=json.dumps(_example(self.operators(page))),
+            operators=[_explained(name) for name in operators if name not in windowed],
+            windowed=list(map(_explained, windowed)),
+            lists=any(not signature(name).islower() for name in operators),
+            example=json.dumps(_example(operators)),
             count=settings.features_per_call,
             max_operators=settings.max_operators,
             constants=settings.constants,
@@ -77,8 +95,12 @@ class PromptBuilder:
 
 
 def _explained(name: str) -> str:
-    slots = SLOTS[: len(signature(name))]
-    return f"{name} ({OPERATORS[name].words.format(*slots, all=' and '.join(slots))})"
+    if name in FAMILIAR.split():
+        return name
+    letters = zip(SLOTS, signature(name), strict=False)
+    slots = [f"the list {slot}" if sort.isupper() else slot for slot, sort in letters]
+    words = OPERATORS[name].words.format(*slots, all=" and ".join(slots), rest=slots[-1])
+    return f"{name} ({words})"
 
 
 def _example(operators: list[str]) -> dict[str, Any]:
@@ -108,6 +130,8 @@ class Feedback:
 
     def observe(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
+            if not self.table.aliases.keys() >= {*columns_of(outcome.proposal.formula)}:
+                continue  # Another proposer may read a column that is not to be sent.
             if outcome.score is not None:
                 self.scores[self._shown(outcome)] = outcome.score
             elif outcome.agent == self.agent and outcome.fate != "not selected":
@@ -135,7 +159,7 @@ class Feedback:
         """The formula as proposed, since the loop may have clipped it at values from the rows."""
         node = outcome.proposal.formula
         from_no_rows = outcome.agent.startswith("llm:") or outcome.agent == IMPORTED
-        return self._postfix(node if from_no_rows or outcome.proposal.favoured else _masked(node))
+        return self._postfix(node if from_no_rows else _masked(node, outcome.proposal.favoured))
 
     def _reason(self, outcome: Outcome) -> str:
         verdict = outcome.verdict
@@ -149,11 +173,15 @@ class Feedback:
         return one_line(f"{verdict.rule}: {verdict.reason}", 220)
 
 
-def _masked(node: Node) -> Node:
-    """Replace each constant with "?", since other proposers take theirs from the rows."""
+def _masked(node: Node, from_graph: bool) -> Node:
+    """Replace with "?" each constant that may come from the rows. A window's length stays."""
     if isinstance(node, Call):
-        return Call(node.operator, tuple(map(_masked, node.args)))
-    return Constant("?") if isinstance(node, Constant) else node
+        hidden = len(node.args[:1] if is_window(node) else node.args)
+        args = [_masked(arg, from_graph) for arg in node.args[:hidden]]
+        return Call(node.operator, (*args, *node.args[hidden:]))
+    if isinstance(node, Constant) and (isinstance(node.value, str) or not from_graph):
+        return Constant("?")
+    return node
 
 
 def _within(lines: list[str], budget: float) -> list[str]:

@@ -8,9 +8,10 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from kgfe.errors import FormulaError
-from kgfe.formula import Column, Node, parse
+from kgfe.formula import Column, Node, parse, to_infix
 from kgfe.formula.spellings import spell
-from kgfe.proposers.llm.grammar import Grammar, from_tree
+from kgfe.proposers.llm.grammar import Grammar
+from kgfe.proposers.llm.schema import from_tree
 from kgfe.proposers.llm.text import one_line
 
 MAX_FEATURES = 60
@@ -89,9 +90,10 @@ class ReplyReader:
         node = None
         try:
             node = self._parse(written) if isinstance(written, str) else from_tree(written)
+            written = to_infix(node) if isinstance(written, dict) else written
             self.grammar.check(node)
         except FormulaError as error:
-            return Suggestion(_shown(written), node, one_line(error, 120))
+            return Suggestion(_shown(written), node, one_line(error, 240))
         return Suggestion(_shown(written), node)
 
     def _parse(self, text: str) -> Node:

@@ -1,19 +1,22 @@
 """Describes a table to a model, a page of columns at a time, with facts from the graph."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from kgfe.discriminator.judge import Discriminator
 from kgfe.engine.design import as_typed
 from kgfe.formula import OPERATORS, Column, Keys, Node, call, columns_of, substitute
 from kgfe.formula.arrays import Numbers, as_keys
+from kgfe.formula.links import ALL
 from kgfe.formula.operators import Key
 from kgfe.knowledge.graph import Rule
 from kgfe.knowledge.retrieval import Fact, Retriever, count_tokens
 from kgfe.proposers.llm.client import ModelSettings
 from kgfe.proposers.llm.column_statistics import common_categories, summary
-from kgfe.proposers.llm.grammar import Vocabulary
+from kgfe.proposers.llm.grammar import Grammar
+from kgfe.proposers.llm.related_tables import RelatedDescription
+from kgfe.proposers.llm.schema import Vocabulary
 from kgfe.proposers.llm.text import one_line, prefix_within
 from kgfe.proposers.protocol import SearchContext
 
@@ -33,6 +36,8 @@ class ColumnPage:
     formulas: list[str]
     rules: list[str]
     vocabulary: Vocabulary
+    tables: list[str]
+    """How each related table with a column on the page joins the main one."""
 
 
 class TableDescription:
@@ -42,8 +47,16 @@ class TableDescription:
         known = [*context.columns, *context.barred]
         self.aliases = {name: f"x{i}" if self.blind else name for i, name in enumerate(known, 1)}
         """What the model calls each column."""
+        self.grounding = context.grounding.merged
+        self.related = RelatedDescription(context, self._readable(context.related), self.blind)
+        self.aliases |= self.related.aliases
         self._groups = any(OPERATORS[name].takes(Key) for name in context.operators)
-        self.columns = [name for name in context.columns if self._is_usable(name)]
+        self.columns = list(filter(self._is_usable, [*context.columns, *self.related.aliases]))
+
+    def grammar(self, max_operators: int) -> Grammar:
+        """For replies, which call columns and tables by their aliases."""
+        numeric = {alias: self.holds_numbers(name) for name, alias in self.aliases.items()}
+        return Grammar(numeric, self.context.operators, max_operators, self.related.links)
 
     def aliased(self, node: Node) -> Node:
         return substitute(node, {name: Column(alias) for name, alias in self.aliases.items()})
@@ -53,12 +66,12 @@ class TableDescription:
 
     def holds_numbers(self, name: str) -> bool:
         """Codes count as numbers only where no operator takes a category."""
-        if not isinstance(as_typed(self.context.operands.table, name), Keys):
+        if not isinstance(values := self._cells(name), Keys):
             return True
-        labels = self.context.operands.table.keys(name).labels
-        return not self._groups and all(label.isdecimal() for label in labels)
+        return not self._groups and all(label.isdecimal() for label in values.labels)
 
     def pages(self, budget: int) -> list[ColumnPage]:
+        budget -= sum(count_tokens(line) + 2 for line in self._tables(self.columns))
         room = int(budget * COLUMNS_SHARE) if self.retrieves else budget
         lines = {name: self._line(name) for name in self.columns}
         least = room // MAX_COLUMNS
@@ -72,7 +85,9 @@ class TableDescription:
             columns = ["; ".join([lines[n], *_inline_facts(facts.get(n, ()))]) for n in shown]
             formulas = [fact.text for fact in told if fact.kind == "formula"]
             rules = [fact.text for fact in told if fact.kind in ("rule", "unit rule")]
-            pages.append(ColumnPage(columns, formulas, rules, self._vocabulary(shown)))
+            pages.append(
+                ColumnPage(columns, formulas, rules, self.vocabulary(shown), self._tables(shown))
+            )
         return pages
 
     def _paginate(self, costs: dict[str, int], room: int) -> Iterator[set[str]]:
@@ -93,21 +108,49 @@ class TableDescription:
             yield {*anchors, *page}
             start += len(page) or 1
 
+    def _tables(self, shown: list[str]) -> list[str]:
+        return self.related.lines(
+            shown, {name: self.aliases[name] for name in self.context.columns}
+        )
+
+    def _readable(self, names: tuple[str, ...]) -> list[str]:
+        """The related columns that may be sent: no identifier, and none that the reasoner bars."""
+        if not names:
+            return []
+        names = tuple(
+            n for n in names if self.grounding.columns[n].role not in ("identifier", "unknown")
+        )
+        verdicts = self._discriminator.judge(list(map(Column, names)))
+        return [name for name, verdict in zip(names, verdicts, strict=True) if verdict.accepted]
+
     def _is_usable(self, name: str) -> bool:
         nameable = self.blind or len(name) <= MAX_NAME_LENGTH
         return nameable and (self._groups or self.holds_numbers(name))
 
+    def _kind(self, name: str) -> str:
+        if name in self.related.aliases:
+            return self.related.kind(name)
+        return self.context.operands[Column(name)].kind
+
     def _sort(self, name: str) -> str:
-        kind = self.context.operands[Column(name)].kind
-        return {"key": "category", "time": "date", "flag": "flag"}.get(kind, "number")
+        return {"key": "category", "time": "date", "flag": "flag"}.get(self._kind(name), "number")
+
+    def _cells(self, name: str) -> Numbers | Keys:
+        if name in self.related.aliases:
+            return self.related.values[name]
+        return as_typed(self.context.operands.table, name)
 
     def _values(self, name: str) -> Numbers | Keys:
-        values = as_typed(self.context.operands.table, name)
+        values = self._cells(name)
         return as_keys(values) if self._sort(name) == "category" else values
 
+    def _tells_values(self, name: str) -> bool:
+        sorts = ("number",) if self.blind else ("number", "category")
+        return self._sort(name) in sorts and not self.related.is_target(name)
+
     def _line(self, name: str) -> str:
-        sort, description = self._sort(name), self.context.grounding.columns[name].description
-        told = sort == "number" or (sort == "category" and not self.blind)
+        sort, description = self._sort(name), self.grounding.columns[name].description
+        told = self._tells_values(name)
         parts = [
             "" if self.blind else one_line(description, MAX_DESCRIPTION).removesuffix("."),
             sort,
@@ -115,30 +158,39 @@ class TableDescription:
         ]
         return f"{self.aliases[name]}: " + "; ".join(filter(None, parts))
 
-    def _vocabulary(self, shown: list[str]) -> Vocabulary:
-        operands = {name: self.context.operands[Column(name)] for name in shown}
-        codes = [name for name in shown if operands[name].kind == "key"]
+    def vocabulary(self, shown: list[str]) -> Vocabulary:
+        events = list(filter(self.related.is_event, shown))
+        own = self._sorted([name for name in shown if name not in events])
+        inside = self._sorted(events) if events else None
+        return replace(own, events=inside, windows=self.related.windows())
+
+    def _sorted(self, shown: list[str]) -> Vocabulary:
+        codes = [name for name in shown if self._kind(name) == "key"]
         common = [
             label
-            for name in ([] if self.blind else codes)
+            for name in filter(self._tells_values, codes)
             for label in common_categories(as_keys(self._values(name)))
         ]
         sorts = (
             [n for n in shown if self.holds_numbers(n) and not (self._groups and n in codes)],
-            [n for n in shown if n in codes or operands[n].levels],
-            [n for n in shown if operands[n].kind == "time"],
-            [n for n in shown if operands[n].kind == "coordinate"],
+            shown,
+            [n for n in shown if self._kind(n) == "time"],
+            [n for n in shown if self._kind(n) == "coordinate"],
         )
         numbers, keys, dates, places = ([self.aliases[name] for name in each] for each in sorts)
         categories = list(dict.fromkeys(common))[:MAX_CATEGORIES]
         return Vocabulary(numbers, keys, dates, places, categories)
 
     @cached_property
+    def _discriminator(self) -> Discriminator:
+        """It enforces its verdicts in any line-up, and allows what the usable columns reveal."""
+        allowed = {self.grounding.columns[name].protected or "" for name in self.context.columns}
+        return Discriminator(self.grounding, "unverified", allowed - {""})
+
+    @cached_property
     def _retriever(self) -> Retriever:
-        """Finds the rules to quote by asking HermiT about each column's square and one bad sum."""
-        grounding, usable = self.context.grounding, set(self.columns)
-        allowed = {grounding.columns[name].protected or "" for name in usable} - {""}
-        judge = Discriminator(grounding, "unverified", allowed).judge
+        """Finds the rules to quote by asking HermiT about each column's square, and a few sums."""
+        grounding, usable, judge = self.grounding, set(self.columns), self._discriminator.judge
         instances = self.context.operands.inference.matcher.instances()
         known = [each for each in instances if usable.issuperset(columns_of(each[1]))]
         verdicts = judge([node for _, node in known])
@@ -150,6 +202,12 @@ class TableDescription:
 
         squares = broken([call("*", Column(name), Column(name)) for name in self.columns])
         rules = dict(zip(self.columns, squares, strict=True))
+        amounts = [
+            n for n in self.columns if self.related.is_event(n) and self._kind(n) == "amount"
+        ]
+        totals = broken([call("sum_over", Column(name), ALL) for name in amounts])
+        for name, found in zip(amounts, totals, strict=True):
+            rules[name] = list(dict.fromkeys(rules[name] + found))
         return Retriever(grounding, formulas, rules, *broken(self._mismatched_sum()))
 
     def _mismatched_sum(self) -> list[Node]:
@@ -157,8 +215,7 @@ class TableDescription:
         by_dimension = {
             unit.dimension: Column(name)
             for name in self.columns
-            if (unit := self.context.grounding.columns[name].unit)
-            and self.context.operands[Column(name)].kind == "amount"
+            if (unit := self.grounding.columns[name].unit) and self._kind(name) == "amount"
         }
         unlike = list(by_dimension.values())[:2]
         return [call("+", *unlike)] if len(unlike) == 2 else []

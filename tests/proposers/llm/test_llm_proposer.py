@@ -184,7 +184,7 @@ def test_febp_reaches_200_candidates_within_40_calls(serve, fit):
 def test_febp_has_nine_operators_and_imports_examples(serve, fit):
     chat = serve(["abs(waist)", "log(waist)"], "")
     fitted = fit(chat.model(examples=["weight / (height * height)"]), agents="febp")
-    forms = schema_of(chat.requests[0])["$defs"]["f1"]["anyOf"]
+    forms = schema_of(chat.requests[0])["$defs"]["formula"]["anyOf"]
     assert sum(len(form["properties"]["op"]["enum"]) for form in forms) == 9
     assert list(fitted.candidates_.agent) == ["imported", "llm:m"]
     assert section(chat.prompts[1], "The best")[-1].startswith("weight height height * /")

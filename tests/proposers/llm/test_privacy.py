@@ -43,11 +43,9 @@ def test_planted_values_never_leave(serve, fit, people, agents):
     assert len(chat.requests) == 3 and "quartiles" in sent
     for planted in "987", "Zanzibar", "Quixote", "13.5", "246", "Timbuktu", "seen ", "7700":
         assert planted not in re.sub(r"score \S+", "", sent)
-    assert (
-        "patient_id" not in sent
-        and "fee" not in sent
-        and "clip" not in sent.replace('\\"?\\" clip', "")
-    )
+    assert "patient_id" not in sent and "fee" not in sent
+    feedback = " ".join(prompt.partition("postfix")[2] for prompt in chat.prompts)
+    assert "clip" not in feedback.replace('"?" clip', "")
 
 
 @given(
