@@ -84,17 +84,17 @@ class Events:
                 found = self._whole
                 for name in wanted.difference(found.tables):
                     found.tables[name] = self.read(self.cells(name).to_frame())
-            elif len(wanted) == 1:
-                positions = self._items.get(items[0], np.arange(0))
-                found = self._at(positions, self.read(self.cells(items[0]).to_frame()))
+            elif len(items) == 1:
+                positions, frame = self._items.get(items[0], np.arange(0)), self.cells(items[0])
+                others = self._cells_at(positions, wanted.difference(items))
+                found = self._at(positions, self.read(frame.to_frame().assign(**others)))
             else:
                 found = self._joined(items, sorted(wanted.difference(items)))
             self._streams[wanted] = found
         return self._streams[wanted]
 
     def _is_item(self, name: str) -> bool:
-        own = name.partition(".")[2]
-        return self.link.long is not None and (own not in self.frame or own in self.link.long)
+        return self.link.is_item(name.partition(".")[2])
 
     @cached_property
     def _items(self) -> dict[str, Rows]:
@@ -121,9 +121,10 @@ class Events:
             means[item] = values.groupby(moments, sort=False).mean()
         frame = pd.concat(means, axis=1, join="inner")
         positions = frame.index.to_numpy(np.intp)
-        for name in others:
-            frame[name] = self.cells(name).take(self.timeline.order[positions]).array
-        return self._at(positions, Table(frame))
+        return self._at(positions, Table(frame.assign(**self._cells_at(positions, others))))
+
+    def _cells_at(self, positions: Rows, names: Iterable[str]) -> dict[str, Any]:
+        return {name: self.cells(name).take(self.timeline.order[positions]).array for name in names}
 
 
 class _Chunk(Table):

@@ -89,7 +89,8 @@ def _factorized(frame: pd.DataFrame, names: Sequence[str]) -> tuple[Rows, pd.Ind
     for name in names:
         codes, keys = pd.factorize(frame[name])
         keys = pd.Index(keys.tolist()) if keys.dtype in (object, "category") else keys
-        if _kind(keys) == "text" and not (trimmed := keys.str.strip()).equals(keys):
+        trimmed = keys.str.strip() if _kind(keys) == "text" else None
+        if trimmed is not None and ("" in keys or not trimmed.equals(keys)):
             merged, keys = pd.factorize(trimmed.where(trimmed != ""))
             codes = np.append(merged, -1)[codes]
         parts.append((codes, pd.to_datetime(keys) if _kind(keys) == "dates" else keys))

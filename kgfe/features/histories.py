@@ -171,7 +171,8 @@ def columns_read(name: str, inputs: Iterable[str]) -> list[str]:
 
 
 def _no_events(name: str, link: Link, inputs: Mapping[str, Input]) -> pd.DataFrame:
-    names = [*link.keys, *filter(None, [link.time]), *(link.long or columns_read(name, inputs))]
+    read = [each for each in columns_read(name, inputs) if not link.is_item(each)]
+    names = [*link.keys, *filter(None, [link.time]), *(link.long or ()), *read]
     return pd.DataFrame(columns=list(dict.fromkeys(names)))
 
 

@@ -17,7 +17,7 @@ from kgfe.features.input_columns import Input, learn_input
 from kgfe.formula import Table
 from kgfe.formula.links import Link, Span
 from kgfe.tables.dates import numeric_format
-from kgfe.tables.frames import as_frame
+from kgfe.tables.frames import as_frame, in_memory, names_of
 
 TABLE_NAME = re.compile(r"[^\W\d]\w*")
 SECONDS_A_DAY = 86_400.0
@@ -106,10 +106,12 @@ def link_of(
     long = _names(related.long)
     if related.long is not None and len(set(long)) != 2:
         raise InputError(f"The `long` of {name!r} names two columns: the item, and its value.")
+    own = names_of(in_memory(related.data)) if long else []
     link = Link(
         tuple(map(str, pairs)),
         tuple(map(str, pairs.values())),
         long=(long[0], long[1]) if long else None,
+        plain=tuple(name for name in own if name not in long),
         lookup=related.time is None and not related.all_known,
     )
     require(link.on, main, "The main table")

@@ -73,6 +73,8 @@ class Link:
     """The main table's time column. A row sees only events strictly before it."""
     long: tuple[str, str] | None = None
     """The column that names a measurement, and the one that holds it."""
+    plain: tuple[str, ...] = ()
+    """The other columns of a long table. Every name that is not among them is an item."""
     delay: str | float | None = None
     lookup: bool = False
     """Whether a key has at most one row, whose columns formulas read with no window."""
@@ -85,6 +87,10 @@ class Link:
     target: str | None = None
     """A column that is known only once `horizon` has passed since its row's time."""
     horizon: str | float | None = None
+
+    def is_item(self, name: str) -> bool:
+        """Takes a name without the table's in front."""
+        return self.long is not None and name not in self.plain
 
     def length(self, span: Span) -> float:
         """A span in the unit of the table's times. A month has its mean length."""

@@ -42,6 +42,12 @@ def read_window(node: Call, links: Mapping[str, Link]) -> Window:
     if lengths and not isinstance(lengths[0], Constant):
         raise _refusal(node, 'its window must be a constant, such as "90 days"')
     link, span = links[table], Span.of(getattr(lengths[0], "value", None) if lengths else ALL)
+    own = [name.partition(".")[2] for name in names]
+    others = [
+        name for name in own if not link.is_item(name) and name not in (*link.keys, link.time)
+    ]
+    if others and sum(map(link.is_item, own)) > 1:
+        raise _refusal(node, f"each item has its own {others[0]}, so that goes with one item only")
     window = Window(table, span, node.operator == "value_ago", f"{table}.{link.target}" in names)
     rule = OPERATORS[node.operator].unit_rule.removeprefix("window_")
     if link.time is None and (span.unit != "all" or rule not in TIMELESS):
