@@ -310,19 +310,24 @@ class FeatureSet(TransformerMixin, BaseEstimator):
             reading=self.reading_,
         )
 
-    def to_sql(self, dialect: str = "duckdb", table: str = "data") -> str:
-        """A query that gives every column of `table`, then the new ones."""
+    def to_sql(
+        self, dialect: str = "duckdb", table: str = "data", related: Mapping[str, str] | None = None
+    ) -> str:
+        """A query that gives every column of `table`, then the new ones.
+
+        Related tables go by their names, unless `related` maps those to others in the database.
+        """
         from kgfe.features.export.sql import to_sql
 
         self._check_fitted()
-        return to_sql(self.state_, self.table_columns_, dialect, table)
+        return to_sql(self.state_, self.table_columns_, self.columns_, dialect, table, related)
 
     def to_python(self) -> str:
-        """A module whose `add_features(data)` needs pandas and NumPy, and not kgfe."""
+        """A module whose `add_features(data, related)` needs pandas and NumPy, and not kgfe."""
         from kgfe.features.export.python import to_python
 
         self._check_fitted()
-        return to_python(self.state_)
+        return to_python(self.state_, self.columns_)
 
     def _check_fitted(self) -> None:
         if not hasattr(self, "state_"):

@@ -105,7 +105,8 @@ class FittedState:
         events: RelatedTables | None = None,
     ) -> Evaluator:
         evaluate = Evaluator(self.table(frame, events), self.statistics, supervision=supervision)
-        probes = [node for name in self.coverage for node in coverage.probes(name, self.links)]
+        watched = coverage.watched(self.formulas.values(), self.links)
+        probes = [node for name in watched for node in coverage.probes(name, self.links)]
         evaluate.prepare([*self.formulas.values(), *probes])
         counts = Counter(node for formula in self.formulas.values() for node in walk(formula))
         evaluate.worth_keeping = {node for node, count in counts.items() if count > 1}

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from joblib import effective_n_jobs
 
@@ -199,15 +198,20 @@ def _with_own_rows(
         parts[at] = part.assign(**{link.time: times}).dropna(subset=link.time)
     if len(parts) < 2:
         return parts[0].reindex(columns=names) if parts else pd.DataFrame(columns=names)
+    return once_each(pd.concat(parts, keys=[False, True]), link)
+
+
+def once_each(rows: pd.DataFrame, link: Link) -> pd.DataFrame:
+    """Of an earlier row and a new one that are the same, keeps the new one, with a known target.
+
+    The first level of the index says whether a row is new.
+    """
+    is_new, rows = rows.index.get_level_values(0).to_numpy(), rows.reset_index(drop=True)
     same = [*link.keys, link.time]
-    if any(part.duplicated(same).any() for part in parts):
-        same = [name for name in names if name != link.target]
-    both = pd.concat(parts, ignore_index=True)
-    row, is_new = (
-        both.groupby(same, dropna=False, sort=False).ngroup(),
-        np.arange(len(both)) >= len(parts[0]),
-    )
+    if any(rows[is_new == part].duplicated(same).any() for part in (False, True)):
+        same = [name for name in rows if name != link.target]
+    row = rows.groupby(same, dropna=False, sort=False).ngroup()
     copy = row.groupby([row, is_new]).cumcount()
-    if link.target in both:
-        both[link.target] = both[link.target].groupby([row, copy]).ffill()
-    return both[~pd.concat([row, copy], axis=1).duplicated(keep="last").to_numpy()]
+    if link.target in rows:
+        rows[link.target] = rows[link.target].groupby([row, copy]).ffill()
+    return rows[~pd.concat([row, copy], axis=1).duplicated(keep="last").to_numpy()]

@@ -2,11 +2,13 @@ import os
 import shutil
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from features.routes import in_duckdb, in_postgres, in_python, in_spark, same
 
 ROWS = 240
 
@@ -81,6 +83,12 @@ FORMULAS = [
     *calls("frequency", "k", "i", "code", "flag", "day", "a > 0", "cross(flag, j)", "lat"),
     *calls("category", "k", "i", "code", "flag", "day", "weekday(t)"),
     *calls("year month day weekday hour day_of_year elapsed", "t", "local"),
+    *calls("time_of_day", "t", "local", "spelt"),
+    *calls("coalesce and or", "a, b", "a, i, flag", "a > 0, 2"),
+    *calls("if", "a, b, j", "flag, 1, 0", "k == 'North', a, -1"),
+    *calls("only_if", "a, b", "j, a > b"),
+    *calls("not", "a", "flag", "and(a, not(b))"),
+    *calls("in", "k, 'North', 'it''s'", "j, 1, -2", "code, 2.5, j", "flag, 1", "2, j, code"),
     *calls("hour", "iso", "offset", "spelt", "fixed", "local + 0.5"),
     *calls("month elapsed", "compact"),
     *calls("is_missing", "k", "t", "wait", "flag"),
@@ -138,3 +146,43 @@ def postgres():
                 yield db
         finally:
             run("pg_ctl", "stop", "-m", "immediate")
+
+
+@pytest.fixture(scope="session")
+def spark(tmp_path_factory):
+    settings = {
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.ui.enabled": "false",
+        "spark.sql.session.timeZone": "Europe/Berlin",
+        "spark.sql.shuffle.partitions": "2",
+        "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("spark")),
+    }
+    builder = pytest.importorskip("pyspark.sql").SparkSession.builder
+    with builder.master("local[1]").config(map=settings).getOrCreate() as session:
+        yield session
+
+
+@pytest.fixture(params=["python", "duckdb", "postgres", "spark"])
+def exported(request, tmp_path):
+    """Runs a set's exported code on a frame and its related tables."""
+    if request.param == "postgres":
+        return partial(in_postgres, request.getfixturevalue("postgres"))
+    if request.param == "spark":
+        return partial(in_spark, request.getfixturevalue("spark"), tmp_path)
+    return {"python": in_python, "duckdb": in_duckdb}[request.param]
+
+
+@pytest.fixture
+def round_trip(exported):
+    """Checks that the exported code gives what `compute` gives."""
+
+    def check(features, frame, related=None):
+        frame = frame.assign(row=range(len(frame)))
+        got = exported(features, frame, related).sort_values("row")
+        expected = features.compute(frame, related=related)
+        assert list(got) == [*frame, *expected]
+        wrong = [name for name in expected if not same(got[name], expected[name])]
+        assert not wrong, features.to_frame().set_index("name").formula[wrong].tolist()
+
+    return check

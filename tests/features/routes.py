@@ -29,34 +29,55 @@ def in_file(folder, features, frame, name="new.csv", **options):
     return pd.read_parquet(folder / "out.parquet")
 
 
-def in_python(features, frame):
+def in_python(features, frame, related=None):
     namespace = {}
     exec(features.to_python(), namespace)
-    return namespace["add_features"](frame)
+    return namespace["add_features"](frame, related)
 
 
-def in_duckdb(features, frame):
+def in_duckdb(features, frame, related=None):
     db = pytest.importorskip("duckdb").connect(config={"threads": 1})
     db.execute("SET TimeZone = 'Europe/Berlin'")
-    db.register("data", pa.Table.from_pandas(frame))
+    for name, table in {"data": frame, **(related or {})}.items():
+        db.register(name, pa.Table.from_pandas(table, preserve_index=False))
     return db.execute(features.to_sql()).df()
 
 
-def in_postgres(db, features, frame):
+def in_postgres(db, features, frame, related=None):
+    db.execute("SET TimeZone = 'Europe/Berlin'; SET jit = off")
+    for name, table in {"data": frame, **(related or {})}.items():
+        load_into_postgres(db, name, pa.Table.from_pandas(table, preserve_index=False))
+    result = db.execute(features.to_sql("postgres"))
+    return pd.DataFrame(result.fetchall(), columns=[each.name for each in result.description])
+
+
+def load_into_postgres(db, name, table):
     from psycopg import sql
 
-    table = pa.Table.from_pandas(frame)
+    name = sql.Identifier(name)
     columns = [
         sql.SQL("{} {}").format(sql.Identifier(field.name), sql.SQL(postgres_type(field.type)))
         for field in table.schema
     ]
-    db.execute("SET TimeZone = 'Europe/Berlin'; DROP TABLE IF EXISTS data")
-    db.execute(sql.SQL("CREATE TABLE data ({})").format(sql.SQL(", ").join(columns)))
-    with db.cursor().copy("COPY data FROM STDIN") as copy:
+    db.execute(sql.SQL("DROP TABLE IF EXISTS {}").format(name))
+    db.execute(sql.SQL("CREATE TABLE {} ({})").format(name, sql.SQL(", ").join(columns)))
+    with db.cursor().copy(sql.SQL("COPY {} FROM STDIN").format(name)) as copy:
         for row in table.to_pylist():
             copy.write_row(list(row.values()))
-    result = db.execute(features.to_sql("postgres"))
-    return pd.DataFrame(result.fetchall(), columns=[each.name for each in result.description])
+
+
+def in_spark(session, folder, features, frame, related=None):
+    """Parquet keeps timestamps with and without a zone apart."""
+    for name, table in {"data": frame, **(related or {})}.items():
+        waits = [column for column, dtype in table.dtypes.items() if dtype.kind == "m"]
+        seconds = {column: table[column].dt.total_seconds() for column in waits}
+        table.assign(**seconds).to_parquet(folder / name, index=False)
+        data = session.read.parquet(str(folder / name))
+        for column in waits:
+            data = data.withColumn(column, data[column].cast("long").cast("interval second"))
+        data.createOrReplaceTempView(name)
+    result = session.sql(features.to_sql("spark"))
+    return pd.DataFrame(result.collect(), columns=result.columns)
 
 
 def postgres_type(kind):

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 import sqlglot
-from features.routes import in_duckdb, in_postgres, in_python, same
+from features.routes import in_duckdb, in_python, same
 
 from kgfe import FeatureSet, KgfeError
 from kgfe.features.export.sql_dialects import DIALECTS
 from kgfe.formula import OPERATORS, Call, Column, call, walk
+from kgfe.formula.operators import Windowed
 
 HOSTILE = [
     "capital-gain", "NT-proBNP (g/L)", "a,b", "log", "N", "体重", "0", "a b", "a_b", "select",
@@ -18,56 +19,10 @@ HOSTILE = [
 ]  # fmt: skip
 
 
-@pytest.fixture(scope="module")
-def spark(tmp_path_factory):
-    settings = {
-        "spark.driver.host": "127.0.0.1",
-        "spark.driver.bindAddress": "127.0.0.1",
-        "spark.ui.enabled": "false",
-        "spark.sql.session.timeZone": "Europe/Berlin",
-        "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("spark")),
-    }
-    builder = pytest.importorskip("pyspark.sql").SparkSession.builder
-    with builder.master("local[1]").config(map=settings).getOrCreate() as session:
-        yield session
-
-
-def in_spark(session, folder, features, frame):
-    """Parquet keeps timestamps with and without a zone apart."""
-    waits = [name for name, dtype in frame.dtypes.items() if dtype.kind == "m"]
-    frame.assign(**{name: frame[name].dt.total_seconds() for name in waits}).to_parquet(
-        folder / "t"
-    )
-    data = session.read.parquet(str(folder / "t"))
-    for name in waits:
-        data = data.withColumn(name, data[name].cast("long").cast("interval second"))
-    data.createOrReplaceTempView("data")
-    result = session.sql(features.to_sql("spark"))
-    return pd.DataFrame(result.collect(), columns=result.columns)
-
-
-@pytest.fixture(params=["python", "duckdb", "postgres", "spark"])
-def round_trip(request, tmp_path):
-    def run(features, frame):
-        if request.param == "postgres":
-            return in_postgres(request.getfixturevalue("postgres"), features, frame)
-        if request.param == "spark":
-            return in_spark(request.getfixturevalue("spark"), tmp_path, features, frame)
-        return {"python": in_python, "duckdb": in_duckdb}[request.param](features, frame)
-
-    def check(features, frame):
-        frame = frame.assign(row=range(len(frame)))
-        got, expected = run(features, frame).sort_values("row"), features.compute(frame)
-        assert list(got) == [*frame, *expected]
-        wrong = [name for name in expected if not same(got[name], expected[name])]
-        assert not wrong, features.to_frame().set_index("name").formula[wrong].tolist()
-
-    return check
-
-
-def test_the_round_trip_covers_every_operator(everything):
+def test_the_round_trip_covers_every_operator_but_the_windows(everything):
     nodes = [node for feature in everything.features_ for node in walk(feature.formula)]
-    assert {node.operator for node in nodes if isinstance(node, Call)} == set(OPERATORS)
+    on_rows = {name for name, operator in OPERATORS.items() if not isinstance(operator, Windowed)}
+    assert {node.operator for node in nodes if isinstance(node, Call)} == on_rows
 
 
 def test_every_operator(round_trip, everything, later):

@@ -2,21 +2,25 @@
 
 import ast
 import builtins
-import inspect
 import keyword
-import math
 import re
-from collections.abc import Iterator
+from dataclasses import fields
 from typing import Any
 
+from kgfe.engine.masks import Entries
 from kgfe.features.export import runtime
+from kgfe.features.export.copying import copies, literal
+from kgfe.features.export.event_writer import EventWriter
 from kgfe.features.export.stamp import stamped
 from kgfe.features.export.writer import Writer
-from kgfe.features.feature import unique
+from kgfe.features.feature import name_for, unique
 from kgfe.features.fitted_state import FittedState
+from kgfe.features.histories import columns_read
 from kgfe.features.input_columns import Input
-from kgfe.formula import Operator, gives_keys
+from kgfe.formula import OPERATORS, Call, Column, Operator, gives_keys
+from kgfe.formula.links import ALL, Link, table_of
 from kgfe.formula.operators.declaration import Template
+from kgfe.formula.window_checks import read_window
 from kgfe.tables.dates import ISO, without_zone
 
 MODULE = '''"""Features exported by kgfe, with the statistics that were frozen at fit."""
@@ -26,40 +30,53 @@ import pandas as pd
 
 
 @np.errstate(all="ignore")
-def add_features(data):
-    """The columns of `data`, then the new ones. Undefined results are missing."""
+def add_features(data, related=None):
+    """The columns of `data`, then the new ones. Undefined results are missing.
+
+    `related` maps the name of each related table to its frame.
+    """
     data = data.rename(columns=str)
     new = {{}}
 {body}
     return pd.concat([data, pd.DataFrame(new, index=data.index)], axis=1, verify_integrity=True)
 {helpers}'''
-RESERVED = ["data", "new", "np", "pd", *runtime.FUNCTIONS, *keyword.kwlist, *dir(builtins)]
+RESERVED = [
+    "data",
+    "related",
+    "new",
+    "np",
+    "pd",
+    *runtime.FUNCTIONS,
+    *keyword.kwlist,
+    *dir(builtins),
+]
 
 
-def to_python(state: FittedState) -> str:
-    writer = PythonWriter(state)
+def to_python(state: FittedState, entries: Entries) -> str:
+    writer = MainWriter(state, entries)
     for name, formula in state.formulas.items():
         code = writer.feature(formula)
         if not (gives_keys(formula) or ast.unparse(code).startswith("finite(")):
             code = _call("finite", code)
         writer.lines.append(f"new[{name!r}] = {ast.unparse(code)}")
-    needed: dict[str, Any] = {}
-    _gather(ast.parse("\n".join(writer.lines)), runtime.FUNCTIONS, needed)
-    imports = "".join(sorted({*_imports(needed)}, key=lambda line: (line[0] == "f", line)))
+    imports, definitions = copies("\n".join(writer.lines), runtime.FUNCTIONS)
     module = MODULE.format(
-        imports=imports and f"{imports}\n",
+        imports="".join(f"{line}\n" for line in imports) + "\n" * bool(imports),
         body="\n".join(f"    {line}" for line in writer.lines),
-        helpers="".join(f"\n\n{text}\n" for text in _definitions(needed)),
+        helpers="".join(f"\n\n{text}\n" for text in definitions),
     )
     return stamped(module, state.formulas, "#")
 
 
 class PythonWriter(Writer[ast.expr]):
-    def __init__(self, state: FittedState) -> None:
+    """Writes on one frame. All the writers of a module share the lines of the `main` one."""
+
+    def __init__(self, state: FittedState, main: "PythonWriter | None" = None) -> None:
         super().__init__(state)
-        self.lines: list[str] = []
-        self.taken = list(RESERVED)
-        self._lists: dict[frozenset[str], ast.expr] = {}
+        self.frame: ast.expr = ast.Name("data")
+        self.lines: list[str] = main.lines if main else []
+        self.taken: list[str] = main.taken if main else list(RESERVED)
+        self._lists: dict[frozenset[str], ast.expr] = main._lists if main else {}
 
     def template(self, operator: Operator) -> Template:
         return operator.pandas
@@ -73,8 +90,11 @@ class PythonWriter(Writer[ast.expr]):
         self.lines.append(f"{self.taken[-1]} = {ast.unparse(code)}")
         return ast.Name(self.taken[-1])
 
+    def cells(self, name: str) -> ast.expr:
+        return self.fill("{frame}[{name}]", frame=self.frame, name=name)
+
     def read(self, name: str, how: str) -> ast.expr:
-        column, read = self.fill("data[{name}]", name=name), self.state.inputs[name]
+        column, read = self.cells(name), self.state.inputs[name]
         if read.legacy:
             return self._read_legacy(column, read, how)
         if read.kind == "date":
@@ -90,7 +110,7 @@ class PythonWriter(Writer[ast.expr]):
 
     def _words(self, words: frozenset[str]) -> ast.expr:
         if words not in self._lists:
-            self._lists[words] = self.bind(_literal(sorted(words)), "missing_words")
+            self._lists[words] = self.bind(literal(sorted(words)), "missing_words")
         return self._lists[words]
 
     def _read_legacy(self, column: ast.expr, read: Input, how: str) -> ast.expr:
@@ -106,11 +126,93 @@ class PythonWriter(Writer[ast.expr]):
 
     def constant(self, value: float | str | None, bare: bool) -> ast.expr:
         if bare or isinstance(value, float):
-            return _literal(value)
-        return self.fill("np.full(len(data), {x}, object)", x=value)
+            return literal(value)
+        return self.fill("np.full(len({frame}), {x}, object)", frame=self.frame, x=value)
 
     def pooled(self, keys: ast.expr, levels: list[str]) -> ast.expr:
         return _call("pooled", keys, levels)
+
+
+class RelatedWriter(EventWriter[ast.expr], PythonWriter):
+    """Writes on a related table, and matches its rows with those of the main one."""
+
+    def __init__(self, table: str, entries: Entries, main: PythonWriter) -> None:
+        super().__init__(table, entries, main.state, main)
+        link, stem = self.link, name_for(Column(table))
+        stated = {each.name: getattr(link, each.name) for each in fields(Link)}
+        stated = {name: value for name, value in stated.items() if value != getattr(Link, name)}
+        joined_by = self.bind(_call("Link", **stated), f"{stem}_link")
+        read = columns_read(table, self.state.reads)
+        names = [*(link.long or ()), *(name for name in read if not link.is_item(name))]
+        related, time = ast.Name("related"), f"{table}.{link.time}"
+        if link.own:
+            stacked = _call("with_earlier_rows", main.frame, related, table, joined_by, names)
+            self.frame = self.bind(stacked, stem)
+            rows = _call("timed_once_each", self.frame, self.read(time, "numbers"), joined_by)
+        else:
+            rows = _call("related_table", related, table, names)
+        self.frame = self.bind(rows, stem)
+        clocks = []
+        if link.cutoff:
+            clocks = [
+                self.write(Column(time), "numbers"),
+                main.write(Column(link.cutoff), "numbers"),
+            ]
+        matching = _call("Matching", table, joined_by, self.frame, main.frame, *clocks)
+        self.matching = self.bind(matching, f"{stem}_matching")
+        self._series: dict[tuple[str, bool], ast.expr] = {}
+        self._rows: dict[str, ast.expr] = {}
+
+    def cells(self, name: str) -> ast.expr:
+        if not self.link.is_item(own := name.partition(".")[2]):
+            return super().cells(own)
+        assert self.link.long
+        return self.fill("{x}.where({at})", x=super().cells(self.link.long[1]), at=self._has(name))
+
+    def _has(self, item: str) -> ast.expr:
+        if item not in self._rows:
+            rows = self.fill("{m}.has_item({x})", m=self.matching, x=item.partition(".")[2])
+            self._rows[item] = self.bind(rows, f"is_{name_for(Column(item))}")
+        return self._rows[item]
+
+    def mean_of_repeats(self, values: ast.expr) -> ast.expr:
+        return self.fill("{m}.mean_of_repeats({x})", m=self.matching, x=values)
+
+    def only_with(self, items: list[str], values: ast.expr) -> ast.expr:
+        rows = list(map(self._has, items))
+        return self.fill("{m}.only_with({rows}, {x})", m=self.matching, rows=rows, x=values)
+
+    def aggregate(self, node: Call) -> ast.expr:
+        window, values = read_window(node, self.state.links), self.operand(node)
+        coded = node.operator == "distinct_over"
+        if (wanted := (ast.unparse(values), coded)) not in self._series:
+            series = self.fill("{m}.series({x}, {coded})", m=self.matching, x=values, coded=coded)
+            self._series[wanted] = self.bind(series, f"{wanted[0]}_series")
+        length = getattr(node.args[-1], "value", ALL)
+        options = {"ago": window.ago, "reads_target": window.reads_target}
+        found = _call(
+            f"{ast.unparse(self.matching)}.over",
+            *(ast.Name(OPERATORS[node.operator].compute.__name__), self._series[wanted], length),
+            **{name: True for name, holds in options.items() if holds},
+        )
+        return self.bind(found, name_for(node))
+
+
+class MainWriter(PythonWriter):
+    """Writes on the main table, with the values of related ones."""
+
+    def __init__(self, state: FittedState, entries: Entries) -> None:
+        super().__init__(state)
+        self.related = {table: RelatedWriter(table, entries, self) for table in state.links}
+
+    def read(self, name: str, how: str) -> ast.expr:
+        if not (table := table_of(name, self.state.links)):
+            return super().read(name, how)
+        lookup = self.related[table]
+        return self.fill("{m}.found({x})", m=lookup.matching, x=lookup.write(Column(name), how))
+
+    def window(self, node: Call) -> ast.expr:
+        return self.related[read_window(node, self.state.links).table].aggregate(node)
 
 
 class _Filler(ast.NodeTransformer):
@@ -118,62 +220,9 @@ class _Filler(ast.NodeTransformer):
         self.parts = parts
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
-        return _literal(self.parts[node.id[5:]]) if node.id.startswith("hole_") else node
+        return literal(self.parts[node.id[5:]]) if node.id.startswith("hole_") else node
 
 
 def _call(function: str, *args: Any, **named: Any) -> ast.expr:
-    keywords = [ast.keyword(name, _literal(value)) for name, value in named.items()]
-    return ast.Call(ast.Name(function), list(map(_literal, args)), keywords)
-
-
-def _literal(value: Any) -> ast.expr:
-    if isinstance(value, ast.expr):
-        return value
-    if isinstance(value, dict):
-        return ast.Dict(list(map(_literal, value)), list(map(_literal, value.values())))
-    if isinstance(value, list | tuple):
-        return ast.List(list(map(_literal, value)))
-    if isinstance(value, float):
-        return ast.parse(repr(float(value)) if math.isfinite(value) else "np.nan", mode="eval").body
-    return ast.Constant(value)
-
-
-def _gather(tree: ast.AST, scope: dict[str, Any], needed: dict[str, Any]) -> None:
-    """Collect the global names that the code uses, and those that our functions among them use."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Name) and node.id in scope.keys() - needed.keys() - {"np", "pd"}:
-            found = needed[node.id] = scope[node.id]
-            if inspect.isfunction(found):
-                used = {name: found.__globals__[name] for name in _globals_of(found)}
-                _gather(_source(found), used, needed)
-
-
-def _globals_of(function: Any) -> set[str]:
-    names = {node.id for node in ast.walk(_source(function)) if isinstance(node, ast.Name)}
-    return (names - set(function.__code__.co_varnames)) & function.__globals__.keys()
-
-
-def _source(function: Any) -> ast.AST:
-    """Without the annotations, whose names the module would lack."""
-    tree = ast.parse(inspect.getsource(function))
-    for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef):
-            node.returns = None
-        elif isinstance(node, ast.arg):
-            node.annotation = None
-    return tree
-
-
-def _imports(needed: dict[str, Any]) -> Iterator[str]:
-    for name, found in needed.items():
-        if inspect.ismodule(found) or isinstance(found, re.Pattern):
-            yield f"import {name if inspect.ismodule(found) else 're'}\n"
-        elif callable(found) and not inspect.isfunction(found):
-            yield f"from {found.__module__.lstrip('_')} import {name}\n"
-
-
-def _definitions(needed: dict[str, Any]) -> Iterator[str]:
-    data = {name: x for name, x in needed.items() if not (callable(x) or inspect.ismodule(x))}
-    if data:
-        yield "\n".join(f"{name} = {ast.unparse(_literal(x))}" for name, x in data.items())
-    yield from (ast.unparse(_source(x)) for x in needed.values() if inspect.isfunction(x))
+    keywords = [ast.keyword(name, literal(value)) for name, value in named.items()]
+    return ast.Call(ast.Name(function), list(map(literal, args)), keywords)

@@ -15,8 +15,15 @@ from kgfe.features.cell_values import (
     read_numbers,
     text_label,
 )
+from kgfe.features.export.matching_runtime import (
+    Matching,
+    related_table,
+    timed_once_each,
+    with_earlier_rows,
+)
 from kgfe.formula.arrays import Numbers, as_numbers, finite, is_undefined, label
-from kgfe.formula.operators import OPERATORS
+from kgfe.formula.links import Link
+from kgfe.formula.operators import OPERATORS, Windowed
 from kgfe.formula.operators.row import CROSS_JOINER
 from kgfe.tables.dates import strict_moments
 from kgfe.tables.dtypes import is_float32
@@ -112,12 +119,12 @@ def pooled(keys: np.ndarray, levels: list[str]) -> pd.Categorical:
     return pd.Categorical.from_codes(np.where(pd.isna(keys), -1, codes).astype(int), levels)
 
 
-FUNCTIONS: dict[str, Any] = {
-    function.__name__: function
-    for function in (
-        *(as_numbers, calendar, compare, cross, finite, labels, look_up, number_labels, pooled),
-        *(read_numbers, read_times, reduce, text_labels, timestamps),
-        *(helper for operator in OPERATORS.values() for helper in operator.helpers),
-    )
-}
+_CALLED: tuple[Any, ...] = (
+    *(as_numbers, calendar, compare, cross, finite, labels, look_up, number_labels, pooled),
+    *(read_numbers, read_times, reduce, text_labels, timestamps),
+    *(Link, Matching, related_table, timed_once_each, with_earlier_rows),
+    *(each.compute for each in OPERATORS.values() if isinstance(each, Windowed)),
+    *(helper for operator in OPERATORS.values() for helper in operator.helpers),
+)
+FUNCTIONS = {function.__name__: function for function in _CALLED}
 """All that the body of an exported module may call, by name."""

@@ -1,63 +1,43 @@
 """A fitted set as one query."""
 
+from collections.abc import Mapping
+
 import sqlglot
 from sqlglot import exp
 
+from kgfe.engine.masks import Entries
 from kgfe.errors import InputError, suggestion
-from kgfe.features.export import sql_columns
 from kgfe.features.export.sql_dialects import DIALECTS, Sql
+from kgfe.features.export.sql_joins import MainReader
+from kgfe.features.export.sql_tables import CommonTables, select, table_named
 from kgfe.features.export.sql_writer import SqlWriter
 from kgfe.features.export.stamp import stamped
-from kgfe.features.feature import name_for, unique
 from kgfe.features.fitted_state import FittedState
-from kgfe.formula import Column
 
 
-class ColumnReader(SqlWriter):
-    """Adds how each column of the table is read."""
-
-    def __init__(self, state: FittedState, taken: list[str], dialect: str) -> None:
-        super().__init__(state, taken, dialect)
-        self._times: dict[str, sql_columns.Times] = {}
-
-    def read(self, name: str, how: str) -> Sql:
-        column = exp.Column(this=self.identifier(self.column_name(name)))
-        read = self.state.inputs[name]
-        self._reading = name_for(Column(name))[:36]
-        if read.kind == "date":
-            if name not in self._times:
-                self._times[name] = sql_columns.times(self, column, read)
-            ticks = self._times[name].utc if how == "numbers" else self._times[name].clock
-            if how == "keys":
-                seconds = self.bind(self.fill("{x} / 1e6", x=self.double(ticks.copy())), "seconds")
-                return self.fill(sql_columns.DATE_LABEL, x=seconds)
-        elif read.kind == "duration":
-            if how == "keys" or not (template := DIALECTS[self.dialect].duration):
-                raise InputError(f"Give the duration {name!r} as a number to export it to SQL.")
-            ticks = self.fill(template, self.dialect, x=column)
-        elif how != "keys":
-            return sql_columns.numbers(self, column, read)
-        elif read.legacy:
-            return sql_columns.legacy_keys(self, column, read)
-        elif read.kind == "text":
-            return sql_columns.text_keys(self, column, read)
-        else:
-            return sql_columns.number_keys(self, column, self.write(Column(name), "numbers"), read)
-        return self.fill("{x} / 864e8", x=self.double(ticks.copy()))
-
-
-def to_sql(state: FittedState, columns: list[str], dialect: str, table: str) -> str:
+def to_sql(
+    state: FittedState,
+    columns: list[str],
+    entries: Entries,
+    dialect: str,
+    table: str,
+    related: Mapping[str, str] | None,
+) -> str:
     dialect = str(dialect).lower().replace("postgresql", "postgres")
     if dialect not in DIALECTS:
         hint = suggestion(dialect, DIALECTS) or f" Choose from {', '.join(DIALECTS)}."
         raise InputError(f"There is no SQL dialect {dialect!r}.{hint}")
-    writer = ColumnReader(state, [*columns, *state.formulas], dialect)
+    writer = MainReader(state, [*columns, *state.formulas], dialect, entries)
     if dialect not in ("postgres", "snowflake"):
         _refuse_twins(writer, columns)
     new = {name: writer.feature(formula) for name, formula in state.formulas.items()}
+    source = table_named(writer, str(table))
     # A lateral subquery has one row, so a window in it would see no other.
-    shape = _joined if DIALECTS[dialect].whole_row and not state.history else _chained
-    query = shape(writer, _table(writer, str(table)), new)
+    if DIALECTS[dialect].whole_row and not (state.history or state.links):
+        query = _lateral(writer, source, new)
+    else:
+        names = _related_names(state, str(table), related)
+        query = _chained(writer, source, {n: table_named(writer, names[n]) for n in names}, new)
     _mend(query, dialect)
     text = query.sql(dialect, pretty=True, max_text_width=100, copy=False)
     text = stamped(text, state.formulas, "--")
@@ -67,6 +47,21 @@ def to_sql(state: FittedState, columns: list[str], dialect: str, table: str) -> 
             "fewer features at a time, or leave out those on columns with many categories."
         )
     return text
+
+
+def _related_names(state: FittedState, table: str, given: Mapping[str, str] | None) -> dict:
+    """What the database calls each related table."""
+    given = {} if given is None else given
+    if not isinstance(given, Mapping) or not all(isinstance(each, str) for each in given.values()):
+        raise InputError('related maps tables to their names, as in {"payments": "risk.payments"}.')
+    for name in given:
+        if name not in state.links and (hint := suggestion(name, state.links.keys() - given)):
+            raise InputError(f"The features read no table {name!r}.{hint}")
+        if name in state.links and state.links[name].own:
+            raise InputError(f"The query finds the earlier rows in {table!r}, so put them there.")
+    return {
+        name: table if link.own else given.get(name, name) for name, link in state.links.items()
+    }
 
 
 def _mend(query: Sql, dialect: str) -> None:
@@ -89,50 +84,33 @@ def _refuse_twins(writer: SqlWriter, columns: list[str]) -> None:
             raise InputError(f"{writer.dialect} cannot tell {one!r} from {other!r}. Rename one.")
 
 
-def _table(writer: SqlWriter, name: str) -> Sql:
-    parts = map(writer.identifier, reversed(name.rsplit(".", 2)))
-    return exp.Table(**dict(zip(["this", "db", "catalog"], parts, strict=False)))
-
-
-def _listed(writer: SqlWriter, named: dict[str, Sql]) -> list[Sql]:
-    return [
-        exp.Alias(this=code, alias=writer.identifier(writer.column_name(name)))
-        for name, code in named.items()
-    ]
-
-
-def _select(expressions: list[Sql], source: Sql) -> Sql:
-    return exp.Select(expressions=expressions).from_(source, copy=False)
-
-
-def _chained(writer: SqlWriter, source: Sql, new: dict[str, Sql]) -> Sql:
+def _chained(writer: MainReader, source: Sql, related: dict[str, Sql], new: dict[str, Sql]) -> Sql:
     """Each step is a common table that adds its columns. The last leaves them out again."""
-    steps, taken = list(writer.steps), [source.name]
-    helpers = [exp.Column(this=writer.identifier(name)) for step in steps for name in step]
-    own: Sql = exp.Star(except_=helpers)
+    tables = CommonTables(writer, [each.name for each in (source, *related.values())])
+    before, after = writer.steps[: writer.floor], writer.steps[writer.floor :]
+    helpers = [name for step in writer.steps for name in step]
+    helpers += [name for join in writer.joins.values() for name in join.results]
+    own: Sql = exp.Star(except_=list(map(writer.column, helpers)))
     if whole_row := DIALECTS[writer.dialect].whole_row:
         source.set("alias", exp.TableAlias(this=exp.to_identifier("_source")))
         packed, own = (sqlglot.select(x, dialect=writer.dialect).selects[0] for x in whole_row)
-        steps.insert(0, {"_whole_row": packed})
-    tables = {}
-    for number, step in enumerate(steps, 1):
-        name = unique(f"step_{number}", taken)
-        tables[name] = _select([exp.Star(), *_listed(writer, step)], source)
-        source = exp.to_table(name)
-        taken.append(name)
-    query = _select([own, *_listed(writer, new)], source)
-    for name, table in tables.items():
-        # Or PostgreSQL's planner copies each step into all its uses.
-        query.with_(name, table, materialized=writer.dialect == "postgres" or None, copy=False)
-    return query
+        before.insert(0, {"_whole_row": packed})
+    source = tables.chain("step", source, before)
+    if writer.joins:
+        joined = select([exp.Star()], source)
+        for name, join in writer.joins.items():
+            joined.append("joins", join.clause(tables, source, related[name]))
+        source = tables.add("joined", joined)
+    source = tables.chain("step", source, after)
+    return tables.ahead_of(select([own, *writer.listed(new)], source))
 
 
-def _joined(writer: SqlWriter, source: Sql, new: dict[str, Sql]) -> Sql:
+def _lateral(writer: SqlWriter, source: Sql, new: dict[str, Sql]) -> Sql:
     """Each step is a lateral subquery of one row."""
     source.set("alias", exp.TableAlias(this=exp.to_identifier("source")))
-    query = _select([exp.column(exp.Star(), "source"), *_listed(writer, new)], source)
+    query = select([exp.column(exp.Star(), "source"), *writer.listed(new)], source)
     for number, step in enumerate(writer.steps, 1):
-        row = exp.Select(expressions=_listed(writer, step))
+        row = exp.Select(expressions=writer.listed(step))
         if writer.dialect == "postgres":
             row = row.offset(0, copy=False)  # or the planner copies each step into all its uses
         alias = exp.TableAlias(this=exp.to_identifier(f"step_{number}"))

@@ -32,8 +32,11 @@ class SqlWriter(Writer[Sql]):
     def __init__(self, state: FittedState, taken: list[str], dialect: str) -> None:
         super().__init__(state)
         self.dialect = dialect
-        self.taken = list(map(self.column_name, taken))
+        self.taken = taken
+        """The names of columns. All the writers of a query share this list."""
         self.steps: list[dict[str, Sql]] = []
+        self.floor = 0
+        """How many steps take no more expressions."""
         self._levels: dict[str, int] = {}
         self._reading = ""
         self._arrays: dict[tuple, Sql] = {}
@@ -123,13 +126,23 @@ class SqlWriter(Writer[Sql]):
 
     def bind(self, code: Sql, name: str) -> Sql:
         operands = code.find_all(exp.Column)
-        level = max((self._levels.get(each.name, 0) for each in operands), default=0)
-        name = unique("_" + name.encode()[:52].decode(errors="ignore"), self.taken)
+        level = max([self.floor, *(self._levels.get(each.name, 0) for each in operands)])
+        name = self.new_name(name)
         if level == len(self.steps):
             self.steps.append({})
         self.steps[level][name], self._levels[name] = code, level + 1
-        self.taken.append(name)
-        return exp.Column(this=self.identifier(name))
+        return self.column(name)
+
+    def new_name(self, name: str) -> str:
+        self.taken.append(unique("_" + name.encode()[:52].decode(errors="ignore"), self.taken))
+        return self.taken[-1]
+
+    def column(self, name: str) -> Sql:
+        return exp.Column(this=self.identifier(self.column_name(name)))
+
+    def listed(self, named: dict[str, Sql]) -> list[Sql]:
+        """Each expression AS its name."""
+        return [exp.Alias(this=code, alias=self.column(name).this) for name, code in named.items()]
 
     def step(self, code: Sql, name: str) -> Sql:
         """As `bind`, and named after the column that is being read."""

@@ -16,7 +16,7 @@ from kgfe.features.feature import name_for
 from kgfe.features.fitted_state import FittedState
 from kgfe.formula import OPERATORS, Call, Column, Keys, Node, Operator, Table, columns_of
 from kgfe.formula.operators.declaration import Template
-from kgfe.formula.tree import gives_keys, is_category, reads_history
+from kgfe.formula.tree import gives_keys, is_category, is_window, reads_history
 
 Code = TypeVar("Code")
 
@@ -53,6 +53,10 @@ class Writer(ABC, Generic[Code]):
     @abstractmethod
     def pooled(self, keys: Code, levels: list[str]) -> Code: ...
 
+    def window(self, node: Call) -> Code:
+        """A reference to an aggregate of a related table. Only the main table's writer has any."""
+        raise NotImplementedError
+
     def feature(self, formula: Node) -> Code:
         if gives_keys(formula):
             return self.pooled(self.write(formula, "keys"), self.state.levels(formula))
@@ -67,6 +71,8 @@ class Writer(ABC, Generic[Code]):
             code = self.read(node.name, how)
         elif how == "keys" and not gives_keys(node):
             code = self.labels(self.write(node, "numbers", named=True))
+        elif is_window(node):
+            return self._written.setdefault((node, how), self.window(node))
         else:
             assert isinstance(node, Call)
             code = self._call(node)

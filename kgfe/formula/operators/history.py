@@ -22,7 +22,8 @@ class Windowed(Operator):
     """Aggregates a row formula of one related table, over the events that each row may see.
 
     Its `compute` takes a `Series` and `Windows`. Its `sql` aggregates the events of one window,
-    with {0} for their values.
+    with {0} for their values, {age} for the time from each value to the cut-off, and {is_first} and
+    {is_last} for whether an event is at the time of the first value or the last.
     """
 
 
@@ -88,7 +89,8 @@ DECLARED = [
     _over(windows.spread_over, "window_spread", "the standard deviation of {0} over {1}",
           "STDDEV_SAMP({0})", "spread {0} {1}", obscurity=1),
     _over(windows.slope_over, "window_slope", "the trend in {0} over {1}",
-          "REGR_SLOPE({0}, {time})", "trend {0} {1}", obscurity=1),
+          "CASE WHEN MAX({age}) > MIN({age}) THEN -COVAR_POP({0}, {age}) / VAR_POP({age}) END",
+          "trend {0} {1}", obscurity=1),
     _over(windows.first_over, "window_value", "the first {0} over {1}",
           "AVG(CASE WHEN {is_first} THEN {0} END)", "first {0} {1}"),
     _over(windows.last_over, "window_value", "the last {0} over {1}",
