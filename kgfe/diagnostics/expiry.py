@@ -8,13 +8,14 @@ from kgfe.diagnostics.association import association
 from kgfe.engine.clock import MOVES_WITH, find_clock, moving_with, times_of
 from kgfe.engine.dataset import Dataset
 from kgfe.engine.design import as_typed
-from kgfe.formula import Call, Column, Keys, Node, columns_of
+from kgfe.formula import Call, Column, Keys, Node, columns_of, reads_events
 from kgfe.knowledge.columns import Grounding
 
 CYCLE_DAYS = {"hour": 1, "weekday": 7, "day": 31, "month": 365, "day_of_year": 365}
 MIN_CYCLES = 1.5
 """With fewer, a month is one stretch of the training period and not a season."""
 LATEST = 1 / 6
+GLANCE_ROWS = 500
 
 
 class DateCheck:
@@ -45,12 +46,20 @@ class DateCheck:
         return bool(self.clock) and (self.reads_the_date(node) or self._has_expired(node))
 
     def _has_expired(self, node: Node) -> bool:
-        """Whether a formula is constant in the latest rows, and reads a column that trends."""
+        """Whether a formula is constant in the latest rows, and reads a column that trends.
+
+        History expires too if it only moves with the clock, as a count of all earlier days does.
+        """
         values = self.dataset.evaluator()(node)
         latest = (values.codes if isinstance(values, Keys) else values)[self._latest]
+        if reads_events(node) and not isinstance(values, Keys):
+            some = slice(None, None, 1 + len(values) // GLANCE_ROWS)
+            trend = association(values[some], self.times[some])
+            return trend > MOVES_WITH or bool((latest == latest[0]).all() or np.isnan(latest).all())
         return len(np.unique(latest)) == 1 and any(
             association(as_typed(self.table, name), self.times) > MOVES_WITH
             for name in columns_of(node)
+            if name in self.table.frame
         )
 
     def _is_moment(self, node: Node) -> bool:

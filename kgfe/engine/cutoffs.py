@@ -1,7 +1,5 @@
 """How the rows of a table with history are split: forward in time, or by entity."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -11,6 +9,7 @@ from kgfe.engine.run_record import Structure
 from kgfe.engine.structure import MANY_ENTITIES, entity_codes
 from kgfe.formula import Table
 from kgfe.knowledge.columns import Grounding
+from kgfe.knowledge.grounding import ground
 
 NEAR = 0.05
 """The share of the clock's range within which two times count as the same."""
@@ -25,14 +24,18 @@ def history_structure(table: Table, grounding: Grounding, time: str, grouped: bo
     keys = {link.on for link in table.events.links.values() if link.on and not link.lookup}
     counts = {on: len(table.frame[list(on)].drop_duplicates()) for on in sorted(keys)}
     entity: tuple[str, ...] = max(counts, key=counts.__getitem__, default=())
-    is_label = len(entity) == 1 and grounding.columns[entity[0]].role != "category"
-    found = Structure(key=entity[0] if is_label else None)
+    key = entity[0] if len(entity) == 1 else None
     if not np.ptp(times_of(table, [time])):
-        return replace(found, entity=entity, reason=f"every row has the same {time}")
+        return Structure(entity, key=key, reason=f"every row has the same {time}")
     if entity and _restarts(table, grounding, time, entity, grouped):
         reason = f"{time} starts again with each {' and '.join(entity)}"
-        return replace(found, entity=entity, reason=reason)
-    return replace(found, clock=(time,), series=entity * (counts.get(entity, 0) >= MANY_ENTITIES))
+        return Structure(entity, key=key, reason=reason)
+    # Later rows are of the same entities, so one that the words call a category stays an input.
+    if key and grounding.columns[key].role == "category":
+        in_words = ground(None, {key: grounding.columns[key].description}, grounding.graph)
+        key = key if in_words.columns[key].role == "identifier" else None
+    series = entity if counts.get(entity, 0) >= MANY_ENTITIES else ()
+    return Structure(clock=(time,), key=key, series=series)
 
 
 def _restarts(

@@ -4,9 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from kgfe.formula import Node, canonical, walk
+import numpy as np
+
+from kgfe.formula import Node, call, canonical, gives_keys, walk
 from kgfe.proposers.protocol import Outcome, Proposal, Proposer
 from kgfe.scoring.rankers.ranker import Ranker
+from kgfe.scoring.rounding import rounded
 from kgfe.scoring.screens.screen import Scores, Screen
 from kgfe.search.gate import DATED, Gate
 
@@ -107,10 +110,22 @@ class Exploration:
 
     def _prepared(self, node: Node) -> Node:
         try:
+            node = self._filled(node)
             return self.screen.prepare(node) if "clip" in self.gate.operators else node
         except ValueError:
             # It cannot be computed, and the gate will say why.
             return node
+
+    def _filled(self, node: Node) -> Node:
+        """Rows with no events get the median, if the user's model takes no missing values."""
+        if self.gate.allows_gaps or not self.gate.reads_related(node) or gives_keys(node):
+            return node
+        values = self.screen.sample.evaluate.numbers(node, remember=False)
+        gaps = np.isnan(self.gate.dataset.evaluator().numbers(node)).any()
+        if not gaps or np.isnan(values).all():
+            return node
+        low, middle, high = np.nanquantile(values, [0.25, 0.5, 0.75])
+        return call("coalesce", node, rounded(middle, (high - low) / 4 or abs(middle) / 4))
 
     def _scored(self, outcomes: list[Outcome]) -> list[Outcome]:
         passed = [each for each in outcomes if each.fate == "not selected"]

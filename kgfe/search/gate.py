@@ -17,7 +17,18 @@ from kgfe.engine.dataset import Dataset
 from kgfe.engine.design import as_typed
 from kgfe.engine.values import Evaluator
 from kgfe.errors import InputError
-from kgfe.formula import Column, Keys, Node, columns_of, operators_of, to_infix
+from kgfe.formula import (
+    OPERATORS,
+    Call,
+    Column,
+    Keys,
+    Node,
+    columns_of,
+    operators_of,
+    to_infix,
+    walk,
+)
+from kgfe.formula.operators import Fitted
 from kgfe.formula.window_checks import check_lineage
 from kgfe.knowledge.columns import Grounding
 from kgfe.proposers.protocol import Fate
@@ -83,7 +94,17 @@ class Gate:
     def related_columns(self) -> tuple[str, ...]:
         """The columns of related tables that features may use."""
         columns = self.grounding.related
-        return tuple(n for n in columns if not (columns[n].exclude or self._is_withheld(n)))
+        names = [name for name in columns if not (columns[name].exclude or self._is_withheld(name))]
+        verdicts = self.discriminator.judge([Column(name) for name in names])
+        # Some aggregates of a column need no unit, so an unknown one stays.
+        return tuple(
+            name
+            for name, verdict in zip(names, verdicts, strict=True)
+            if not self.enforce or verdict.accepted or verdict.grade is not None
+        )
+
+    def reads_related(self, node: Node) -> bool:
+        return not self.grounding.related.keys().isdisjoint(columns_of(node))
 
     def _is_withheld(self, name: str) -> bool:
         """Whether it leaks. So do the earlier values of a column that does."""
@@ -133,6 +154,8 @@ class Gate:
             return Ruling(verdict, "withheld", f"The operator {min(banned)} is not allowed.")
         if leaking := list(filter(self._is_withheld, columns_of(node))):
             return Ruling(verdict, "withheld", f"{min(leaking)} helps to give away the target.")
+        if self._reads_later_rows(node):
+            return Ruling(verdict, "withheld", "A statistic of one entity reads its later rows.")
         try:
             check_lineage(node, self.grounding.links)
             values = evaluate(node, remember=False)
@@ -144,6 +167,13 @@ class Gate:
             return Ruling(verdict, "withheld", problem)
         return Ruling(verdict)
 
+    def _reads_later_rows(self, node: Node) -> bool:
+        """Whether it is fitted by an entity that is followed in time."""
+        entity = self.dataset.structure.series
+        calls = (part for part in walk(node) if entity and isinstance(part, Call))
+        fitted = (part for part in calls if isinstance(OPERATORS[part.operator], Fitted))
+        return any(set(entity) <= set(columns_of(part)) for part in fitted)
+
     def _undefined(self, node: Node, values: np.ndarray | Keys) -> str | None:
         if isinstance(values, Keys):
             if self.dataset.inputs.categorical:
@@ -152,7 +182,7 @@ class Gate:
         undefined = np.isnan(values)
         if undefined.all() or np.nanmin(values) == np.nanmax(values):
             return "It has the same value in every row."
-        if not set(columns_of(node)).isdisjoint(self.grounding.related):
+        if self.reads_related(node):
             # A row may have no events, so gaps are no fault where the model can take them.
             return "It is missing in some rows." if undefined.any() > self.allows_gaps else None
         for name in columns_of(node) if undefined.any() else ():

@@ -14,7 +14,7 @@ from kgfe.folders import bundled
 from kgfe.formula import OPERATORS
 from kgfe.proposers.protocol import Proposer, SearchContext
 
-KINDS = ("concepts", "enumeration", "expansion", "dqn", "llm")
+KINDS = ("concepts", "history", "enumeration", "expansion", "dqn", "llm")
 SELECTIONS = ("auto", "stepwise", "top")
 
 
@@ -49,6 +49,8 @@ class Lineup:
     """Rounds for a linear model, where they differ."""
     shortlist: int = 12
     """How many candidates pass the screen in a round."""
+    history_shortlist: int = 0
+    """The same with related tables, where it differs."""
     selection: str = "auto"
     enforce: bool = True
     min_grade: str = GRADES[0]
@@ -110,6 +112,11 @@ def _check(lineup: Lineup) -> None:
     for value, known in choices:
         if value not in known:
             raise ValueError(f"{value!r} is not one of {', '.join(known)}.")
-    counts = (lineup.rounds - 1, lineup.linear_rounds, lineup.shortlist - 1)
+    counts = (
+        lineup.rounds - 1,
+        lineup.linear_rounds,
+        lineup.history_shortlist,
+        lineup.shortlist - 1,
+    )
     if not all(isinstance(count, int) and count >= 0 for count in counts):
         raise ValueError("rounds and shortlist are whole numbers above zero.")

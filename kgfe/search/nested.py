@@ -15,10 +15,12 @@ from kgfe.proposers.operands import Operands
 from kgfe.proposers.protocol import Outcome, Proposal, SearchContext
 from kgfe.scoring.rankers.cross_validated import StepwiseRanker, TopRanker
 from kgfe.scoring.rankers.forward_selection import ForwardRanker
+from kgfe.scoring.rankers.joint_gain import JointRanker
 from kgfe.scoring.rankers.ranker import Ranker
 from kgfe.scoring.rankers.split_gain import SplitGainRanker
 from kgfe.scoring.row_sample import RowSample
 from kgfe.scoring.screens.histograms import strengths
+from kgfe.scoring.screens.joint_screen import SCREEN_ROWS, JointScreen
 from kgfe.scoring.screens.linear_screen import LinearScreen
 from kgfe.scoring.screens.screen import Scores, Screen
 from kgfe.scoring.screens.tree_screen import TreeScreen
@@ -53,7 +55,9 @@ class Search:
 
     def __post_init__(self) -> None:
         self.linear = self.validator.model.linear
-        default_limit = MAX_LINEAR_FEATURES if self.linear else MAX_FEATURES
+        default_limit = (
+            MAX_LINEAR_FEATURES if self.linear or self.dataset.table.events else MAX_FEATURES
+        )
         self.limit = self.settings.max_features or default_limit
         self.required = list(map(parse, listed(self.settings.require)))
         self.rounds = (self.linear and self.lineup.linear_rounds) or self.lineup.rounds
@@ -187,8 +191,10 @@ class Search:
             self.control.progress("Searching", 0.1 + 0.7 * self._rounds_done / self.rounds / folds)
             return not self.control.stopped()
 
+        with_history = self.dataset.table.events and self.lineup.history_shortlist
+        shortlist = with_history or self.lineup.shortlist
         proposers = [seat.build(context) for seat in self.lineup.seats]
-        exploration = Exploration(proposers, screen, ranker, self.gate, self.lineup.shortlist)
+        exploration = Exploration(proposers, screen, ranker, self.gate, shortlist)
         exploration.run(self.rounds, go_on)
         return exploration
 
@@ -196,6 +202,13 @@ class Search:
         if self.lineup.selection == "auto" and self.linear:
             linear = LinearScreen(self.dataset, rows)
             return linear, ForwardRanker(linear, self.limit)
+        if self.lineup.selection == "auto" and self.dataset.table.events:
+            joint = JointScreen(
+                self.validator,
+                rows,
+                2 * SCREEN_ROWS if len(rows) == len(self.dataset.rows) else SCREEN_ROWS,
+            )
+            return joint, JointRanker(joint, self.limit)
         screen = TreeScreen(self.validator, rows)
         if self.lineup.selection == "auto":
             return screen, SplitGainRanker(screen, self.limit)

@@ -231,6 +231,6 @@ def build(context: SearchContext, settings: Mapping[str, Any]) -> Proposer:
     if key not in memory:
         memory[key] = load_policy(chosen["weights"])
     # On a narrow table, enumeration leaves little to find.
-    budget = min(chosen["budget"], chosen["per_column"] * len(context.columns))
+    budget = min(chosen["budget"], chosen["per_column"] * len(context.columns + context.related))
     last_rounds, named_units = chosen["last_rounds"], chosen["named_units"]
     return TrainedProposer(context, memory[key], budget, last_rounds, named_units)

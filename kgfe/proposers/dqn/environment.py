@@ -312,7 +312,7 @@ class SemanticEncoder:
     """KRAFT's semantic vector: the share of some features that has each trait."""
 
     def __init__(self, context: SearchContext) -> None:
-        self.grounding, self.inference = context.grounding, context.operands.inference
+        self.grounding, self.inference = context.grounding.merged, context.operands.inference
         self._traits = cache(self._find_traits)
 
     def __call__(self, features: Sequence[Node]) -> Numbers:

@@ -1,0 +1,20 @@
+"""The ranker for trees on history: by split gain in the screen's model, beyond that of chance."""
+
+from collections.abc import Collection, Sequence
+
+from kgfe.formula import Node
+from kgfe.scoring.rankers.ranker import Ranker
+from kgfe.scoring.screens.joint_screen import JointScreen
+from kgfe.scoring.screens.screen import Scores
+
+
+class JointRanker(Ranker):
+    def __init__(self, screen: JointScreen, limit: int) -> None:
+        self.screen, self.limit = screen, limit
+
+    def add(self, nodes: Sequence[Node], favoured: Collection[Node]) -> Scores:
+        return self.screen.accept(nodes, favoured)
+
+    def ranking(self) -> Scores:
+        least = self.screen.chance.mean()
+        return dict([each for each in self.screen.shares.items() if each[1] > least][: self.limit])
