@@ -37,6 +37,12 @@ class FeatureEngineer(SearchSettings, TransformerMixin, BaseEstimator):
     estimator : "lightgbm", "forest", "linear" or a scikit-learn estimator, default "lightgbm"
         The model that the features must help.
     task : "auto", "regression" or "classification", default "auto"
+    loss : "auto", "squared", "poisson", "gamma" or "tweedie", default "auto"
+        For a target of numbers. "auto" follows your estimator or scorer, and otherwise takes
+        Poisson for a count that is mostly zero or that has an exposure.
+    exposure : str, optional
+        The column of X to which the target is proportional, such as years insured. It is an
+        offset, and never an input or an ingredient.
     columns : dict, list or path, optional
         What each column means, such as ``{"weight": "Body weight, in kg"}``.
     description : str, optional
@@ -55,6 +61,8 @@ class FeatureEngineer(SearchSettings, TransformerMixin, BaseEstimator):
         Use only the meanings that `columns` declares, and guess none.
     require, ban : list of str, optional
         Formulas to keep whatever they gain, and operators that no feature may use.
+    monotone : dict, optional
+        Columns whose shape must be "rising" or "falling", such as ``{"income": "falling"}``.
     max_association : float from 0 to 1, optional
         How strongly a feature may track a protected column.
     cv : int, "shuffled", a scikit-learn splitter or a list of folds, optional
@@ -70,7 +78,7 @@ class FeatureEngineer(SearchSettings, TransformerMixin, BaseEstimator):
         How long until a row's target is known, such as "30 days". Folds leave that gap, and
         `history` reads an earlier target only once it has passed.
     scoring : str or a scikit-learn scorer, optional
-        By default "mae" for numbers, and "log_loss" for classes.
+        By default "mae" for numbers, "log_loss" for classes, and "deviance" for the other losses.
     positive : optional
         The positive class of two. By default the greater number, "yes", or the rarer label.
     max_features : int, optional

@@ -1,6 +1,6 @@
 """The rows that a search works on."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from kgfe.engine.clock import moving_with, times_of
-from kgfe.engine.design import Design, as_typed
+from kgfe.engine.design import Design
 from kgfe.engine.events import RelatedTables
 from kgfe.engine.folds import Splitter, copies
 from kgfe.engine.masks import mask_frame
@@ -17,7 +17,7 @@ from kgfe.engine.structure import entity_codes, find_structure
 from kgfe.engine.target import Target
 from kgfe.engine.values import Evaluator, Origin, Supervision
 from kgfe.errors import InputError, suggestion
-from kgfe.formula.arrays import Rows, Table
+from kgfe.formula import Node, Rows, Table
 from kgfe.knowledge.columns import Grounding
 from kgfe.tables.dtypes import with_dates, with_numbers
 
@@ -44,9 +44,18 @@ class Dataset:
     def rows(self) -> Rows:
         return np.arange(len(self.target))
 
-    def evaluator(self, learn_rows: Rows | None = None, rows: Rows | None = None) -> Evaluator:
-        """Computes formulas on `rows`, with statistics from `learn_rows`, or else from `rows`."""
-        seen = Supervision.of(self.target, self.splitter.clusters)
+    def evaluator(
+        self,
+        learn_rows: Rows | None = None,
+        rows: Rows | None = None,
+        formulas: Sequence[Node] = (),
+    ) -> Evaluator:
+        """Computes formulas on `rows`, with statistics from `learn_rows`, or else from `rows`.
+
+        The shapes among `formulas` are learned together, and any other by itself.
+        """
+        seen = Supervision.of(self.target, self.splitter.clusters, self.inputs)
+        seen = seen and seen._replace(formulas=tuple(formulas), quick=True)
         return Evaluator(
             self.table, learn_rows=learn_rows, rows=rows, supervision=seen, origin=self.origin
         )
@@ -147,7 +156,7 @@ def model_inputs(table: Table, grounding: Grounding) -> Design:
         for name, column in grounding.columns.items()
         if column.role != "identifier" and not column.exclude
     ]
-    return Design.of([(name, as_typed(table, name)) for name in names], len(table))
+    return Design.from_table(table, names)
 
 
 def search_rows(target: Target, seed: int) -> Rows:

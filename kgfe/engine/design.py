@@ -1,6 +1,6 @@
 """Columns as a model takes them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -39,6 +39,10 @@ class Design:
         # Beyond this, models that compute in single precision overflow.
         matrix[np.abs(matrix) > 1e30] = np.nan
         return cls(matrix, tuple(name for name, _ in columns), tuple(labels))
+
+    @classmethod
+    def from_table(cls, table: Table, names: Iterable[str]) -> "Design":
+        return cls.of([(name, as_typed(table, name)) for name in names], len(table))
 
     @property
     def categorical(self) -> list[int]:

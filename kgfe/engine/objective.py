@@ -8,6 +8,9 @@ import numpy as np
 
 from kgfe.formula.arrays import Numbers, Rows
 
+POWERS = {"poisson": 1.0, "tweedie": 1.5, "gamma": 2.0}
+LOSSES = ("auto", "squared", *POWERS)
+
 
 class Objective(ABC):
     """A loss. `values` are the target's, and `predicted` has a column for the mean or each class.
@@ -15,6 +18,8 @@ class Objective(ABC):
     Scores are predictions on the scale of the link, as a linear model gives them.
     """
 
+    name: str | None = None
+    """The `loss` that asks for it. None for classes, which have no choice."""
     regression: str
     """What a linear model with this loss is called."""
     lightgbm: Mapping[str, Any]
@@ -24,6 +29,10 @@ class Objective(ABC):
     """The columns of a prediction that have a score of their own."""
     quadratic = False
     """Whether least squares fits it, with no iteration."""
+
+    @abstractmethod
+    def link(self, means: Numbers) -> Numbers:
+        """The score that predicts each mean. For classes, that is the chance of one of them."""
 
     @abstractmethod
     def inverse_link(self, scores: Numbers) -> Numbers: ...
@@ -64,12 +73,16 @@ class Objective(ABC):
 class SquaredError(Objective):
     """For a number: the identity link. It is judged by the absolute error."""
 
+    name = "squared"
     regression = "ridge"
     metrics = ("mae", "rmse", "rae", "r2")
     quadratic = True
 
     def __init__(self) -> None:
         self.lightgbm = {"objective": "regression", "metric": "l1"}
+
+    def link(self, means: Numbers) -> Numbers:
+        return means
 
     def inverse_link(self, scores: Numbers) -> Numbers:
         return scores
@@ -97,6 +110,47 @@ class SquaredError(Objective):
         return predicted + shifts[period, None]
 
 
+class PowerDeviance(Objective):
+    """For counts and amounts: the log link, and a variance that is a power of the mean."""
+
+    metrics = ("deviance", "d2", "mae", "rmse")
+
+    def __init__(self, name: str) -> None:
+        self.name, self.regression, self.power = name, name.capitalize(), POWERS[name]
+        self.lightgbm = {"objective": name, "metric": name}
+        if name == "tweedie":
+            self.lightgbm = {**self.lightgbm, "tweedie_variance_power": self.power}
+
+    def link(self, means: Numbers) -> Numbers:
+        return np.log(means.clip(1e-100))
+
+    def inverse_link(self, scores: Numbers) -> Numbers:
+        return np.exp(scores.clip(-100, 100))
+
+    def deviance(self, values: Numbers, predicted: Numbers) -> Numbers:
+        # A model with another link may predict zero or less.
+        means, power = predicted[:, 0].clip(1e-12), self.power
+        if power == 1:
+            return 2 * (values * np.log((values + (values == 0)) / means) - values + means)
+        if power == 2:
+            return 2 * (np.log(means / values.clip(1e-12)) + values / means - 1)
+        own = values ** (2 - power) / (1 - power) / (2 - power)
+        return 2 * (own - means ** (1 - power) * (values / (1 - power) - means / (2 - power)))
+
+    def gradient(self, truth: Numbers, predicted: Numbers) -> Numbers:
+        return (predicted - truth) * predicted.clip(1e-12) ** (1 - self.power)
+
+    def curvature(self, predicted: Numbers) -> Numbers:
+        return predicted.clip(1e-12) ** (2 - self.power)
+
+    def errors(self, values: Numbers, predicted: Numbers) -> Numbers:
+        return self.deviance(values, predicted)
+
+    def levelled(self, values: Numbers, predicted: Numbers, period: Rows) -> Numbers:
+        factors = np.bincount(period, values) / (np.bincount(period, predicted[:, 0]) + 1e-300)
+        return predicted * factors[period, None]
+
+
 class LogLoss(Objective):
     """For classes: a score for each, and the softmax."""
 
@@ -106,6 +160,10 @@ class LogLoss(Objective):
     def __init__(self, count: int) -> None:
         self.scored = range(count)
         self.lightgbm = {"objective": "multiclass", "metric": "multi_logloss", "num_class": count}
+
+    def link(self, means: Numbers) -> Numbers:
+        chances = means.clip(1e-9, 1 - 1e-9)
+        return np.log(chances / (1 - chances))
 
     def inverse_link(self, scores: Numbers) -> Numbers:
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
@@ -137,10 +195,10 @@ class BinaryLogLoss(LogLoss):
         return 1.0
 
 
-def objective_for(classes: int) -> Objective:
-    """The loss for a target with that many classes, or with none for a number."""
+def objective_for(classes: int, loss: str | None = None) -> Objective:
+    """The loss for a target with that many classes, or with none, the named loss for a number."""
     if not classes:
-        return SquaredError()
+        return PowerDeviance(loss) if loss in POWERS else SquaredError()
     return BinaryLogLoss() if classes == 2 else LogLoss(classes)
 
 

@@ -36,11 +36,14 @@ class RunRecord:
     """What was recorded, in JSON's types, with any keys that this version does not know."""
     id: str | None = None
 
-    # The table. `target`, `groups`, `weights`, `time` and `dropped` name its columns.
+    # The table. `target`, `groups`, `weights`, `exposure`, `time` and `dropped` name columns.
     description: str = ""
     target: str | None = None
     task: str | None = None
     classes: Sequence[str] = ()
+    loss: str | None = None
+    """None for classes. A run of kgfe 0.1.0 has none either, and its loss was the squared."""
+    exposure: str | None = None
     target_codes: Sequence[float] | None = None
     groups: str | None = None
     grouped: bool = False
@@ -48,6 +51,8 @@ class RunRecord:
     weighted: bool = False
     time: str | None = None
     horizon: str | float | None = None
+    related: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Each related table's `Link` and `rows`, also if no kept feature reads it."""
     dropped: Sequence[str] = ()
     rows: int = 0
     searched_rows: int = 0
@@ -76,6 +81,7 @@ class RunRecord:
     allowed_leaks: Sequence[str] = ()
     required: Sequence[str] = ()
     banned: Sequence[str] = ()
+    monotone: Mapping[str, str] = field(default_factory=dict)
     max_association: float | None = None
     max_features: int | None = None
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from kgfe.engine.objective import Objective, objective_for
+from kgfe.engine.objective import LOSSES, POWERS, Objective, objective_for
 from kgfe.errors import InputError, suggestion
 from kgfe.formula.arrays import Numbers, Rows, as_numbers, label
 
@@ -16,6 +16,8 @@ TASKS = ("auto", "regression", "classification")
 POSITIVE_WORDS = ("1", "true", "t", "yes", "y", "positive")
 MAX_CLASSES = 100
 MAX_CLASSES_GUESSED = 10
+MAX_TYPICAL_COUNT = 20
+"""Whole numbers whose median, zeros apart, is greater are taken for amounts."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Target:
     values: Numbers
     weights: Numbers
     classes: tuple[str, ...] = ()
+    loss: str | None = None
 
     @property
     def task(self) -> str:
@@ -32,7 +35,7 @@ class Target:
 
     @property
     def objective(self) -> Objective:
-        return objective_for(len(self.classes))
+        return objective_for(len(self.classes), self.loss)
 
     @property
     def codes(self) -> Rows:
@@ -49,6 +52,35 @@ class Target:
         unknown = np.isin(self.values.astype(np.float32), np.array(codes, np.float32))
         return replace(self, weights=self.weights * ~unknown)
 
+    def under(self, loss: str | None, exposure: Any = None) -> "Target":
+        """With one of `LOSSES`, and with each row's exposure as an offset.
+
+        The values become rates, and the weights make that the same model as an offset does.
+        """
+        if loss not in (*LOSSES, None):
+            raise InputError(f"The loss is one of {', '.join(LOSSES)}, not {loss!r}.")
+        if self.classes:
+            if loss not in ("auto", None) or exposure is not None:
+                raise InputError("A loss or an exposure needs a target of numbers, not classes.")
+            return self
+        values = self.values[self.weights > 0]
+        loss = _usual_loss(values, exposure is not None) if loss == "auto" else loss or "squared"
+        if loss in POWERS and (bad := int(np.sum(values <= 0 if loss == "gamma" else values < 0))):
+            what = "zero or negative" if loss == "gamma" else "negative"
+            raise InputError(f"The {loss} loss cannot take a target that is {what} in {bad} rows.")
+        if exposure is None:
+            return replace(self, loss=loss)
+        if loss not in POWERS:
+            raise InputError(f"An exposure needs one of the losses {', '.join(POWERS)}.")
+        sizes = _numbers(per_row(exposure, len(self), "The exposure"), "The exposure")
+        if bad := int(np.sum((sizes < 0) | (sizes == 0) & (self.values * self.weights > 0))):
+            raise InputError(
+                f"The exposure is negative, or zero though the target is not, in {bad} rows."
+            )
+        weights = _weights(self.weights * (sizes > 0) * sizes ** (2 - POWERS[loss]), len(self))
+        rates = np.where(weights > 0, self.values / np.where(sizes > 0, sizes, 1), 0)
+        return replace(self, values=rates, weights=weights, loss=loss)
+
     def matrix(self) -> Numbers:
         """What a model predicts: the value, or an indicator for each class."""
         return np.eye(len(self.classes))[self.codes] if self.classes else self.values[:, None]
@@ -57,7 +89,7 @@ class Target:
         return np.average(self.matrix(), axis=0, weights=self.weights)
 
     def error(self, predicted: Numbers) -> float:
-        """The objective's default metric: log loss, or mean absolute error."""
+        """The objective's default metric: log loss, deviance or mean absolute error."""
         errors = self.objective.errors(self.values, predicted)
         return float(np.average(errors, weights=self.weights))
 
@@ -115,6 +147,19 @@ def code_classes(column: pd.Series, classes: tuple[str, ...]) -> Numbers:
     if unknown := [value for value in distinct if label(value) not in classes]:
         raise InputError(f"The target has the class {label(unknown[0])!r}, unseen at fit.")
     return np.array([classes.index(label(value)) for value in distinct], dtype=float)[codes]
+
+
+def _usual_loss(values: Numbers, exposed: bool) -> str:
+    """Poisson for a count that is mostly zero or has an exposure. Tweedie for an exposed amount."""
+    whole = values.min() >= 0 and values.any() and not np.any(values % 1)
+    if exposed:
+        return "poisson" if whole and _is_small(values) else "tweedie"
+    return "poisson" if whole and np.mean(values == 0) > 0.5 and _is_small(values) else "squared"
+
+
+def _is_small(values: Numbers) -> bool:
+    rare = np.mean(values == 0) > 0.5
+    return not rare or bool(np.median(values[values > 0]) <= MAX_TYPICAL_COUNT)
 
 
 def _looks_like_classes(column: pd.Series, counts: bool) -> bool:

@@ -10,20 +10,26 @@
 
 from collections.abc import Callable, Container, Iterable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from kgfe.engine.design import Design
+from kgfe.engine.objective import Objective, SquaredError
 from kgfe.engine.target import Target
 from kgfe.errors import FormulaError, InputError
 from kgfe.formula import Call, Column, Constant, Node, columns_of, to_infix
 from kgfe.formula.arrays import Keys, Numbers, Rows, Table, as_keys, label
-from kgfe.formula.operators import OPERATORS, Date, Fitted, Supervised
+from kgfe.formula.operators import OPERATORS, Date, Fitted, Shape, Supervised
 from kgfe.formula.tree import is_category, is_window, reads_history, reads_target
 from kgfe.formula.window_checks import read_window
 
+if TYPE_CHECKING:
+    from kgfe.engine.shape_fitting import JointShapes
+
 CROSS_FITS = 5
+MAX_JOINT_ROWS = 100_000
 
 Statistics = dict[Call, dict[str, Any]]
 Values = Numbers | Keys
@@ -38,14 +44,23 @@ class Supervision(NamedTuple):
     """Zero where the target may not be seen."""
     clusters: Rows | None
     """Rows that share a number never see each other's targets. None turns cross-fitting off."""
+    objective: Objective = SquaredError()
+    inputs: Design | None = None
+    """The model's raw columns. Shapes are learned beside them."""
+    formulas: tuple[Node, ...] = ()
+    """The whole set. Its shapes are learned together, and beside its other formulas."""
+    quick: bool = False
+    """For a search: cross-fit those shapes by one step from their fit to all learning rows."""
 
     @classmethod
-    def of(cls, target: Target, clusters: Rows | None = None) -> "Supervision | None":
+    def of(
+        cls, target: Target, clusters: Rows | None = None, inputs: Design | None = None
+    ) -> "Supervision | None":
         """None for more than two classes, which have no mean. By default each row is a cluster."""
         if len(target.classes) > 2:
             return None
         clusters = np.arange(len(target)) if clusters is None else clusters
-        return cls(target.values, target.weights, clusters)
+        return cls(target.values, target.weights, clusters, target.objective, inputs)
 
 
 class Origin(NamedTuple):
@@ -80,6 +95,7 @@ class Evaluator:
         self._supervision, self._frozen = supervision, statistics is not None
         self._origin = origin
         self._shared: dict[Call, Values] = {}
+        self._joint: tuple[JointShapes, Rows] | None = None
 
     def __call__(self, node: Node, *, remember: bool = True) -> Values:
         """With `remember` off, only the operands stay in memory."""
@@ -133,10 +149,14 @@ class Evaluator:
         rows = places if self._rows is None else places[self._rows]
         learn_rows = rows if self._learn_rows is None else places[self._learn_rows]
         # The rows outside the sample have no weight, so no target of theirs is seen.
-        seen = self._supervision and Supervision._make(
-            pd.Series(each, places).reindex(range(len(table)), fill_value=0).to_numpy()
-            for each in self._supervision
-        )
+        if seen := self._supervision:
+            at = pd.Index(places).get_indexer(range(len(table)))
+            seen = seen._replace(
+                target=seen.target[at],
+                weights=seen.weights[at] * (at >= 0),
+                clusters=None if seen.clusters is None else seen.clusters[at],
+                inputs=seen.inputs and seen.inputs.take(at),
+            )
         return Evaluator(table, learn_rows=learn_rows, rows=rows, supervision=seen)
 
     def _twin(self, learn_rows: Rows | None, seen: Supervision | None) -> "Evaluator":
@@ -147,20 +167,54 @@ class Evaluator:
 
     def _cross_fitted(self, node: Call) -> Values:
         """Gives each learning row the value of the whole formula, fitted without its part."""
-        assert self._supervision and self._supervision.clusters is not None
-        target, weights, clusters = self._supervision
-        learns = np.zeros(len(target), dtype=bool)
-        learns[slice(None) if self._learn_rows is None else self._learn_rows] = True
-        parts = np.where(learns & (weights > 0), pd.util.hash_array(clusters) % CROSS_FITS + 1, 0)
-        first = self._twin(self._learn_rows, Supervision(target, weights, None))(node)
+        first = self._sighted(node, remember=False)
         values = _spelt(first)
         kept = {call: found for call, found in self.statistics.items() if not reads_target(call)}
-        for part in np.unique(parts[parts > 0]):
-            others = Supervision(target, weights * (parts != part), None)
-            blind = Evaluator(self._source, learn_rows=self._learn_rows, supervision=others)
-            blind.statistics = dict(kept)
-            values[parts == part] = _spelt(blind(node))[parts == part]
+        for rows, blind in self._blind:
+            blind.statistics |= kept
+            if (joint := self._sighted._joint) and node in joint[0].bases and self._is_quick:
+                if node not in blind.statistics:
+                    tables = joint[0].tables(without=rows[joint[1]])
+                    blind.statistics |= {each: {"table": table} for each, table in tables.items()}
+                operands = (each.take(np.flatnonzero(rows)) for each in self._sighted.axes_of(node))
+                values[rows] = blind.statistics[node]["table"].look_up(*operands)
+            else:
+                values[rows] = _spelt(blind(node, remember=False))[rows]
+                blind._shared.clear()
+                blind._joint = None
         return as_keys(values) if isinstance(first, Keys) else values
+
+    @property
+    def _is_quick(self) -> bool:
+        return bool(self._supervision and self._supervision.quick)
+
+    @cached_property
+    def _sighted(self) -> "Evaluator":
+        assert self._supervision
+        return self._twin(self._learn_rows, self._supervision._replace(clusters=None))
+
+    @cached_property
+    def _blind(self) -> list[tuple[np.ndarray, "Evaluator"]]:
+        """Each part of the learning rows, with an evaluator that does not see its targets."""
+        seen = self._supervision
+        assert seen and seen.clusters is not None
+        learns = np.zeros(len(seen.target), dtype=bool)
+        learns[slice(None) if self._learn_rows is None else self._learn_rows] = True
+        parts = pd.util.hash_array(seen.clusters) % CROSS_FITS + 1
+        parts[~learns | (seen.weights == 0)] = 0
+        found = []
+        for part in np.unique(parts[parts > 0]):
+            others = seen._replace(weights=seen.weights * (parts != part), clusters=None)
+            blind = Evaluator(self._source, learn_rows=self._learn_rows, supervision=others)
+            found.append((parts == part, blind))
+        return found
+
+    def axes_of(self, shape: Call) -> list[Values]:
+        """The values of the operands along which a shape's table runs."""
+        operator = OPERATORS[shape.operator]
+        assert isinstance(operator, Shape)
+        pairs = zip(operator.axes, shape.args, strict=False)
+        return [self.keys(arg) if kind == "levels" else self.numbers(arg) for kind, arg in pairs]
 
     def prepare(self, formulas: Iterable[Node]) -> None:
         """Aggregates the formulas' windows together, which is faster than one at a time."""
@@ -206,11 +260,40 @@ class Evaluator:
         if isinstance(operator, Supervised):
             if self._supervision is None:
                 raise InputError(f"{to_infix(node)} needs a target: numbers, or two classes.")
-            target, weights, _ = self._supervision
+            target, weights = self._supervision[:2]
             rows = np.flatnonzero(weights) if rows is None else rows[weights[rows] > 0]
+            if not len(rows):
+                raise InputError(f"{to_infix(node)} has too few rows or groups to learn from.")
+            if isinstance(operator, Shape):
+                return self._learn_shape(node, self._supervision, rows)
             more = {"target": target[rows], "weights": weights[rows]}
         seen = args if rows is None else [arg.take(rows) for arg in args]
         return dict(zip(operator.statistics, operator.learn(*seen, **more), strict=True))
+
+    def _learn_shape(self, node: Call, seen: Supervision, rows: Rows) -> dict[str, Any]:
+        """Also learns the other shapes of its set."""
+        from kgfe.engine.shape_fitting import JointShapes, evidence_table, is_joint, shape_of
+
+        if shape_of(node).alone:
+            operand = self.axes_of(node)[0].take(rows)
+            known = seen.target[rows], seen.weights[rows], seen.objective
+            return {"table": evidence_table(node, operand, *known)}
+        rows = rows[:: 1 + (len(rows) - 1) // MAX_JOINT_ROWS]
+        shapes, others = [node], Design.of([], len(rows))
+        if together := is_joint(node) and node in seen.formulas:
+            shapes = list(filter(is_joint, seen.formulas))
+            plain = [each for each in seen.formulas if not reads_target(each)]
+            others = Design.of(
+                [(f" {at}", self(n).take(rows)) for at, n in enumerate(plain)], len(rows)
+            )
+            others = seen.inputs.undated().take(rows).beside(others) if seen.inputs else others
+        operands = {each: [x.take(rows) for x in self.axes_of(each)] for each in shapes}
+        joint = JointShapes(operands, others, seen.target[rows], seen.weights[rows], seen.objective)
+        for each, table in joint.tables().items():
+            self.statistics.setdefault(each, {"table": table})
+        if together and seen.quick:
+            self._joint = joint, rows
+        return self.statistics[node]
 
     def _operand(self, node: Node, scalars: bool) -> Numbers | float:
         if scalars and isinstance(node, Constant) and not isinstance(node.value, str):

@@ -19,7 +19,7 @@ from kgfe.engine.events import RelatedTables
 from kgfe.engine.masks import as_stored, has_mask, masked
 from kgfe.engine.target import read_target
 from kgfe.engine.values import Evaluator, Supervision
-from kgfe.errors import InputError, KgfeError
+from kgfe.errors import InputError, KgfeError, suggestion
 from kgfe.features.column_source import ColumnSource, named, positions_of, require_columns
 from kgfe.features.coverage import HistoryWarning
 from kgfe.features.drift import Drift
@@ -40,7 +40,7 @@ from kgfe.features.histories import (
     open_history,
 )
 from kgfe.features.saving import save
-from kgfe.formula import Column
+from kgfe.formula import Call, Column, to_infix
 from kgfe.formula.links import EARLIER
 from kgfe.formula.window_checks import check_lineage
 from kgfe.tables import frames
@@ -257,6 +257,17 @@ class FeatureSet(TransformerMixin, BaseEstimator):
     def to_frame(self) -> pd.DataFrame:
         self._check_fitted()
         return features_frame(self.features_)
+
+    def shape_table(self, name: str) -> pd.DataFrame:
+        """The look-up table of a feature that is a shape. `attrs` has its information value."""
+        self._check_fitted()
+        if name not in (shapes := self.state_.shapes):
+            raise InputError(f"No feature named {name!r} is a shape.{suggestion(name, shapes)}")
+        formula, table = next(f.formula for f in self.features_ if f.name == name), shapes[name]
+        assert isinstance(formula, Call)
+        frame = table.to_frame(*map(to_infix, formula.args[: len(table.axes)]))
+        frame.attrs["information_value"] = table.information_value
+        return frame
 
     def masked_rows(self, X: Any) -> dict[str, int]:
         """For each masked column that formulas read, how many of X's values it rules out."""

@@ -24,7 +24,8 @@ from kgfe.features.related import clock_of
 from kgfe.formula import OPERATORS, Call, Keys, Node, Table, columns_of, walk
 from kgfe.formula.links import EARLIER, Link, table_of, tables_of
 from kgfe.formula.operators import Fitted
-from kgfe.formula.tree import gives_keys, reads_history, reads_target
+from kgfe.formula.shape_table import ShapeTable
+from kgfe.formula.tree import gives_keys, is_shape, reads_history, reads_target
 from kgfe.tables.dates import numeric_format
 
 OTHER = "(other)"
@@ -86,6 +87,12 @@ class FittedState:
         """The features that read the target."""
         return [name for name, formula in self.formulas.items() if reads_target(formula)]
 
+    @property
+    def shapes(self) -> dict[str, ShapeTable]:
+        """The table of each feature that is a shape."""
+        nodes = {name: formula for name, formula in self.formulas.items() if is_shape(formula)}
+        return {name: self.statistics[node]["table"] for name, node in nodes.items()}
+
     def refuse_history(self, part: str) -> None:
         """For a route that sees only a `part` of the table at a time."""
         if names := self.history:
@@ -104,6 +111,7 @@ class FittedState:
         supervision: Supervision | None = None,
         events: RelatedTables | None = None,
     ) -> Evaluator:
+        supervision = supervision and supervision._replace(formulas=(*self.formulas.values(),))
         evaluate = Evaluator(self.table(frame, events), self.statistics, supervision=supervision)
         watched = coverage.watched(self.formulas.values(), self.links)
         probes = [node for name in watched for node in coverage.probes(name, self.links)]
@@ -222,7 +230,8 @@ class FittedState:
                 self.inputs[name] = replace(read, missing_days=days)
         lacking = [node for node in learners(formulas) if node not in self.statistics]
         own = self.own_columns
-        whole = bool(lacking) and bool(self.links)
+        whole = bool(lacking) and bool(self.links or any(map(is_shape, lacking)))
+        supervision = supervision and supervision._replace(formulas=tuple(formulas))
         passes = [(named(source.select(own), own), lacking)] if whole else source.passes(lacking)
         for frame, nodes in passes:
             evaluate = Evaluator(self.table(frame, events), supervision=supervision)

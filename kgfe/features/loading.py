@@ -21,7 +21,8 @@ from kgfe.features.input_columns import Input
 from kgfe.features.saving import FORMAT
 from kgfe.formula import OPERATORS, Call, gives_keys, parse_infix, to_infix
 from kgfe.formula.links import Link
-from kgfe.formula.operators import Fitted
+from kgfe.formula.operators import Fitted, Shape
+from kgfe.formula.shape_table import ShapeTable
 from kgfe.tables.dates import ISO
 from kgfe.tables.numbers import SYMBOLS
 
@@ -43,7 +44,7 @@ class Saved(BaseModel):
     columns: dict[str, str | dict[str, Any] | None]
     reading: dict[str, Any]
     inputs: dict[str, Input]
-    statistics: dict[str, dict[str, float | dict[str, float | None] | None]]
+    statistics: dict[str, dict[str, float | ShapeTable | dict[str, float | None] | None]]
     bins: dict[str, Reference]
     categories: dict[str, Reference]
     sizes: dict[str, list[Annotated[float, Field(gt=0)]]]
@@ -154,9 +155,28 @@ def _check_bins(name: str, bins: Reference, keyed: bool) -> None:
 def _statistics(node: Call, found: dict[str, Any]) -> dict[str, Any]:
     operator = OPERATORS[node.operator]
     expected = operator.statistics if isinstance(operator, Fitted) else ()
-    shaped = all(isinstance(value, dict) == (key == "groups") for key, value in found.items())
+    kinds: dict[str, Any] = {"groups": dict, "table": ShapeTable}
+    shaped = all(isinstance(value, kinds.get(key, float | None)) for key, value in found.items())
     _require(shaped and set(found) == set(expected), f"it lacks the statistics of {to_infix(node)}")
+    if isinstance(operator, Shape):
+        _require(_is_whole(found["table"], operator), f"the table of {to_infix(node)} is wrong")
     return _with_nan(found)
+
+
+def _is_whole(table: ShapeTable, shape: Shape) -> bool:
+    cells = math.prod(map(len, table.axes))
+    for axis in table.axes:
+        numbers = (*axis.points, *axis.codes)
+        if (numbers if axis.kind == "levels" else axis.labels) or min(
+            np.diff([-np.inf, *axis.points, np.inf])
+        ) <= 0:
+            return False
+    return (
+        tuple(axis.kind for axis in table.axes) == shape.axes
+        and all(axis.points for axis in table.axes if axis.kind == "line")
+        and len(table.values) == cells
+        and len(table.rows) == len(table.means) in (0, cells)
+    )
 
 
 def _with_nan(value: Any) -> Any:

@@ -20,6 +20,7 @@ from kgfe.formula.tree import (
     columns_of,
     gives_keys,
     is_category,
+    is_shape,
     is_window,
     operators_of,
     reads_events,
@@ -33,7 +34,7 @@ from kgfe.formula.tree import (
 __all__ = [
     "MIN_GROUP_ROWS", "OPERATORS", "Call", "Column", "Constant", "Keys", "Node", "Numbers",
     "Operator", "Rows", "Table", "as_keys", "as_numbers", "call", "canonical", "columns_of",
-    "gives_keys", "is_category", "is_window", "label", "operators_of", "parse", "parse_infix",
-    "parse_rpn", "reads_events", "reads_history", "reads_target", "substitute", "to_crpn",
-    "to_infix", "to_words", "walk", "windows_of",
+    "gives_keys", "is_category", "is_shape", "is_window", "label", "operators_of", "parse",
+    "parse_infix", "parse_rpn", "reads_events", "reads_history", "reads_target", "substitute",
+    "to_crpn", "to_infix", "to_words", "walk", "windows_of",
 ]  # fmt: skip

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TypeGuard
 
 from kgfe.errors import FormulaError, suggestion
-from kgfe.formula.operators import OPERATORS, History, Supervised, Windowed
+from kgfe.formula.operators import OPERATORS, History, Shape, Supervised, Windowed
 
 MAX_DEPTH = 150
 _TARGET, _HISTORY, _EVENTS = 1, 2, 4
@@ -88,6 +88,11 @@ def reads_events(node: Node) -> bool:
 def is_window(node: Node) -> TypeGuard[Call]:
     """Whether the formula's own operator aggregates the events of a related table."""
     return isinstance(node, Call) and _KINDS[node.operator] == _EVENTS
+
+
+def is_shape(node: Node) -> TypeGuard[Call]:
+    """Whether the formula's own operator is a look-up table that is learned from the target."""
+    return isinstance(node, Call) and isinstance(OPERATORS[node.operator], Shape)
 
 
 def windows_of(node: Node) -> list[Call]:

@@ -6,12 +6,13 @@ from typing import Any, Protocol
 
 import numpy as np
 from sklearn.base import clone, is_classifier, is_regressor
+from sklearn.linear_model import TweedieRegressor
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
 from kgfe.engine.design import Design, complete
 from kgfe.engine.folds import Fold
-from kgfe.engine.objective import objective_for
+from kgfe.engine.objective import POWERS, objective_for
 from kgfe.engine.target import Target
 from kgfe.errors import InputError, suggestion
 from kgfe.formula.arrays import Numbers
@@ -113,6 +114,16 @@ def task_of(estimator: Any) -> str:
         if is_regressor(estimator):
             return "regression"
     raise InputError(f"The estimator {estimator!r} is no scikit-learn classifier or regressor.")
+
+
+def loss_of(estimator: Any) -> str:
+    """The loss that an estimator object minimises, if it is one of `POWERS`, or else "auto"."""
+    final = estimator[-1] if isinstance(estimator, Pipeline) else estimator
+    if isinstance(final, TweedieRegressor):
+        named = {power: name for name, power in POWERS.items()}
+        return named.get(final.power, "tweedie" if final.power else "squared")
+    words = [type(final).__name__, *(getattr(final, key, "") for key in ("loss", "objective"))]
+    return next((loss for loss in POWERS if loss in f"{words}".lower()), "auto")
 
 
 def make_model(estimator: Any, target: Target, seed: int) -> Model:

@@ -1,4 +1,4 @@
-"""Penalised generalised linear models: ridge and logistic regression."""
+"""Penalised generalised linear models: ridge, logistic, Poisson, Gamma and Tweedie."""
 
 from dataclasses import dataclass
 from statistics import median_low
@@ -75,6 +75,12 @@ def fit_glm(
     ones = np.column_stack([np.ones(len(matrix)), matrix])
     ridge = np.r_[1e-2, np.full(matrix.shape[1], penalty)]
     coefficients = np.zeros((ones.shape[1], len(objective.scored)))
+    if not (known.classes or objective.quadratic):
+        # The penalty must mean the same in any unit of the target.
+        mean = known.average()
+        coefficients[0], ridge[0] = objective.link(mean), 0
+        spread = weights @ objective.gradient(known.values, mean) ** 2 / objective.curvature(mean)
+        weights = weights * len(known) / (spread[0] + 1e-300)
     if start is not None:
         coefficients[: len(start)] = start
 

@@ -188,7 +188,7 @@ def evaluate(
     splitter = make_splitter(table, raw, known, structure, run.seed, grouping)
     scorer = _Scoring(raw, splitter, session.model, session.metric, test)
 
-    new = _features(feature_set, parts, splitter)
+    new = _features(feature_set, parts, splitter, raw)
     with workers(n_jobs) as pool:
         fits = [scorer.submit(pool, columns, fitting) for columns in (new[[]], new)]
         before, after = (fit.result() for fit in fits)
@@ -220,7 +220,8 @@ def _read_target(
 ) -> tuple[Target, Rows, Rows]:
     """The target of both tables, and the rows of each that have any weight."""
     y, weights = _both(parts, run.target, "target"), _both(parts, run.weights, "weight")
-    target = restoring.target_of(run, y, sum(map(len, parts)), weights, estimator)
+    exposure = _both(parts, run.exposure, "exposure")
+    target = restoring.target_of(run, y, sum(map(len, parts)), weights, estimator, exposure)
     rows = np.flatnonzero(target.weights > 0)
     train, test = rows[rows < len(parts[0])], rows[rows >= len(parts[0])]
     for own, table in (train, "training table"), (test, "holdout"):
@@ -241,7 +242,9 @@ def _training_session(
     return Session(run, both, rows, train.iloc[rows], grounding, structure=split)
 
 
-def _features(fitted: FeatureSet, parts: Sequence[pd.DataFrame], both: Splitter) -> pd.DataFrame:
+def _features(
+    fitted: FeatureSet, parts: Sequence[pd.DataFrame], both: Splitter, raw: Design
+) -> pd.DataFrame:
     """The new columns of both tables. No holdout target enters them."""
     if not (fitted.state_.supervised or fitted.state_.history):
         return pd.concat([fitted.compute(part) for part in parts], ignore_index=True)
@@ -251,7 +254,7 @@ def _features(fitted: FeatureSet, parts: Sequence[pd.DataFrame], both: Splitter)
         named(ColumnSource(part, fitted.table_columns_).select(names), names) for part in parts
     ]
     weights = both.target.weights * (np.arange(len(both.target)) < len(parts[0]))
-    seen = Supervision.of(replace(both.target, weights=weights), both.clusters)
+    seen = Supervision.of(replace(both.target, weights=weights), both.clusters, raw)
     return fitted.compute(pd.concat(inputs, ignore_index=True), seen)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from kgfe.engine.design import Design
 from kgfe.engine.folds import copies
 from kgfe.engine.run_record import RunRecord
 from kgfe.engine.structure import entity_codes
@@ -101,14 +102,19 @@ def column_of(frame: pd.DataFrame, name: object, what: str, table: str = "table"
     return frame[name]
 
 
-def target_of(run: RunRecord, y: Any, rows: int, weights: Any, estimator: Any = None) -> Target:
-    """The target, with the run's task and positive class. An unseen class is an error."""
+def target_of(
+    run: RunRecord, y: Any, rows: int, weights: Any, estimator: Any = None, exposure: Any = None
+) -> Target:
+    """The target, with the run's task, loss and positive class. An unseen class is an error."""
     if run.classes:
         code_classes(per_row(y, rows, "The target").dropna(), tuple(run.classes))
     task = run.task or task_of(estimator if estimator is not None else "")
     target = read_target(y, rows, task, weights, run.classes[-1] if len(run.classes) == 2 else None)
     codes = run.target_codes
-    return target.ignoring(target_codes(target, {}, run.strict) if codes is None else codes)
+    target = target.ignoring(target_codes(target, {}, run.strict) if codes is None else codes)
+    if run.exposure and exposure is None:
+        raise InputError(f"The run had the exposure {run.exposure!r}, which is needed here too.")
+    return target.under(run.loss, exposure)
 
 
 def supervision_of(
@@ -122,7 +128,12 @@ def supervision_of(
         clusters = entity_codes(Table(table), run.structure.entity)
     else:
         clusters = copies(table[[name for name in table if is_input(fitted.columns_.get(name))]])
-    return Supervision.of(target_of(run, y, len(table), weights), clusters)
+    frame = fitted_columns(fitted, table, run)[0]
+    unread = {*run.left_out, *(run.timestamps_left_out or ())}
+    names = [n for n in fitted.table_columns_ if n in frame and is_input(fitted.columns_.get(n))]
+    inputs = Design.from_table(Table(frame), [name for name in names if name not in unread])
+    exposure = frame[run.exposure] if run.exposure else None
+    return Supervision.of(target_of(run, y, len(table), weights, None, exposure), clusters, inputs)
 
 
 def column_names(feature_set: FeatureSet) -> list[str]:

@@ -96,7 +96,8 @@ class Review:
             raise InputError(f"The run was split {run.split}. Pass that as cv= again.")
         name = y.name if isinstance(getattr(y, "name", None), str) else run.target
         run = run.updated(target=name, weighted=weights is not None)
-        target = restoring.target_of(run, y, len(self.table), weights, estimator)
+        exposure = run.exposure and restoring.column_of(self.table, run.exposure, "exposure")
+        target = restoring.target_of(run, y, len(self.table), weights, estimator, exposure)
         rows = search_rows(target, run.seed)
         frame = restoring.fitted_columns(feature_set, self.table.iloc[rows], run)[0]
         self.grounding = restoring.grounding_of(feature_set, frame, ontologies)

@@ -8,6 +8,7 @@ import numpy as np
 from sklearn import metrics
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
+from kgfe.engine.objective import POWERS
 from kgfe.engine.target import Target
 from kgfe.errors import InputError, suggestion
 from kgfe.formula.arrays import Numbers, Rows
@@ -57,7 +58,11 @@ class Baseline:
         return cls(value, level, bool(abs(value - metric.best) > abs(level - metric.best)))
 
 
-def _rae(target: Target, predicted: Numbers) -> float:
+def _mae(target: Target, predicted: Numbers) -> float:
+    return float(np.average(np.abs(target.values - predicted[:, 0]), weights=target.weights))
+
+
+def _relative_error(target: Target, predicted: Numbers) -> float:
     return target.error(predicted) / target.error(target.average()[None])
 
 
@@ -102,11 +107,21 @@ class _ReplayedClassifier(ClassifierMixin, BaseEstimator):
         return predicted
 
 
+def scorer_loss(scoring: Any) -> str | None:
+    """The loss that one of scikit-learn's deviance scorers measures, by name or as an object."""
+    text = f"{scoring}"
+    return next((loss for loss in POWERS if f"mean_{loss}_deviance" in text), None) or (
+        "tweedie" if "d2_tweedie_score" in text else None
+    )
+
+
 def _scored_by(scoring: Any, sign: int = 1) -> Measure:
     scorer = metrics.get_scorer(scoring)
 
     def value(target: Target, predicted: Numbers) -> float:
         weights = {} if np.all(target.weights == 1) else {"sample_weight": target.weights}
+        if scorer_loss(scoring):  # which is undefined for a prediction of zero or less
+            predicted = predicted.clip(1e-12)
         if not target.classes:
             return sign * scorer(_ReplayedRegressor(), predicted, target.values, **weights)
         replay = _ReplayedClassifier(np.arange(len(target.classes)))
@@ -121,9 +136,11 @@ FOR_TWO_CLASSES = [
     Metric("pr_auc", _scored_by("average_precision"), 1),
 ]
 METRICS = [
-    Metric("mae", Target.error),
+    Metric("mae", _mae),
     Metric("rmse", _scored_by("neg_root_mean_squared_error", -1)),
-    Metric("rae", _rae),
+    Metric("rae", _relative_error),
+    Metric("deviance", Target.error),
+    Metric("d2", lambda target, predicted: 1 - _relative_error(target, predicted), 1),
     Metric("r2", _scored_by("r2"), 1),
     Metric("log_loss", Target.error),
     Metric("auc", _auc, 1),
@@ -179,8 +196,8 @@ def gain(
 
 
 def constants(known: Target, rows: int) -> list[Numbers]:
-    """What a model with no inputs would predict: the mean, and for numbers the median too."""
-    levels = [known.average()] + [np.median(known.matrix(), axis=0)] * (not known.classes)
+    """What a model with no inputs would predict: the mean, and for a squared loss the median."""
+    levels = [known.average()] + [np.median(known.matrix(), axis=0)] * known.objective.quadratic
     return [np.tile(level, (rows, 1)) for level in levels]
 
 

@@ -26,7 +26,7 @@ class Validator:
 
     def design(self, formulas: Sequence[Node], fit_rows: Rows) -> Design:
         """The raw inputs and the formulas on every row, with statistics from `fit_rows`."""
-        evaluate = self.dataset.evaluator(fit_rows)
+        evaluate = self.dataset.evaluator(fit_rows, formulas=formulas)
         new = [(to_infix(node), evaluate(node)) for node in formulas]
         return self.dataset.inputs.beside(Design.of(new, len(self.dataset.target)))
 

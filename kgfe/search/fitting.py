@@ -16,22 +16,25 @@ from kgfe.diagnostics.feature_evidence import with_evidence
 from kgfe.discriminator.verdict import GRADES
 from kgfe.engine.cutoffs import history_structure
 from kgfe.engine.dataset import Dataset, search_rows, stated_clock
+from kgfe.engine.design import Design
 from kgfe.engine.folds import leaves_split_open
 from kgfe.engine.run_record import RunRecord, Structure
-from kgfe.engine.target import Target, read_target
+from kgfe.engine.target import read_target
 from kgfe.engine.values import Supervision
 from kgfe.errors import InputError, suggestion
 from kgfe.features import Feature, FeatureSet
+from kgfe.features.column_source import ColumnSource, named
 from kgfe.features.histories import clock_unit, event_entries, open_history
 from kgfe.features.related import SECONDS_A_DAY, lateness
-from kgfe.formula import Table, to_infix
+from kgfe.formula import Table, is_shape, to_infix
 from kgfe.formula.links import EARLIER, Link, Span
 from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.graph import load_graph
 from kgfe.knowledge.grounding import entries, ground, read_entries
 from kgfe.knowledge.grounding.count_targets import is_count
 from kgfe.knowledge.grounding.declarations import Entry
-from kgfe.models.choosing import task_of
+from kgfe.models.choosing import loss_of, task_of
+from kgfe.scoring.metrics import scorer_loss
 from kgfe.search.control import Control
 from kgfe.search.lineup import Lineup, load_lineup
 from kgfe.search.nested import Search
@@ -83,7 +86,13 @@ def fit_study(
         seconds=round(time.monotonic() - started, 2),
     )
     study = Study(run, session.grounding, found, gate.dataset, model, metric)
-    return _feature_set(study, X, session.target, date_formats), study
+    return _feature_set(study, X, session, date_formats), study
+
+
+def open_session(settings: SearchSettings, X: Any, y: Any, groups: Any, weights: Any) -> Session:
+    """The run as `fit_study` would set it up, with no search."""
+    lineup = load_lineup(settings.agents, settings.llms)
+    return _start(settings, lineup, X, y, groups, weights)[0]
 
 
 def _start(
@@ -95,14 +104,21 @@ def _start(
     words, graph = target_entry.get("description", ""), load_graph(listed(settings.ontologies))
     implied = task_of(settings.estimator)
     task = implied if settings.task == "auto" else settings.task
-    counts = task == "auto" and is_count(name, words, graph)
+    loss, exposure = _loss(settings), _exposure(settings, X)
+    if task == "auto" and (loss not in ("auto", "squared") or exposure is not None):
+        task = "regression"
+    counts = task == "auto" and (settings.loss != "auto" or is_count(name, words, graph))
     target = read_target(y, len(X), task, weights, settings.positive, counts)
     codes = target_codes(target, target_entry, strict)
-    target = target.ignoring(codes)
+    coded_rows = int(np.isin(target.values, codes).sum())
+    target = target.ignoring(codes).under(loss, exposure)
     rows = search_rows(target, seed)
     cells = with_numbers(written := take_rows(X, rows))
     frame, date_formats = with_dates(cells)
     grounding = ground(frame, declared, graph, description=settings.description, strict=strict)
+    if exposure is not None:
+        offset = grounding.columns[str(settings.exposure)].because("the exposure", exclude=True)
+        grounding = replace(grounding, columns=grounding.columns | {offset.name: offset})
     frame = with_own_offsets(frame, cells, date_formats)
     seconds = clock_unit(grounding, settings.time)
     if events := open_history(settings, X, y, name, seconds):
@@ -121,7 +137,8 @@ def _start(
         description=settings.description or "",
         target=name,
         target_codes=codes,
-        coded_rows=int(np.isin(target.values, codes).sum()),
+        coded_rows=coded_rows,
+        exposure=None if exposure is None else str(settings.exposure),
         weighted=weights is not None,
         time=None if clock is None else stated_clock(Table(frame), str(clock))[0],
         horizon=lateness(settings.horizon),
@@ -138,7 +155,8 @@ def _start(
         protection_warning=grounding.protection_warning,
         ontologies=graph.hashes,
     )
-    structure = _structure(settings, Table(frame, events), grounding, groups, seconds)
+    table = Table(frame, events)
+    structure = history_split(table, grounding, clock, settings.horizon, settings.cv, groups)
     given = {key: getattr(settings, key) for key in ("cv", "estimator", "scoring", "n_jobs")}
 
     def read_all() -> pd.DataFrame:
@@ -149,22 +167,43 @@ def _start(
     return Session(run, target, rows, frame, grounding, groups, **given), words, date_formats
 
 
-def _structure(
-    settings: SearchSettings, table: Table, grounding: Grounding, groups: Any, seconds: float | None
+def _loss(settings: SearchSettings) -> str:
+    """The loss that the user named, or that their estimator or scorer implies, or "auto"."""
+    if settings.loss != "auto":
+        return settings.loss
+    if isinstance(settings.estimator, str):
+        return scorer_loss(settings.scoring) or "auto"
+    is_plain = settings.exposure is None and task_of(settings.estimator) == "regression"
+    loss = loss_of(settings.estimator)
+    return "squared" if loss == "auto" and is_plain else loss
+
+
+def _exposure(settings: SearchSettings, X: Any) -> pd.Series | None:
+    if settings.exposure is None:
+        return None
+    if not isinstance(settings.exposure, str | int):
+        raise InputError("exposure is the name of a column of X, not its values.")
+    if (name := str(settings.exposure)) not in (names := names_of(X)):
+        raise InputError(f"There is no exposure column {name!r}.{suggestion(name, names)}")
+    return with_numbers(named(ColumnSource(X, names).select([name]), [name]))[name]
+
+
+def history_split(
+    table: Table, grounding: Grounding, time: Any, horizon: Any, cv: Any, groups: Any
 ) -> Structure | None:
     """How rows with history or a horizon are split. None leaves it to the session."""
-    if settings.time is None or not (table.events or settings.horizon is not None):
+    if time is None or not (table.events or horizon is not None):
         return None
-    if table.events and not leaves_split_open(settings.cv):
+    if table.events and not leaves_split_open(cv):
         return Structure()
-    time = str(settings.time)
+    time, seconds = str(time), clock_unit(grounding, time)
     found = Structure(clock=(time,))
     if table.events:
         found = history_structure(table, grounding, time, groups is not None)
     dated = table.holds_times(time)
     clock = Link(cutoff=time, dated=dated, seconds=SECONDS_A_DAY if dated else seconds)
-    horizon = Span.of(lateness(settings.horizon) or 0)
-    longest = 31 * horizon.amount if dated and horizon.unit == "months" else clock.length(horizon)
+    wait = Span.of(lateness(horizon) or 0)
+    longest = 31 * wait.amount if dated and wait.unit == "months" else clock.length(wait)
     return replace(found, gap=longest)
 
 
@@ -214,7 +253,9 @@ def _without_target(columns: Any, names: list[str], y: Any) -> tuple[Any, str | 
     return declared, name, {} if name in names else declared.pop(name or "", {})
 
 
-def _feature_set(study: Study, X: Any, y: Target, date_formats: Mapping[str, str]) -> FeatureSet:
+def _feature_set(
+    study: Study, X: Any, session: Session, date_formats: Mapping[str, str]
+) -> FeatureSet:
     """The kept features, fitted on all rows of X, though the search may have seen a sample."""
     wording = Wording(
         study.grounding.merged, (o.verdict for o in study.record.outcomes if o.verdict)
@@ -224,7 +265,15 @@ def _feature_set(study: Study, X: Any, y: Target, date_formats: Mapping[str, str
         features.append(replace(feature, name=free_name(feature, [f.name for f in features])))
     assert study.dataset is not None
     fitted = FeatureSet(with_evidence(features, study.dataset), entries(study.grounding))
-    fitted.fit(X, Supervision.of(y), date_formats=date_formats, events=study.dataset.table.events)
+    inputs = study.dataset.inputs.undated()
+    if not any(is_shape(feature.formula) for feature in features):
+        seen = Supervision.of(session.target)
+    elif session.read_all and len(session.rows) < len(session.target):
+        whole = Design.from_table(Table(session.read_all()), inputs.names)
+        seen = Supervision.of(session.target, inputs=whole)
+    else:
+        seen = Supervision.of(session.target, inputs=inputs)
+    fitted.fit(X, seen, date_formats=date_formats, events=study.dataset.table.events)
     columns = study.grounding.merged.columns
     doubts = {name: [*c.warnings] for name, c in columns.items() if c.warnings}
     codes = {name: c.masked for name, c in columns.items() if c.masked}

@@ -3,7 +3,7 @@
 import numbers
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property
 from typing import Any
 
@@ -110,11 +110,15 @@ class Session:
 
     def record(self, run: RunRecord, gate: Gate) -> RunRecord:
         """`run`, with how this session validated, and what `gate` kept from the model."""
-        dataset = gate.dataset
+        dataset, tables = gate.dataset, self.events.tables if self.events else {}
+        related = {name: asdict(e.link) | {"rows": len(e.frame)} for name, e in tables.items()}
         return run.updated(
             target=self.run.target,
             task=self.target.task,
             classes=list(self.target.classes),
+            loss=self.target.loss,
+            exposure=self.run.exposure,
+            related={**run.related, **related},
             model=self.model.name,
             metric=self.metric.name,
             rows=len(self.target),

@@ -18,6 +18,8 @@ class SearchSettings:
 
     estimator: Any = "lightgbm"
     task: str = "auto"
+    loss: str = "auto"
+    exposure: str | None = None
     columns: Any = None
     description: str = ""
     ontologies: Sequence[str | Path] = ()
@@ -28,6 +30,7 @@ class SearchSettings:
     strict: bool = False
     require: Sequence[str] = ()
     ban: Sequence[str] = ()
+    monotone: Mapping[str, str] | None = None
     max_association: float | None = None
     cv: Any = None
     time: str | None = None

@@ -1,0 +1,80 @@
+"""Merges neighbouring bins, and weighs the evidence in each."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from sklearn.isotonic import isotonic_regression
+
+from kgfe.engine import axes
+from kgfe.engine.objective import BinaryLogLoss, Objective
+from kgfe.formula import MIN_GROUP_ROWS, Numbers, Rows
+from kgfe.formula.operators import Shape
+from kgfe.formula.shape_table import Axis
+
+FINE_BINS, MOST_BINS, MOST_LEVELS = 30, 10, 400
+SAME = 1.0
+"""The chi-square under which two neighbouring bins are one."""
+PRIOR_INFORMATION = 1.0
+"""A bin's mean is shrunk as if it also held rows at the overall mean that are worth one event."""
+
+
+def monotone(values: Numbers, weights: np.ndarray, direction: int) -> Numbers:
+    """The nearest values that never fall (1) or never rise (-1). 0 leaves them as they are."""
+    if not direction or not len(values):
+        return values
+    return isotonic_regression(values, sample_weight=weights + 1e-9, increasing=direction > 0)
+
+
+def merged(axis: Axis, values: Numbers, precisions: Numbers) -> tuple[Axis, Rows]:
+    """The axis with fewer steps, and the new slot of each old one. The most alike merge first."""
+    count = axis.ordinary
+    starts = list(range(count))
+    while len(starts) > 1:
+        sizes = np.add.reduceat(precisions[:count], starts) + 1e-300
+        means = np.add.reduceat((precisions * values)[:count], starts) / sizes
+        costs = np.diff(means) ** 2 / (1 / sizes[1:] + 1 / sizes[:-1])
+        if costs.min() >= SAME and len(starts) <= MOST_BINS:
+            break
+        del starts[int(costs.argmin()) + 1]
+    firsts = [*starts, *range(count, len(axis))]
+    coarse = replace(axis, points=tuple(axis.points[start - 1] for start in starts[1:]))
+    return coarse, np.searchsorted(firsts, np.arange(len(axis)), side="right") - 1
+
+
+def weigh_evidence(
+    shape: Shape,
+    operand: Any,
+    codes: tuple[float, ...],
+    target: Numbers,
+    weights: Numbers,
+    objective: Objective,
+) -> tuple[Axis, Numbers, float | None]:
+    """The bins, the weight of evidence of each, and for two classes the information value.
+
+    A bin's weight is the link of its mean less that of the overall mean. For two classes that is
+    the logarithm of its share of the events over its share of the others.
+    """
+    weights = weights / weights.mean()
+    overall = np.array([np.average(target, weights=weights)])
+    variance = float(np.average((target - overall) ** 2, weights=weights)) or 1.0
+    steps = shape.axes == ("steps",)
+    axis = axes.steps(operand, FINE_BINS, codes) if steps else axes.levels(operand, MOST_LEVELS)
+    slots = axis.locate(operand)[0]
+    rows, sizes, sums = (
+        np.bincount(slots, w, len(axis)) for w in (None, weights, weights * target)
+    )
+    if steps:
+        means, count = sums / (sizes + 1e-300), axis.ordinary
+        means[:count] = monotone(means[:count], sizes[:count], shape.direction)
+        axis, slots = merged(axis, means, sizes / variance)
+        rows, sizes, sums = (np.bincount(slots, each) for each in (rows, sizes, sums))
+    prior = PRIOR_INFORMATION * (1 if objective.quadratic else max(variance / overall[0] ** 2, 1))
+    means = np.where(rows < MIN_GROUP_ROWS, overall, (sums + prior * overall) / (sizes + prior))
+    count = axis.ordinary
+    means[:count] = monotone(means[:count], sizes[:count], shape.direction)
+    evidence = objective.link(means) - objective.link(overall)
+    if not isinstance(objective, BinaryLogLoss) or not 0 < overall[0] < 1:
+        return axis, evidence, None
+    others = sizes - sums
+    return axis, evidence, float((sums / sums.sum() - others / others.sum()) @ evidence)

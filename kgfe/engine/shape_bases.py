@@ -1,0 +1,113 @@
+"""A shape as a term of an additive model: waves along its axes, with a prior for slow ones."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kgfe.engine import axes
+from kgfe.engine.additive import Matrix, Smooth
+from kgfe.errors import FormulaError
+from kgfe.formula import MIN_GROUP_ROWS, OPERATORS, Call, Constant, Numbers, to_infix
+from kgfe.formula.operators import Shape
+from kgfe.formula.shape_table import Axis, AxisKind
+
+MOST_POINTS, MOST_PAIRED_POINTS, MOST_STEPS = 32, 9, 20
+MOST_LEVELS, MOST_PAIRED_LEVELS = 400, 80
+PAIRED_LEVEL_ROWS = 3 * MIN_GROUP_ROWS
+MOST_PAIRED_WAVES = 100
+FASTEST_PAIR = 16
+"""The greatest product of two waves' frequencies."""
+DECAYS = np.array([4.0, 2.0])
+"""How fast a wave's prior variance falls with its frequency: for a smooth and a rough component."""
+
+
+class Side(NamedTuple):
+    """The waves along one axis. Each has a mean of zero over the learning rows."""
+
+    axis: Axis
+    waves: Numbers
+    """A row for each slot, and a column for each wave."""
+    frequencies: Numbers
+    """0 for the straight line, and 1 for a slot that stands apart."""
+    columns: Matrix
+    """A row for each wave, and a column for each learning row."""
+
+
+def side_of(kind: AxisKind, operand: Any, paired: bool, codes: tuple[float, ...] = ()) -> Side:
+    if kind == "levels":
+        limits = (MOST_PAIRED_LEVELS, PAIRED_LEVEL_ROWS) if paired else (MOST_LEVELS,)
+        axis = axes.levels(operand, *limits)
+    elif kind == "steps":
+        axis = axes.steps(operand, MOST_STEPS, codes)
+    elif paired:
+        axis = axes.line(operand, int(np.clip(len(operand) ** 0.25, 4, MOST_PAIRED_POINTS)))
+    else:
+        axis = axes.line(operand, int(np.clip(len(operand) ** 0.4, 6, MOST_POINTS)), codes)
+    slots, shares = axis.locate(operand)
+    counts = np.bincount(slots, minlength=len(axis))
+    mass = counts - np.diff(np.bincount(slots, shares, len(axis)), prepend=0)
+    ordered = 0 if kind == "levels" else axis.ordinary
+    apart = ordered + np.flatnonzero(counts[ordered:] >= MIN_GROUP_ROWS)
+    frequencies = np.arange(ordered if ordered > 1 else 0)
+    waves = np.zeros((len(axis), len(frequencies) + len(apart)))
+    if len(frequencies):
+        along = np.cos(np.pi * np.outer((frequencies + 0.5) / ordered, frequencies)) * 2**0.5
+        along[:, 0] = axis.points if kind == "line" else frequencies
+        weights = mass[:ordered] + 1e-9
+        along -= np.average(along, axis=0, weights=weights)
+        along[:, 0] /= np.sqrt(np.average(along[:, 0] ** 2, weights=weights))
+        waves[:ordered, : len(frequencies)] = along
+    waves[apart, len(frequencies) + np.arange(len(apart))] = 1
+    waves -= mass @ waves / len(slots)
+    # A slot with few rows says nothing.
+    waves[np.setdiff1d(np.arange(ordered, len(axis)), apart)] = 0
+    columns = np.ascontiguousarray(axis.spread(operand, waves.astype(np.float32)).T)
+    return Side(axis, waves, np.r_[frequencies, np.ones(len(apart))], columns)
+
+
+class Basis:
+    """The waves of a shape: those of its one side, or products of a wave from each of two."""
+
+    def __init__(self, *sides: Side) -> None:
+        self.sides = sides
+        speeds = [side.frequencies.clip(1) for side in sides]
+        product = speeds[0] if len(sides) == 1 else np.outer(*speeds)
+        fastest = np.inf
+        if len(sides) == 2:
+            fastest = min(FASTEST_PAIR, *np.sort(product, None)[MOST_PAIRED_WAVES:][:1] - 1, np.inf)
+        self.picks = np.nonzero(product <= max(fastest, 1))
+        self.spectra = np.column_stack(
+            [np.zeros(len(self.picks[0])), product[self.picks][:, None] ** -DECAYS]
+        )
+        if len(sides) == 1:
+            self.spectra[sides[0].frequencies == 0, 0] = 1
+            apart = np.arange(len(product)) >= sides[0].axis.ordinary * (0 in sides[0].frequencies)
+            self.spectra[apart] = 0
+            self.spectra = np.column_stack([self.spectra, apart])
+
+    @cached_property
+    def term(self) -> Smooth:
+        first, *second = (s.columns[at] for s, at in zip(self.sides, self.picks, strict=True))
+        return Smooth(first * second[0] if second else first, self.spectra)
+
+    def values(self, coefficients: Numbers) -> Numbers:
+        """The shape's value in each slot, or each pair of slots."""
+        first, *second = (s.waves[:, at] for s, at in zip(self.sides, self.picks, strict=True))
+        return (first * coefficients) @ second[0].T if second else first @ coefficients
+
+
+def shape_of(node: Call) -> Shape:
+    operator = OPERATORS[node.operator]
+    assert isinstance(operator, Shape)
+    return operator
+
+
+def codes_of(node: Call) -> tuple[float, ...]:
+    """The special codes that a shape names after its operand."""
+    codes = []
+    for arg in node.args[len(shape_of(node).axes) :]:
+        if not isinstance(arg, Constant) or isinstance(arg.value, str):
+            raise FormulaError(f"In {to_infix(node)}, each special code must be a number.")
+        codes.append(float(arg.value))
+    return tuple(dict.fromkeys(codes))

@@ -1,0 +1,66 @@
+"""Shapes: look-up tables from one or two operands to their part in the model's score.
+
+The engine learns a set's shapes together, beside the model's other inputs. A weight of evidence
+is learned alone. Operands beyond the axes are special codes, each with a slot of its own.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from kgfe.formula.operators.declaration import Key, Number
+from kgfe.formula.operators.supervised import Supervised
+from kgfe.formula.shape_table import AxisKind
+
+DIRECTIONS = {"": 0, "rising": 1, "falling": -1}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shape(Supervised):
+    axes: tuple[AxisKind, ...]
+    direction: int = 0
+    """1 if its values never fall along the axis, and -1 if they never rise."""
+    alone: bool = False
+    """Whether it is learned from its operand and the target only."""
+    learn: Callable[..., tuple[Any, ...]] = tuple
+    """Not called: `engine/shape_fitting.py` learns the table."""
+
+
+def _shape(name: str, axes: tuple[AxisKind, ...], words: str, phrase: str, **more: Any) -> Shape:
+    arguments = tuple(
+        Key("key") if axis == "levels" else Number(called)
+        for axis, called in zip(axes, ("value", "other"), strict=False)
+    )
+    return Shape(
+        name, arguments, lambda *operands, table: table.look_up(*operands), "shape", words,
+        "SHAPE({table}, {all})", "shape({table}, {all})", phrase=phrase, axes=axes,
+        statistics=("table",), missing="never missing: a missing value has its own entry", **more,
+    )  # fmt: skip
+
+
+def _directed(name: str, axis: AxisKind, words: str, alone: bool = False) -> list[Shape]:
+    """The free form, and the two monotone ones."""
+    return [
+        _shape(
+            f"{way}_{name}".lstrip("_"), (axis,), words.format(way=f"{way} ".lstrip()),
+            f"{{0}} {name}", direction=sign, alone=alone, variadic=True,
+        )
+        for way, sign in DIRECTIONS.items()
+    ]  # fmt: skip
+
+
+# fmt: off
+DECLARED = [
+    *_directed("curve", "line", "the effect of {{0}}, read from a fitted {way}curve"),
+    *_directed("bins", "steps", "the effect of {{0}}, read from a table of {way}bands"),
+    *_directed("woe", "steps", "the {way}weight of evidence of the band of {{0}}", alone=True),
+    _shape("effect", ("levels",), "the shrunken effect of {0}", "{0} effect"),
+    _shape("category_woe", ("levels",), "the weight of evidence of {0}", "{0} woe", alone=True),
+    _shape("surface", ("line", "line"),
+           "the joint effect of {0} and {1}, read from a two-way table", "{0} with {1}",
+           commutative=True, obscurity=1),
+    _shape("curve_by", ("line", "levels"),
+           "how the effect of {0} differs by {1}, read from a two-way table", "{0} by {1}",
+           obscurity=1),
+]
+# fmt: on
