@@ -165,3 +165,15 @@ def test_bigquery_takes_a_lookup_of_12_000_keys():
     assert same(got.m, expected.m) and same(got.c, expected.c)
     with pytest.raises(KgfeError, match="bigquery takes 1,024,000"):
         features.fit(table.assign(k=table.k * 5)).to_sql("bigquery")
+
+
+def test_shapes_at_their_points_and_between(round_trip):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"x": rng.integers(-9, 40, 3000) / 2, "z": rng.normal(size=3000)})
+    table["k"] = rng.choice(["a", "b", "c", None], 3000)
+    y = np.sin(table.x / 3) * (table.z + (table.k == "a")) + (table.x == -4) + (table.k == "b")
+    formulas = ["curve(x, -4)", "bins(x)", "woe(z)", "effect(k)", "surface(x, z)", "curve_by(x, k)"]
+    features = FeatureSet(formulas).fit(table, y + table.z + np.cos(table.x / 2))
+    assert all(len(set(each.values)) > 2 for each in features.state_.shapes.values())
+    later = table[:300].assign(x=[*np.arange(-24, 125, 0.5) / 2, np.nan, 1e9])
+    round_trip(features, later.assign(k=later.k.mask(later.z > 1, "new"), z=later.z.shift() * 2))

@@ -6,6 +6,7 @@ import math
 import re
 import sys
 from collections.abc import Iterator, Mapping
+from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any
 
@@ -42,6 +43,10 @@ def copies(code: str, scope: Mapping[str, Any]) -> tuple[list[str], list[str]]:
 def literal(value: Any) -> ast.expr:
     if isinstance(value, ast.expr):
         return value
+    if is_dataclass(value):
+        stated = [(each.name, getattr(value, each.name), each.default) for each in fields(value)]
+        keywords = [ast.keyword(name, literal(x)) for name, x, default in stated if x != default]
+        return ast.Call(ast.Name(type(value).__name__), [], keywords)
     if isinstance(value, dict):
         return ast.Dict(list(map(literal, value)), list(map(literal, value.values())))
     if isinstance(value, list | tuple):

@@ -4,7 +4,6 @@ import ast
 import builtins
 import keyword
 import re
-from dataclasses import fields
 from typing import Any
 
 from kgfe.engine.masks import Entries
@@ -18,8 +17,9 @@ from kgfe.features.fitted_state import FittedState
 from kgfe.features.histories import columns_read
 from kgfe.features.input_columns import Input
 from kgfe.formula import OPERATORS, Call, Column, Operator, gives_keys
-from kgfe.formula.links import ALL, Link, table_of
+from kgfe.formula.links import ALL, table_of
 from kgfe.formula.operators.declaration import Template
+from kgfe.formula.shape_table import ShapeTable
 from kgfe.formula.window_checks import read_window
 from kgfe.tables.dates import ISO, without_zone
 
@@ -132,6 +132,10 @@ class PythonWriter(Writer[ast.expr]):
     def pooled(self, keys: ast.expr, levels: list[str]) -> ast.expr:
         return _call("pooled", keys, levels)
 
+    def shaped(self, table: ShapeTable, operands: list[ast.expr], name: str) -> ast.expr:
+        stored = self.bind(literal(ShapeTable(table.axes, table.values)), f"{name}_table")
+        return _call("shape", stored, *operands)
+
 
 class RelatedWriter(EventWriter[ast.expr], PythonWriter):
     """Writes on a related table, and matches its rows with those of the main one."""
@@ -139,9 +143,7 @@ class RelatedWriter(EventWriter[ast.expr], PythonWriter):
     def __init__(self, table: str, entries: Entries, main: PythonWriter) -> None:
         super().__init__(table, entries, main.state, main)
         link, stem = self.link, name_for(Column(table))
-        stated = {each.name: getattr(link, each.name) for each in fields(Link)}
-        stated = {name: value for name, value in stated.items() if value != getattr(Link, name)}
-        joined_by = self.bind(_call("Link", **stated), f"{stem}_link")
+        joined_by = self.bind(literal(link), f"{stem}_link")
         read = columns_read(table, self.state.reads)
         names = [*(link.long or ()), *(name for name in read if not link.is_item(name))]
         related, time = ast.Name("related"), f"{table}.{link.time}"

@@ -21,10 +21,11 @@ from kgfe.features.export.matching_runtime import (
     timed_once_each,
     with_earlier_rows,
 )
-from kgfe.formula.arrays import Numbers, as_numbers, finite, is_undefined, label
+from kgfe.formula.arrays import Numbers, as_keys, as_numbers, finite, is_undefined, label
 from kgfe.formula.links import Link
 from kgfe.formula.operators import OPERATORS, Windowed
 from kgfe.formula.operators.row import CROSS_JOINER
+from kgfe.formula.shape_table import Axis, ShapeTable
 from kgfe.tables.dates import strict_moments
 from kgfe.tables.dtypes import is_float32
 from kgfe.tables.offsets import is_offset, microseconds, read_in_zone, split_offsets
@@ -108,6 +109,10 @@ def look_up(keys: np.ndarray, groups: dict[str, float], default: float) -> Numbe
     return np.array([*(groups.get(key, default) for key in distinct), default])[codes]
 
 
+def shape(table: ShapeTable, *operands: np.ndarray) -> Numbers:
+    return table.look_up(*(as_keys(x, str) if x.dtype == object else x for x in operands))
+
+
 def cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     pairs = zip(a, b, strict=True)
     return np.array([None if None in pair else CROSS_JOINER.join(pair) for pair in pairs], object)
@@ -122,6 +127,7 @@ def pooled(keys: np.ndarray, levels: list[str]) -> pd.Categorical:
 _CALLED: tuple[Any, ...] = (
     *(as_numbers, calendar, compare, cross, finite, labels, look_up, number_labels, pooled),
     *(read_numbers, read_times, reduce, text_labels, timestamps),
+    *(Axis, ShapeTable, shape),
     *(Link, Matching, related_table, timed_once_each, with_earlier_rows),
     *(each.compute for each in OPERATORS.values() if isinstance(each, Windowed)),
     *(helper for operator in OPERATORS.values() for helper in operator.helpers),

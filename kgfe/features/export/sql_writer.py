@@ -15,12 +15,14 @@ from kgfe.features.feature import unique
 from kgfe.features.fitted_state import FittedState
 from kgfe.formula import Operator
 from kgfe.formula.operators.declaration import Template
+from kgfe.formula.shape_table import Axis, ShapeTable
 
 LONG_LOOK_UP = 500  # keys, from which a database that limits a query's length gets arrays
 NUMBER_LABEL = """CASE
     WHEN ABS(CAST({x} AS DOUBLE)) >= 9e18 THEN CAST({x} AS TEXT)
     WHEN {x} = FLOOR({x}) THEN CAST(CAST({x} AS BIGINT) AS TEXT)
     ELSE CAST(CAST({x} AS DOUBLE) AS TEXT) END"""
+BETWEEN_POINTS = "{low} + ({x} - {start}) / {width} * ({high} - {low})"
 POSITION = """(SELECT place FROM UNNEST({keys}) AS each_key WITH OFFSET AS place
     WHERE each_key = {key})"""
 AT_POSITION = "IFNULL({values}[SAFE_OFFSET({place})], {default})"
@@ -147,6 +149,39 @@ class SqlWriter(Writer[Sql]):
     def step(self, code: Sql, name: str) -> Sql:
         """As `bind`, and named after the column that is being read."""
         return self.bind(code, f"{self._reading}_{name}")
+
+    def shaped(self, table: ShapeTable, operands: list[Sql], name: str) -> Sql:
+        """With two axes, each slot of the first is a step that reads the second."""
+        values = table.grid.tolist()
+        if len(table.axes) == 2:
+            rows = (self._along(table.axes[1], operands[1], row) for row in values)
+            values = [self.bind(row, f"{name[:40]}_slot_{at}") for at, row in enumerate(rows, 1)]
+        return self._along(table.axes[0], operands[0], values)
+
+    def _along(self, axis: Axis, x: Sql, values: list[Any]) -> Sql:
+        """One CASE over the slots of an axis. Their values are numbers or columns."""
+
+        def code(value: Any) -> Sql:
+            return self.constant(value, bare=True) if isinstance(value, float) else value.copy()
+
+        if axis.kind == "levels":
+            found = dict(zip(axis.labels, values, strict=False))
+            return self.double(self.look_up(x.copy(), found, code(values[-1])))
+        cases: list[tuple[str, Any, Sql]] = [("{x} IS NULL", None, code(values[-1]))]
+        special = zip(axis.codes, values[axis.ordinary :], strict=False)
+        cases += [("{x} = {at}", at, code(value)) for at, value in special]
+        for slot, at in enumerate(axis.points):
+            then = code(values[slot])
+            if axis.kind == "line" and slot:
+                ends = {"start": code(float(axis.points[slot - 1])), "low": code(values[slot - 1])}
+                width = code(float(at - axis.points[slot - 1]))
+                then = self.fill(BETWEEN_POINTS, x=x, width=width, high=then, **ends)
+            cases.append(("{x} < {at}", at, then))
+        tests = [
+            exp.If(this=self.fill(test, x=x, at=self.constant(at, bare=True)), true=then)
+            for test, at, then in cases
+        ]
+        return self.double(exp.Case(ifs=tests, default=code(values[axis.ordinary - 1])))
 
     def labels(self, numbers: Sql) -> Sql:
         return self.fill(NUMBER_LABEL, x=numbers)

@@ -16,7 +16,8 @@ from kgfe.features.feature import name_for
 from kgfe.features.fitted_state import FittedState
 from kgfe.formula import OPERATORS, Call, Column, Keys, Node, Operator, Table, columns_of
 from kgfe.formula.operators.declaration import Template
-from kgfe.formula.tree import gives_keys, is_category, is_window, reads_history
+from kgfe.formula.shape_table import ShapeTable
+from kgfe.formula.tree import gives_keys, is_category, is_shape, is_window, reads_history
 
 Code = TypeVar("Code")
 
@@ -52,6 +53,10 @@ class Writer(ABC, Generic[Code]):
 
     @abstractmethod
     def pooled(self, keys: Code, levels: list[str]) -> Code: ...
+
+    @abstractmethod
+    def shaped(self, table: ShapeTable, operands: list[Code], name: str) -> Code:
+        """The value that a shape's table has for its operands."""
 
     def window(self, node: Call) -> Code:
         """A reference to an aggregate of a related table. Only the main table's writer has any."""
@@ -92,6 +97,12 @@ class Writer(ABC, Generic[Code]):
 
     def _call(self, node: Call) -> Code:
         operator = OPERATORS[node.operator]
+        if is_shape(node):
+            table = self.state.statistics[node]["table"]
+            ways = ["keys" if axis.kind == "levels" else "numbers" for axis in table.axes]
+            pairs = zip(node.args, ways, strict=False)
+            operands = [self.write(arg, how, named=True) for arg, how in pairs]
+            return self.shaped(table, operands, name_for(node))
         if operator.on_numbers and self._compares_numbers(node):
             operator = operator.on_numbers
         steps = _steps(self.template(operator), len(node.args))

@@ -23,7 +23,7 @@ class Shape(Supervised):
     alone: bool = False
     """Whether it is learned from its operand and the target only."""
     learn: Callable[..., tuple[Any, ...]] = tuple
-    """Not called: `engine/shape_fitting.py` learns the table."""
+    """Not called: `engine/shape_fitting.py` learns the table. Exports write it out."""
 
 
 def _shape(name: str, axes: tuple[AxisKind, ...], words: str, phrase: str, **more: Any) -> Shape:
@@ -33,7 +33,7 @@ def _shape(name: str, axes: tuple[AxisKind, ...], words: str, phrase: str, **mor
     )
     return Shape(
         name, arguments, lambda *operands, table: table.look_up(*operands), "shape", words,
-        "SHAPE({table}, {all})", "shape({table}, {all})", phrase=phrase, axes=axes,
+        "", "", phrase=phrase, axes=axes,
         statistics=("table",), missing="never missing: a missing value has its own entry", **more,
     )  # fmt: skip
 
