@@ -27,6 +27,8 @@ class Proposal(NamedTuple):
     """Skip the screen, which is for candidates that come by the thousand."""
     favoured: bool = False
     """It has a strong prior, as the graph's formulas do, so it needs less evidence."""
+    advised: bool = False
+    """A model wrote it without seeing a score, so such formulas are also tried as one set."""
     name: str | None = None
     claim: str | None = None
     """Why a language model thinks that it helps."""
@@ -77,6 +79,8 @@ class SearchContext:
     target: str = ""
     """The target's name and description."""
     stopped: Callable[[], bool] = lambda: False
+    rejections: Callable[[Sequence[Node]], list[Verdict]] = lambda nodes: []
+    """The verdicts on those formulas that the reasoner rejects, and that no repair mends."""
     run: str = ""
     """The identifier that all of this fit's files carry."""
     memory: dict[str, Any] = field(default_factory=dict)

@@ -16,6 +16,8 @@ from kgfe.scoring.validation import Validator, gathered, tested
 
 EVIDENCE, FAVOURED_EVIDENCE = 2.0, 1.5
 """By how many standard errors a set must beat the raw columns."""
+ADVISED_EVIDENCE = 0.5
+"""The same for a model's set, which is one guess made beforehand, and not the best of many."""
 MIN_GAIN = 0.1
 """In percent. Less is not worth a feature, however certain."""
 EVIDENCE_FOR_MORE = {True: 1.0, False: 2.0}
@@ -68,6 +70,15 @@ def choose(
     gaining = [each for each in tried if each.gain.percent > each.gain.standard_error]
     chosen = next(each for each in gaining if is_as_good(each, best))
     return replace(chosen, refusal=_doubt(validator, folds, gathered(baseline), chosen.predicted))
+
+
+def advice_helps(
+    validator: Validator, folds: Sequence[Fold], before: Numbers, after: Numbers
+) -> bool:
+    """Whether to keep a set that was written with no knowledge of the target's values."""
+    gain = validator.gain(before, after, folds)
+    is_gain = gain.percent > max(ADVISED_EVIDENCE * gain.standard_error, MIN_GAIN)
+    return is_gain and not _doubt(validator, folds, before, after)
 
 
 def _try_cuts(

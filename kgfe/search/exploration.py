@@ -44,8 +44,13 @@ class Exploration:
             self.facts = {proposer.name: proposer.close() for proposer in self.proposers}
         self.ranking = self.ranker.ranking()
 
+    def advice(self) -> Scores:
+        """The scores of the advised formulas that the ranker has any use for."""
+        advised = (each for each in self.outcomes if each.proposal.advised)
+        return {each.formula: each.score for each in advised if each.score and each.score > 0}
+
     def step(self, round: int) -> None:
-        direct: dict[Node, Offer] = {}
+        direct: list[Offer] = []
         bulk: dict[Node, Offer] = {}
         dropped = []
         for proposer in self.proposers:
@@ -55,14 +60,16 @@ class Exploration:
                     node, estimate = proposal.formula, proposal.withdrawn
                     dropped.append(Outcome(*offer, round, node, "screened out", estimate))
                 elif proposal.direct:
-                    direct.setdefault(proposal.formula, offer)
+                    direct.append(offer)
                 elif proposal.formula not in self._seen:
                     self._seen.add(proposal.formula)
                     if self.gate.dates.reads_the_date(node := proposal.formula):
                         dropped.append(Outcome(*offer, round, node, "withheld", reason=DATED))
                     else:
                         bulk[node] = offer
-        outcomes = self._scored(self._rule(list(direct.values()), round, {}))
+        # Of copies the first stays, and a model's set is tried whole.
+        direct.sort(key=lambda offer: not offer[1].advised)
+        outcomes = self._scored(self._rule(direct, round, {}))
         outcomes += self._screened(bulk, round) + dropped
         self.outcomes += outcomes
         for proposer in self.proposers:

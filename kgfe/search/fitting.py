@@ -3,6 +3,7 @@
 import hashlib
 import platform
 import time
+import uuid
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from importlib.metadata import version
@@ -32,8 +33,9 @@ from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.graph import load_graph
 from kgfe.knowledge.grounding import entries, ground, read_entries
 from kgfe.knowledge.grounding.count_targets import is_count
-from kgfe.knowledge.grounding.declarations import Entry
+from kgfe.knowledge.grounding.declarations import Entries, Entry
 from kgfe.models.choosing import loss_of, task_of
+from kgfe.proposers.llm.column_drafts import with_drafts
 from kgfe.scoring.metrics import scorer_loss
 from kgfe.search.control import Control
 from kgfe.search.lineup import Lineup, load_lineup
@@ -42,6 +44,7 @@ from kgfe.search.related_columns import with_related
 from kgfe.search.session import Session, target_codes
 from kgfe.search.settings import SearchSettings, check_settings, listed, seed_of
 from kgfe.search.study import Kept, Study
+from kgfe.search.unknown_columns import model_drafts
 from kgfe.search.wording import Wording, free_name
 from kgfe.tables.dtypes import with_dates, with_numbers, with_own_offsets
 from kgfe.tables.frames import names_of, refuse_empty, take_rows
@@ -62,12 +65,17 @@ def fit_study(
     for seat in lineup.seats:
         seat.start()
     control.progress("Reading the columns", 0.02)
-    session, target_words, date_formats = _start(settings, lineup, X, y, groups, weights)
+    session, target_words, date_formats = _start(settings, lineup, X, y, groups, weights, {})
+    run_id, memory = uuid.uuid4().hex[:12], dict[str, Any]()
+    if drafts := model_drafts(session, lineup, control, run_id, memory):
+        session = _start(settings, lineup, X, y, groups, weights, drafts)[0]
     model, metric = session.model, session.metric
     gate = session.gate(lineup.enforce, lineup.operators)
     target = ": ".join(filter(None, [session.run.target, target_words]))
     with session.validator() as validator:
-        search = Search(validator, gate, lineup, control, settings, session.fold_count, target)
+        search = Search(
+            validator, gate, lineup, control, settings, session.fold_count, target, run_id, memory
+        )
         found = control.run(search.run)
     run = session.record(session.run, gate).updated(
         id=search.id,
@@ -92,11 +100,17 @@ def fit_study(
 def open_session(settings: SearchSettings, X: Any, y: Any, groups: Any, weights: Any) -> Session:
     """The run as `fit_study` would set it up, with no search."""
     lineup = load_lineup(settings.agents, settings.llms)
-    return _start(settings, lineup, X, y, groups, weights)[0]
+    return _start(settings, lineup, X, y, groups, weights, {})[0]
 
 
 def _start(
-    settings: SearchSettings, lineup: Lineup, X: Any, y: Any, groups: Any, weights: Any
+    settings: SearchSettings,
+    lineup: Lineup,
+    X: Any,
+    y: Any,
+    groups: Any,
+    weights: Any,
+    drafts: Entries,
 ) -> tuple[Session, str, dict[str, str]]:
     """Reads the table. Also returns the target's description, and the formats of dates."""
     seed, strict = seed_of(settings.random_state), settings.strict
@@ -115,6 +129,8 @@ def _start(
     rows = search_rows(target, seed)
     cells = with_numbers(written := take_rows(X, rows))
     frame, date_formats = with_dates(cells)
+    own_drafts = {key: draft for key, draft in drafts.items() if key in frame}
+    declared = with_drafts(read_entries(declared, frame), own_drafts)
     grounding = ground(frame, declared, graph, description=settings.description, strict=strict)
     if exposure is not None:
         offset = grounding.columns[str(settings.exposure)].because("the exposure", exclude=True)
@@ -125,6 +141,7 @@ def _start(
         described = event_entries(settings.related, events, {})
         if (own := events.links.get(EARLIER)) and own.target:
             described[f"{EARLIER}.{own.target}"] = target_entry | {"missing_values": codes}
+        described = with_drafts(described, drafts)
         grounding, events = with_related(
             grounding, events, described, description=settings.description, strict=strict
         )

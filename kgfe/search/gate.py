@@ -143,6 +143,10 @@ class Gate:
             for node, ruling in zip(nodes, self.rule(nodes), strict=True)
         ]
 
+    def rejections(self, nodes: Sequence[Node]) -> list[Verdict]:
+        verdicts = self.discriminator.judge(nodes) if self.enforce else []
+        return [verdict for verdict in verdicts if not (verdict.accepted or verdict.repair)]
+
     def _not_allowed(self, leaks: Sequence[Node]) -> list[Node]:
         return [node for node in leaks if not set(columns_of(node)) <= set(self.allowed_leaks)]
 

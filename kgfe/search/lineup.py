@@ -27,8 +27,8 @@ class Seat:
 
     @property
     def repeatable(self) -> bool:
-        """Whether it is cheap enough to run again inside each fold."""
-        return self.kind != "llm" and not self.settings.get("learn")
+        """Whether it is cheap enough for each fold. A model that sees no scores is asked once."""
+        return not (self.settings.get("learn") or self.settings.get("scores"))
 
     def start(self) -> None:
         """Starts a learning DQN's process, so that a failure shows before any work is done."""
@@ -70,7 +70,7 @@ def load_lineup(agents: str | PathLike[str], llms: Sequence[Any] | str | None = 
         raise InputError(f"{str(agents)!r} is no file, nor one of {', '.join(names)}.{hint}")
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        shared = table.pop("llm", {})
+        shared = {"scores": table.get("selection", "auto") != "auto"} | table.pop("llm", {})
         seats = [Seat(entry.pop("kind", ""), entry) for entry in table.pop("proposers", [])]
         if unknown := table.keys() - {each.name for each in fields(Lineup)}:
             raise ValueError(f"no key {min(unknown)!r}")

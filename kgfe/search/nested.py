@@ -1,10 +1,9 @@
 """Explore inside each fold, judge on the rest, and merge what the folds chose."""
 
-import uuid
 from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from kgfe.engine.dataset import Dataset
@@ -24,7 +23,7 @@ from kgfe.scoring.screens.joint_screen import SCREEN_ROWS, JointScreen
 from kgfe.scoring.screens.linear_screen import LinearScreen
 from kgfe.scoring.screens.screen import Scores, Screen
 from kgfe.scoring.screens.tree_screen import TreeScreen
-from kgfe.scoring.selection import choose
+from kgfe.scoring.selection import advice_helps, choose
 from kgfe.scoring.validation import Validator, gathered, tested
 from kgfe.search.control import Control
 from kgfe.search.exploration import Exploration
@@ -49,9 +48,9 @@ class Search:
     folds: int
     target: str
     """The target's name and description."""
-    id: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
+    id: str
+    memory: dict[str, Any]
     _rounds_done: int = 0
-    _memory: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.linear = self.validator.model.linear
@@ -86,6 +85,8 @@ class Search:
         if not all(seat.repeatable for seat in self.lineup.seats):
             folds = folds[-1:]
         self.gate.sweep()
+        if any(seat.kind == "llm" for seat in self.lineup.seats):
+            self.control.progress("Asking the language models", 0.1)
         if self.dataset.inputs.timestamps and self._trend_lasts(folds):
             self.gate.dataset = self.dataset.with_timestamps()
         while self.dataset.inputs.names or not self.dataset.left_out:
@@ -123,15 +124,19 @@ class Search:
             formulas = [each.outcome.formula for each in (*record.kept, kept)]
             baseline = [self.validator.submit(formulas, fold) for fold in folds]
             record = self._extended(record, [replace(kept, gain=1.0)], gathered(baseline))
-        if not any(each.ranking for each in explored):
-            return replace(record, refusal="No candidate passed the rules and promised a gain.")
-        return self._judged(record, explored, baseline)
+        return self._with_advice(*self._judged(record, explored, baseline), explored)
 
     def _judged(
         self, record: SearchRecord, explored: Sequence[Exploration], baseline: list[Future[Numbers]]
-    ) -> SearchRecord:
-        """Adds the best cut to a `record` and `baseline` that have only the required formulas."""
+    ) -> tuple[SearchRecord, list[list[Node]]]:
+        """Adds the best cut to a `record` and `baseline` that have only the required formulas.
+
+        Also returns the set that stood for the record's in each fold.
+        """
         folds, fixed = record.folds, [kept.outcome.formula for kept in record.kept]
+        if not any(each.ranking for each in explored):
+            nothing = "No candidate passed the rules and promised a gain."
+            return replace(record, refusal=nothing), [fixed] * len(folds)
         favoured = {each.formula for each in record.outcomes if each.proposal.favoured}
 
         def cuts(ranker: Ranker, ranking: Scores) -> list[list[Node]]:
@@ -148,12 +153,40 @@ class Search:
             # The chosen cut may be empty on all rows, and then the next larger one stands in.
             best = next(filter(None, cuts(ranker, merged)[choice.cut :]), [])
         if refusal := choice.refusal or (None if best else "The folds agreed on no formula."):
-            return replace(record, best=best, gain=record.gain or choice.gain, refusal=refusal)
+            record = replace(record, best=best, gain=record.gain or choice.gain, refusal=refusal)
+            return record, [fixed] * len(folds)
         outcomes = furthest(each for each in record.outcomes if each.verdict)
         credit = ranker.credit({node: merged[node] for node in best})
         chosen = Counter(node for each in by_fold for node in each[choice.cut])
         kept = [Kept(outcomes[node], credit[node], chosen[node] / len(folds)) for node in credit]
-        return replace(self._extended(record, kept, choice.predicted), best=best)
+        record = replace(self._extended(record, kept, choice.predicted), best=best)
+        return record, [fixed + each[choice.cut] for each in by_fold]
+
+    def _with_advice(
+        self, record: SearchRecord, sets: list[list[Node]], explored: Sequence[Exploration]
+    ) -> SearchRecord:
+        """Adds the rest of the models' formulas, which trees may use though none stands out."""
+        advice = [each.advice() for each in explored]
+        held = {each.outcome.formula for each in record.kept}
+        credit = sum(map(Counter, advice), Counter[Node]())
+        added = [node for node in credit if node not in held][: max(self.limit - len(held), 0)]
+        if self.linear or not added or record.after is None:
+            return record
+        wanted = held.union(added)
+        larger = [
+            own + [node for node in more if node in wanted and node not in own]
+            for own, more in zip(sets, advice, strict=True)
+        ]
+        after = gathered(list(map(self.validator.submit, larger, record.folds)))
+        if not advice_helps(self.validator, record.folds, record.after, after):
+            return record
+        outcomes = furthest(each for each in record.outcomes if each.verdict)
+        kept = [
+            Kept(outcomes[node], credit[node], sum(node in each for each in advice) / len(advice))
+            for node in added
+        ]
+        record = replace(record, refusal=None, gain=record.gain if record.kept else None)
+        return self._extended(record, kept, after)
 
     def _extended(
         self, record: SearchRecord, added: Sequence[Kept], after: Numbers
@@ -183,7 +216,8 @@ class Search:
             stopped=self.control.stopped,
             estimate=screen.estimate,
             run=self.id,
-            memory=self._memory,
+            memory=self.memory,
+            rejections=self.gate.rejections,
         )
 
         def go_on() -> bool:

@@ -62,11 +62,13 @@ class ModelSettings(BaseModel):
     candidates: PositiveInt | None = None
 
     # The search
-    features_per_call: int = Field(8, ge=1, le=50)
+    features_per_call: int = Field(12, ge=1, le=50)
     max_operators: PositiveInt = 15
     constants: bool = True
     retrieval: bool = True
     blind: bool = False
+    describe: bool = True
+    scores: bool = True
     overlap: bool = True
     random_examples: int = Field(0, ge=0, le=10)
     examples: tuple[str, ...] = ()
@@ -75,7 +77,7 @@ class ModelSettings(BaseModel):
     log: Path | None = None
     replay: Path | None = None
     preview: Any = None
-    """A dict that takes the first prompt, in place of a server."""
+    """A dict that takes the first prompts, in place of a server."""
 
     @property
     def agent(self) -> str:

@@ -1,32 +1,127 @@
-"""A model's draft of the columns that grounding left unknown, for the user to confirm."""
+"""A model's descriptions of the columns that grounding left unknown. Each is marked as a guess."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
+
+import pandas as pd
 
 from kgfe.engine.design import as_typed
 from kgfe.formula import Table
-from kgfe.knowledge.columns import GroundedColumn
-from kgfe.knowledge.concepts import ROLES, Concept
-from kgfe.knowledge.graph import KnowledgeGraph
+from kgfe.knowledge.columns import GroundedColumn, Grounding
+from kgfe.knowledge.concepts import ROLES
 from kgfe.knowledge.grounding import Annotation, entries, ground
-from kgfe.knowledge.grounding.declarations import UNKNOWN, Entry
+from kgfe.knowledge.grounding.declarations import UNKNOWN, Entries, Entry, merged
 from kgfe.knowledge.retrieval import count_tokens
 from kgfe.proposers.llm.client import ModelError, read_settings
 from kgfe.proposers.llm.column_statistics import summary
 from kgfe.proposers.llm.conversation import Conversation
 from kgfe.proposers.llm.replies import objects_with
-from kgfe.proposers.llm.schema import Schema, array, choice, record
-from kgfe.proposers.llm.text import one_line, prefix_within, render
+from kgfe.proposers.llm.schema import Schema, array, choice, record, text
+from kgfe.proposers.llm.text import MAX_DESCRIPTION, one_line, prefix_within, render
 from kgfe.tables.dtypes import with_dates, with_numbers
 from kgfe.tables.frames import as_frame
 
-COLUMNS_PER_CALL = 8
-TOKENS_PER_COLUMN = 50
-CONCEPTS_SHARE = 0.3
-"""The share of the context for the list of concepts."""
+TOKENS_PER_ANSWER = 55
+MAX_COLUMNS = 40
+"""In one call."""
+NAMES_SHARE = 0.15
+"""The share of the context for the names of the other columns."""
+
+
+@dataclass
+class Drafter:
+    conversation: Conversation
+    grounding: Grounding
+    description: str
+    """What the table is about."""
+    known: Sequence[str]
+    """The other columns that may be named, by which a model can place an abbreviation."""
+
+    def drafts(self, cells: Mapping[str, pd.Series], calls: int) -> Entries:
+        """An entry for each column that the model answers on. It is empty if it settles nothing."""
+        found = {}
+        for batch in islice(self._batches(cells), calls):
+            self.conversation.send(*self._request(batch), TOKENS_PER_ANSWER * len(batch))
+            for answer in self.conversation.receive(lambda r: objects_with(("column",), r.text)):
+                if isinstance(name := answer["column"], str) and name in batch:
+                    found[name] = self._draft(self.grounding.columns[name], cells[name], answer)
+        return found
+
+    def _batches(self, cells: Mapping[str, pd.Series]) -> Iterator[dict[str, str]]:
+        lines = {name: self._line(name, cells[name]) for name in cells}
+        room = self.conversation.settings.context - count_tokens(self._request({})[0])
+        while lines:
+            costs = (count_tokens(f"{n} {n} {lines[n]}") + TOKENS_PER_ANSWER for n in lines)
+            names = prefix_within(list(lines), costs, room) or list(lines)[:1]
+            yield {name: lines.pop(name) for name in names[:MAX_COLUMNS]}
+
+    def _line(self, name: str, cells: pd.Series) -> str:
+        said = one_line(self.grounding.columns[name].description, MAX_DESCRIPTION)
+        return "; ".join(filter(None, [said, summary(as_typed(Table(cells.to_frame()), name))]))
+
+    def _request(self, lines: dict[str, str]) -> tuple[str, Schema]:
+        budget = NAMES_SHARE * self.conversation.settings.context
+        form = {key: f"<{key}>" for key in ("column", "description", "role", "unit")}
+        prompt = render(
+            "annotate",
+            description=one_line(self.description, 600),
+            known=prefix_within(self.known, (count_tokens(n) + 1 for n in self.known), budget),
+            columns=lines,
+            roles=ROLES,
+            example=json.dumps({"columns": [form]}),
+        )
+        answer = record(
+            column=choice(list(lines)),
+            description=text(MAX_DESCRIPTION),
+            role=choice(ROLES),
+            unit=text(20),
+        )
+        return prompt, record(columns=array(answer, len(lines)))
+
+    def _draft(self, column: GroundedColumn, cells: pd.Series, answer: Mapping[str, Any]) -> Entry:
+        """The model's words, and its role and unit where the words alone do not settle them."""
+        graph, model = self.grounding.graph, self.conversation.settings.model
+        words, role, unit = (_field(answer, key) for key in ("description", "role", "unit"))
+        if role not in ROLES:
+            return {}
+        said = {"description": words} if words and not column.description else {}
+        measured = {"unit": unit} if unit and not column.unit and graph.find_unit(unit) else {}
+
+        def read(draft: Entry) -> GroundedColumn:
+            entry = {"description": column.description} | draft | {"guessed": list(draft)}
+            table = cells.to_frame(), {column.name: entry}, graph
+            return ground(*table, description=self.description).columns[column.name]
+
+        draft, found = said, read(said)
+        if not (found.unit_in_words or found.protected):
+            draft = said | measured | ({} if found.concept else {"role": role})
+            found = read(draft)
+        if found.role == UNKNOWN and not found.protected:
+            return {}
+        draft |= {"role": found.role} | ({"protected": found.protected} if found.protected else {})
+        evidence = f"model-labelled by {model}: confirm or correct it"
+        return draft | {"guessed": list(draft), "evidence": [evidence]}
+
+
+def _field(answer: Mapping[str, Any], key: str) -> str:
+    said = one_line(answer[key], MAX_DESCRIPTION) if isinstance(answer.get(key), str) else ""
+    return "" if said.lower().rstrip(".") == UNKNOWN else said
+
+
+def is_unknown(column: GroundedColumn) -> bool:
+    """Whether a model may be asked what it means."""
+    is_open = column.role == UNKNOWN and "role" not in column.declared
+    return is_open and not (column.exclude or column.protected)
+
+
+def with_drafts(stated: Entries, drafts: Entries) -> Entries:
+    """The entries, with the drafts in place of their gaps and guesses."""
+    found = merged(stated, drafts)
+    return found | {name: found[name] | {"evidence": drafts[name]["evidence"]} for name in drafts}
 
 
 def draft_columns(
@@ -59,106 +154,27 @@ def draft_columns(
     """
     settings, grounding = read_settings(model), annotation.grounding
     frame = with_dates(with_numbers(as_frame(X)))[0][list(grounding.columns)]
-    unknown = {name: column for name, column in grounding.columns.items() if _is_unknown(column)}
-    table = Table(frame)
-    lines = {name: _line(each, summary(as_typed(table, name))) for name, each in unknown.items()}
+    columns = dict(grounding.columns)
+    unknown = {name: frame[name] for name in columns if is_unknown(columns[name])}
+    known = [
+        name
+        for name, column in columns.items()
+        if column.role not in (UNKNOWN, "identifier") and not (column.exclude or column.protected)
+    ]
     with closing(Conversation(settings)) as conversation:
-        answers = dict(_answers(conversation, lines, description, grounding.graph))
+        drafter = Drafter(conversation, grounding, description, known)
+        answers = drafter.drafts(unknown, settings.max_calls)
     note = conversation.facts().get("note", "")
     if unknown and not answers:
         raise ModelError(f"{settings.agent} drafted no column. {note}".strip())
 
-    graph, written, columns = grounding.graph, entries(grounding), dict(grounding.columns)
-    drafts = {name: _draft(answers.get(name, {}), each, graph) for name, each in unknown.items()}
-    written = {name: entry | drafts.get(name, {}) for name, entry in written.items()}
-    drafted = ground(frame, written, graph, description=description).columns
-    for name, column in unknown.items():
-        if _is_consistent(drafts[name], drafted[name]):
-            evidence = f"model-labelled by {settings.model}: confirm or correct it"
-            columns[name] = replace(drafted[name], evidence=(evidence,))
-        elif name not in answers:
-            evidence = f"{settings.model} gave no answer. {note}".strip()
-            columns[name] = replace(column, evidence=(*column.evidence, evidence))
+    drafts = {name: draft for name, draft in answers.items() if draft}
+    stated = entries(grounding)
+    for name in drafts:
+        # A guess that the unit or the concept is unknown would hold against the new words.
+        stated[name] = {key: value for key, value in stated[name].items() if value != UNKNOWN}
+    drafted = ground(frame, with_drafts(stated, drafts), grounding.graph, description=description)
+    columns |= {name: drafted.columns[name] for name in drafts}
+    silence = f"{settings.model} gave no answer. {note}".strip()
+    columns |= {name: columns[name].because(silence) for name in unknown.keys() - answers.keys()}
     return replace(annotation, grounding=replace(grounding, columns=columns))
-
-
-def _answers(
-    conversation: Conversation, lines: dict[str, str], description: str, graph: KnowledgeGraph
-) -> Iterator[tuple[str, dict[str, Any]]]:
-    names = list(lines)
-    for start in range(0, len(names), COLUMNS_PER_CALL):
-        batch = {name: lines[name] for name in names[start : start + COLUMNS_PER_CALL]}
-        request = _request(batch, description, graph, conversation.settings.context)
-        conversation.send(*request, TOKENS_PER_COLUMN * len(batch))
-        for answer in conversation.receive(lambda reply: objects_with(("column",), reply.text)):
-            if isinstance(answer["column"], str) and answer["column"] in batch:
-                yield answer["column"], answer
-
-
-def _is_unknown(column: GroundedColumn) -> bool:
-    return column.role == UNKNOWN and "role" not in column.declared and not column.exclude
-
-
-def _line(column: GroundedColumn, values: str) -> str:
-    return "; ".join(filter(None, [one_line(column.description, 140), values]))
-
-
-def _request(
-    lines: dict[str, str], description: str, graph: KnowledgeGraph, context: int
-) -> tuple[str, Schema]:
-    texts = [description, *(f"{name} {line}" for name, line in lines.items())]
-    concepts = _nearest(graph, texts, CONCEPTS_SHARE * context)
-    names = [concept.name for concept in concepts]
-    units = sorted({unit for each in concepts for unit in (each.unit, *each.also_in) if unit})
-    form = {"column": "<column>", "concept": "<concept>", "role": "<role>", "unit": "<unit>"}
-    prompt = render(
-        "annotate",
-        description=one_line(description, 600),
-        columns=lines,
-        roles=ROLES,
-        concepts=names,
-        units=units,
-        example=json.dumps({"columns": [form]}),
-    )
-    answer = record(
-        column=choice(list(lines)),
-        concept=choice([*names, UNKNOWN]),
-        role=choice(ROLES),
-        unit=choice([*units, UNKNOWN]),
-    )
-    return prompt, record(columns=array(answer, len(lines)))
-
-
-def _nearest(graph: KnowledgeGraph, texts: list[str], budget: float) -> list[Concept]:
-    """The concepts that fit the budget: the closest by trigrams first, then the most general."""
-    wanted = [_trigrams([text]) for text in texts]
-
-    def distance(concept: Concept) -> tuple[float, int]:
-        own = _trigrams([concept.label, *concept.abbreviations])
-        shared = max(len(own & each) for each in wanted) / max(len(own), 1)
-        return -shared * (shared > 0.3), len(concept.ancestors)
-
-    ranked = sorted((c for c in graph.concepts.values() if c.labels), key=distance)
-    return prefix_within(ranked, (count_tokens(each.name) + 1 for each in ranked), budget)
-
-
-def _trigrams(texts: Iterable[str]) -> set[str]:
-    return {text.lower()[at : at + 3] for text in texts for at in range(len(text) - 2)}
-
-
-def _draft(answer: Mapping[str, Any], column: GroundedColumn, graph: KnowledgeGraph) -> Entry:
-    """The answer's terms that the graph knows. They only fill gaps, so that no ban is lifted."""
-    role, concept, unit = (str(answer.get(key)) for key in ("role", "concept", "unit"))
-    known = {
-        "role": role in ROLES and role,
-        "concept": concept in graph.concepts and not column.concept and concept,
-        "unit": graph.find_unit(unit) is not None and not column.unit and unit,
-    }
-    return {key: value for key, value in known.items() if value and key not in column.declared}
-
-
-def _is_consistent(draft: Entry, column: GroundedColumn) -> bool:
-    """Whether grounding kept the whole draft. If it dropped a part, the rest is suspect too."""
-    concept = column.concept and column.concept.name
-    whole = draft.get("concept", concept) == concept and ("unit" not in draft or column.unit)
-    return bool(draft and whole and column.role != UNKNOWN)

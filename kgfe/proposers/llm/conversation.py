@@ -59,6 +59,10 @@ class Conversation:
 
     def send(self, prompt: str, schema: dict[str, Any] | None, reply_tokens: int) -> None:
         """Start a call, unless it and a reply of `reply_tokens` could exceed a limit."""
+        if (preview := self.settings.preview) is not None:
+            name = self.settings.agent.removeprefix("llm:")
+            preview[name] = "\n\n".join(filter(None, [preview.get(name), prompt]))
+            return
         self.ended = self.ended or self._limit(count_tokens(prompt) + reply_tokens)
         if not self.ended and not self.stopped():
             self._start(PendingCall(prompt, schema if self._structured else None))
@@ -108,6 +112,8 @@ class Conversation:
 
     def _warnings(self) -> list[str]:
         warnings = [self.ended] if self.ended else []
+        if self.exchanges and self.exchanges[-1]["failure"] == "unread" and self.stopped():
+            warnings.append("The search was stopped before it answered.")
         if self._structured != self.settings.structured:
             warnings.append("The server refused the schema, so it was asked without one.")
         if any(map(_seems_cut, self.exchanges)):

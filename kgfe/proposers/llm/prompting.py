@@ -7,6 +7,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from kgfe.discriminator.verdict import Verdict
 from kgfe.errors import InputError
 from kgfe.formula import (
     OPERATORS,
@@ -27,12 +28,13 @@ from kgfe.proposers.llm.text import one_line, render
 from kgfe.proposers.protocol import Outcome
 
 TOKENS_PER_FEATURE = 90
-FEEDBACK_SHARE = 0.22
+FEEDBACK_SHARE = {True: 0.22, False: 0.07}
+"""The share of the context that is kept for feedback, by whether it has scores."""
 HEADINGS = 110
 """Tokens for the headings of the sections that an empty prompt lacks."""
 MIN_PAGE = 250
 BEST = 10
-REJECTIONS = 4
+REJECTIONS = 6
 RECENT = 12
 FAMILIAR = (
     "+ - * / % ** > >= < <= == != abs sqrt log log1p log10 exp sin cos neg reciprocal not "
@@ -50,11 +52,12 @@ REASONS = {
 class PromptBuilder:
     def __init__(self, table: TableDescription, settings: ModelSettings) -> None:
         self.context, self.settings = table.context, settings
-        self.reply_tokens = TOKENS_PER_FEATURE * settings.features_per_call
-        self.feedback_tokens = int(FEEDBACK_SHARE * min(settings.context, 6_000))
+        count, share = settings.features_per_call, FEEDBACK_SHARE[settings.scores]
+        self._reserved = self.reply_tokens(count) + int(share * min(settings.context, 6_000))
+        """Tokens for the feedback and the reply."""
         blank = ColumnPage([], [], [], table.vocabulary(table.columns), [])
-        fixed = count_tokens(self._text(blank, {}, 1)) + HEADINGS
-        room = settings.context - self.reply_tokens - self.feedback_tokens - fixed
+        fixed = count_tokens(self._text(blank, {}, 1, count)) + HEADINGS
+        room = settings.context - self._reserved - fixed
         if room < MIN_PAGE:
             raise InputError(
                 f"A context of {settings.context:,} tokens leaves {settings.agent} no room for "
@@ -65,14 +68,18 @@ class PromptBuilder:
     def operators(self, page: ColumnPage) -> list[str]:
         return offered(self.context.operators, page.vocabulary)
 
-    def request(self, round: int, feedback: Mapping[str, Sequence[str]]) -> tuple[str, Schema]:
-        page, settings = self.pages[round % len(self.pages)], self.settings
-        schema = reply_schema(
-            self.context.operators, page.vocabulary, settings.features_per_call, settings.constants
-        )
-        return self._text(page, feedback, round + 1), schema
+    def reply_tokens(self, count: int) -> int:
+        return TOKENS_PER_FEATURE * count
 
-    def _text(self, page: ColumnPage, feedback: Mapping[str, Sequence[str]], turn: int) -> str:
+    def request(self, turn: int, count: int, feedback: "Feedback") -> tuple[str, Schema]:
+        page, settings = self.pages[turn % len(self.pages)], self.settings
+        sections = feedback.sections(self._reserved - self.reply_tokens(count))
+        schema = reply_schema(self.context.operators, page.vocabulary, count, settings.constants)
+        return self._text(page, sections, turn + 1, count), schema
+
+    def _text(
+        self, page: ColumnPage, feedback: Mapping[str, Sequence[str]], turn: int, count: int
+    ) -> str:
         context, settings, operators = self.context, self.settings, self.operators(page)
         windowed = [name for name in operators if isinstance(OPERATORS[name], Windowed)]
         return render(
@@ -86,16 +93,16 @@ class PromptBuilder:
             windowed=list(map(_explained, windowed)),
             lists=any(not signature(name).islower() for name in operators),
             example=json.dumps(_example(operators)),
-            count=settings.features_per_call,
+            count=count,
             max_operators=settings.max_operators,
             constants=settings.constants,
             feedback=feedback,
-            turn=turn,
+            turn=settings.scores and turn,
         )
 
 
 def _explained(name: str) -> str:
-    if name in FAMILIAR.split():
+    if name in FAMILIAR.split() or name.startswith(("rising_", "falling_")):
         return name
     letters = zip(SLOTS, signature(name), strict=False)
     slots = [f"the list {slot}" if sort.isupper() else slot for slot, sort in letters]
@@ -128,6 +135,9 @@ class Feedback:
         self.rejections.pop(written, None)
         self.rejections[written] = problem
 
+    def note_rejected(self, verdict: Verdict) -> None:
+        self.note_invalid(self._postfix(verdict.formula), self._broken_rule(verdict))
+
     def observe(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
             if not self.table.aliases.keys() >= {*columns_of(outcome.proposal.formula)}:
@@ -145,11 +155,13 @@ class Feedback:
         recent = [text for text in self.recent[::-1] if text not in (*ranked, *rejected)][:RECENT]
         scored = [f"{text} (score {self.scores[text]:.3g})" for text in ranked]
         best = _within([*scored, *examples], 0.5 * budget)
+        budget -= sum(map(_cost, best))
+        reasons = _within([f"{text} ({self.rejections[text]})" for text in rejected], 0.7 * budget)
         return {
             "best": [line for line in best[::-1] if line in scored],
             "examples": [line for line in best if line not in scored],
-            "rejected": _within([f"{t} ({self.rejections[t]})" for t in rejected], 0.3 * budget),
-            "recent": _within(recent, 0.2 * budget),
+            "rejected": reasons,
+            "recent": _within(recent, budget - sum(map(_cost, reasons))),
         }
 
     def _postfix(self, node: Node) -> str:
@@ -165,11 +177,14 @@ class Feedback:
         verdict = outcome.verdict
         if outcome.fate != "rejected" or verdict is None:
             return REASONS.get(outcome.fate, outcome.fate)
+        if {"clip", "coalesce"} & operators_of(verdict.offender or verdict.formula):
+            # The reason may quote constants that the loop took from the rows.
+            return "It breaks a rule." if self.table.blind else str(verdict.rule)
+        return self._broken_rule(verdict)
+
+    def _broken_rule(self, verdict: Verdict) -> str:
         if self.table.blind:
             return "It breaks a rule."
-        if "clip" in operators_of(verdict.offender or verdict.formula):
-            # The reason quotes bounds that the loop took from the rows.
-            return str(verdict.rule)
         return one_line(f"{verdict.rule}: {verdict.reason}", 220)
 
 
@@ -184,10 +199,14 @@ def _masked(node: Node, from_graph: bool) -> Node:
     return node
 
 
+def _cost(line: str) -> int:
+    return count_tokens(line) + 2
+
+
 def _within(lines: list[str], budget: float) -> list[str]:
     kept = []
     for line in lines:
-        if (cost := count_tokens(line) + 2) <= budget:
+        if (cost := _cost(line)) <= budget:
             budget -= cost
             kept.append(line)
     return kept

@@ -7,9 +7,8 @@ import numpy as np
 
 from kgfe.engine.design import as_typed
 from kgfe.engine.events import Events, placed
-from kgfe.engine.masks import masked
-from kgfe.engine.values import Evaluator
-from kgfe.formula import MIN_GROUP_ROWS, Column, Keys, Numbers, Table
+from kgfe.engine.masks import mask_frame
+from kgfe.formula import MIN_GROUP_ROWS, Keys, Table
 from kgfe.formula.arrays import MICROSECONDS_A_DAY
 from kgfe.formula.links import SECONDS, Link, tables_of
 from kgfe.formula.windows import bisect
@@ -28,8 +27,8 @@ class RelatedDescription:
         self.context, self.blind = context, blind
         self.main = context.operands.table
         self.tables = self.main.events.tables if self.main.events else {}
-        names = [name for name in names if _is_common(self._events(name), name)]
-        self.values = {name: sampled(self._events(name), name) for name in names}
+        names = [name for name in names if is_common(self._events(name), name)]
+        self.values = {name: as_typed(sample_of(self._events(name), name), name) for name in names}
         shown = tables_of(names, context.grounding.links)
         self._table_aliases = {name: f"t{i}" if blind else name for i, name in enumerate(shown, 1)}
         self.aliases = {
@@ -93,17 +92,14 @@ class RelatedDescription:
         return " ".join([*parts, *_spacing(events, self.main), _window_forms(link)])
 
 
-def sampled(events: Events, name: str) -> Numbers | Keys:
+def sample_of(events: Events, name: str) -> Table:
     """Some values of a column or an item, with its masks applied."""
     cells = events.cells(name)
     table = events.read(cells.iloc[:: 1 + len(cells) // SAMPLE_EVENTS].to_frame())
-    values = as_typed(table, name)
-    if isinstance(values, Keys):
-        return values
-    return Evaluator(table).numbers(masked(Column(name), events.entries))
+    return Table(mask_frame(table.frame, events.entries))
 
 
-def _is_common(events: Events, name: str) -> bool:
+def is_common(events: Events, name: str) -> bool:
     """Whether many keys have it. An item's name is a cell, and a rare one could identify a key."""
     if not events.link.long:
         return True

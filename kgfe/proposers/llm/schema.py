@@ -50,7 +50,7 @@ def signature(name: str) -> str:
         return "kC" if operator.variadic else "kc"
     letters = {Key: "k", Date: "d", Length: "w"}
     sorts = "".join(letters.get(type(each), "n") for each in operator.arguments)
-    return sorts.rstrip(sorts[-1]) + sorts[-1].upper() if operator.variadic else sorts
+    return sorts.rstrip(sorts[-1]) + sorts[-1].upper() if operator.variadic and sorts[1:] else sorts
 
 
 def offered(allowed: Collection[str], vocabulary: Vocabulary) -> list[str]:

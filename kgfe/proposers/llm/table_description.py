@@ -17,7 +17,7 @@ from kgfe.proposers.llm.column_statistics import common_categories, summary
 from kgfe.proposers.llm.grammar import Grammar
 from kgfe.proposers.llm.related_tables import RelatedDescription
 from kgfe.proposers.llm.schema import Vocabulary
-from kgfe.proposers.llm.text import one_line, prefix_within
+from kgfe.proposers.llm.text import MAX_DESCRIPTION, one_line, prefix_within
 from kgfe.proposers.protocol import SearchContext
 
 COLUMNS_SHARE = 0.65
@@ -27,7 +27,6 @@ ANCHORS_SHARE = 0.2
 MAX_COLUMNS = 150
 MAX_CATEGORIES = 100
 MAX_NAME_LENGTH = 120
-MAX_DESCRIPTION = 140
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,8 @@ class ColumnPage:
 class TableDescription:
     def __init__(self, context: SearchContext, settings: ModelSettings) -> None:
         self.context, self.blind = context, settings.blind
+        self.reads_target = settings.scores
+        """Whether the pages may be chosen by it. Else every fold can judge the replies."""
         self.retrieves = settings.retrieval and not settings.blind
         known = [*context.columns, *context.barred]
         self.aliases = {name: f"x{i}" if self.blind else name for i, name in enumerate(known, 1)}
@@ -94,7 +95,7 @@ class TableDescription:
         if sum(costs.values()) <= room:
             yield set(costs)
             return
-        ranked = [*self.context.relevance, *costs]
+        ranked = [*(self.context.relevance if self.reads_target else ()), *costs]
         if self.retrieves:
             ranked = [each for name in ranked for each in (name, *self._retriever.partners(name))]
         ranked = [name for name in dict.fromkeys(ranked) if costs.get(name, room) < room // 2]

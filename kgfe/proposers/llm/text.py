@@ -10,6 +10,8 @@ from kgfe.folders import bundled
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+MAX_DESCRIPTION = 140
+
 
 def one_line(text: object, length: int) -> str:
     """The text as one printable line of at most `length` characters."""

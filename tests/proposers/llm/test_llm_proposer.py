@@ -66,7 +66,8 @@ def test_a_formula_that_the_user_bans_is_not_retrieved(serve, fit, tmp_path):
                                   owl:someValuesFrom kgfe:BodyWeight ] .""")
     chat = serve(["waist / height"])
     fit(chat.model(), ontologies=[tmp_path / "ban.ttl"])
-    assert "waist" in chat.prompts[0] and "weight" not in chat.requests[0]["raw"]
+    sent = chat.requests[0]["raw"].replace("weight of evidence", "")
+    assert "waist" in chat.prompts[0] and "weight" not in sent
 
 
 def test_the_schema_admits_only_the_tables_columns_and_operators(serve, fit):
@@ -199,6 +200,7 @@ def test_a_blinded_model_sees_no_names(serve, fit, agents):
     assert "weight / height" in list(fitted.candidates_.formula)
     sent = " ".join(request["raw"] for request in chat.requests)
     assert "x1 x2 /" in sent
+    sent = sent.replace("weight of evidence", "")
     assert not any(word in sent for word in ("weight", "kg", "north", "risk", "Adults"))
 
 

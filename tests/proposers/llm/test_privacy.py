@@ -38,7 +38,7 @@ def test_planted_values_never_leave(serve, fit, people, agents):
     columns |= {"patient_id": {"role": "identifier"}, "notes": {"role": "category"}}
     tries = ["log(clinic)", "notes * weight", "weight / waist", "weight ** 4 + waist", "weight**3"]
     chat = serve(tries, ["frequency(notes)"], "")
-    fit(chat.model(overlap=False), data=(X, y), columns=columns, agents=agents)
+    fit(chat.model(overlap=False, scores=True), data=(X, y), columns=columns, agents=agents)
     sent = " ".join(request["raw"] for request in chat.requests)
     assert len(chat.requests) == 3 and "quartiles" in sent
     for planted in "987", "Zanzibar", "Quixote", "13.5", "246", "Timbuktu", "seen ", "7700":

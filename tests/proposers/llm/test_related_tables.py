@@ -89,7 +89,7 @@ def test_planted_values_of_related_tables_never_leave(serve, fit, loans):
         labs, on="account", time="paid_at", long=["test", "amount"], columns=items
     )
     chat = serve([FEES], ["log(income)"], "")
-    model = chat.model(overlap=False)
+    model = chat.model(overlap=False, scores=True, describe=False)
     fit(model, data=(X, y), agents="default", **settings)
     sent = re.sub(r"score \S+", "", " ".join(request["raw"] for request in chat.requests))
     assert "labs.glucose" in sent and "payments.amount" in sent
