@@ -7,6 +7,7 @@ and its spelling in prompts. The two share their tokens.
 import math
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from kgfe.errors import FormulaError
@@ -35,6 +36,18 @@ PRECEDENCE = {
     "**": POWER,
 }
 OPENERS = ("name", "column", "number", "text")
+STRAY_HINTS = {
+    "^": "write powers with **",
+    "=": "compare with ==",
+    "&": "join conditions with `and`",
+    "|": "join conditions with `or`",
+    **dict.fromkeys("!~", "write `not`, or compare with !="),
+    **dict.fromkeys("×·", "multiply with *"),
+    "÷": "divide with /",
+    **dict.fromkeys("−–", "subtract with -"),
+    **dict.fromkeys("“”‘’", 'write text in straight quotes, as in "yes"'),
+    **dict.fromkeys("\"'`", "it is never closed"),
+}
 
 
 class Token(NamedTuple):
@@ -67,8 +80,7 @@ def tokenize(text: str) -> list[Token]:
     tokens = [Token(str(hit.lastgroup), hit[0], hit.start()) for hit in TOKEN.finditer(text)]
     for token in tokens:
         if token.kind == "stray":
-            hint = "write powers with **" if token.text == "^" else "put odd names in `backticks`"
-            raise token.error(hint)
+            raise token.error(STRAY_HINTS.get(token.text, "a name with it goes in `backticks`"))
     return [*tokens, Token("end", "", len(text))]
 
 
@@ -82,9 +94,13 @@ def spell(leaf: Column | Constant) -> str:
 
 
 def parse_infix(text: str) -> Node:
-    parser = _Parser(tokenize(text))
+    parser = _Parser(tokens := tokenize(text))
     node = parser.expression(OR, 0)
-    parser.expect("", "expected an operator; put names with spaces in `backticks`")
+    *_, last, stop = (each for each in tokens if each.start <= parser.ahead[-1].start)
+    if stop.text in (")", ","):
+        raise stop.error("no bracket is open")
+    in_a_name = "name" in (last.kind, stop.kind) and {last.kind, stop.kind} <= {"name", "number"}
+    parser.expect("", "expected an operator" + "; put names with spaces in `backticks`" * in_a_name)
     return node
 
 
@@ -263,6 +279,9 @@ def parse(text: str) -> Node:
     >>> parse("debt / income") == parse("debt income /")
     True
     """
+    if text.rpartition(" ")[2] in OPERATORS:  # "a -1 + neg" would be infix too
+        with suppress(FormulaError):
+            return parse_rpn(text)
     try:
         return parse_infix(text)
     except FormulaError as infix_error:

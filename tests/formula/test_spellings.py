@@ -110,3 +110,19 @@ def test_errors_name_their_cause(text, message):
 def test_the_deepest_formula_can_be_written_and_read():
     tree = parse("a - (" * 149 + "a - b" + ")" * 149)
     assert parse(to_infix(tree)) == parse_rpn(to_crpn(tree)) == tree
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        ("net pay / 2", "backticks"),
+        ("pay$ / 2", "backticks"),
+        ("a / b)", "no bracket is open"),
+        ("(a) (b)", r"expected an operator\.$"),
+        ('smoker = "yes"', "compare with =="),
+        ('smoker == "yes', "never closed"),
+    ],
+)
+def test_only_an_odd_name_is_told_to_use_backticks(text, hint):
+    with pytest.raises(FormulaError, match=hint):
+        parse_infix(text)
