@@ -9,6 +9,7 @@ from kgfe.engine.clock import MOVES_WITH, find_clock, moving_with, times_of
 from kgfe.engine.dataset import Dataset
 from kgfe.engine.design import as_typed
 from kgfe.formula import Call, Column, Keys, Node, columns_of, reads_events
+from kgfe.formula.tree import is_window
 from kgfe.knowledge.columns import Grounding
 
 CYCLE_DAYS = {"hour": 1, "weekday": 7, "day": 31, "month": 365, "day_of_year": 365}
@@ -16,11 +17,14 @@ MIN_CYCLES = 1.5
 """With fewer, a month is one stretch of the training period and not a season."""
 LATEST = 1 / 6
 GLANCE_ROWS = 500
+PICKS = ("first_over", "last_over", "min_over", "max_over", "mean_over", "value_ago")
+"""The windows that give a time, if they are of times."""
 
 
 class DateCheck:
     def __init__(self, dataset: Dataset, grounding: Grounding) -> None:
         self.dataset, self.table, self.columns = dataset, dataset.table, grounding.columns
+        self.links = grounding.links
         self.clock = dataset.structure.clock or self._idle_clock(grounding)
         self.times = times_of(self.table, self.clock) if self.clock else np.empty(0)
 
@@ -35,6 +39,8 @@ class DateCheck:
             return False
         if not isinstance(node, Call):
             return isinstance(node, Column) and node.name in self._dates
+        if is_window(node):
+            return self._is_moment(node)
         if node.operator in CYCLE_DAYS and self.reads_the_date(node.args[0]):
             span = np.nanmax(self.times) - np.nanmin(self.times)
             return bool(span < MIN_CYCLES * CYCLE_DAYS[node.operator])
@@ -63,8 +69,12 @@ class DateCheck:
         )
 
     def _is_moment(self, node: Node) -> bool:
+        if isinstance(node, Call) and node.operator in PICKS:
+            return node.args[0] in [Column(f"{name}.{to.time}") for name, to in self.links.items()]
         if isinstance(node, Call):
             return node.operator == "year"
+        if isinstance(node, Column) and node.name in (to.cutoff for to in self.links.values()):
+            return True
         column = self.columns.get(node.name) if isinstance(node, Column) else None
         return bool(column and (column.role == "time" or column.is_a("CalendarYear")))
 

@@ -46,21 +46,23 @@ def with_full_evidence(
     protected: Sequence[str],
 ) -> tuple[list[Feature], dict[str, Any]]:
     """Adds plots, own gains and tracking of `protected` columns. Also returns SHAP shares."""
-    dataset, evaluate = validator.dataset, validator.dataset.evaluator()
+    dataset, formulas = validator.dataset, [feature.formula for feature in features]
+    evaluate = dataset.evaluator(formulas=formulas)
+    evaluate.prepare(formulas)
     new = Design.of([(f.name, evaluate(f.formula)) for f in features], len(dataset.target))
     shap = validator.pool.submit(contributions, dataset, new, validator.model)
     unscored = [each.formula for each in features if "own_gain" not in each.evidence]
     gains = iter(own_gains(validator, unscored, folds, baseline))
     columns = {name: as_typed(dataset.table, name) for name in protected}
-    profiles = Profiler(dataset, [each.formula for each in features]).profiles()
+    profiler = Profiler(dataset, formulas)
     return [
         noting(
             each,
-            plot=asdict(profile),
+            plot=asdict(profile) | {"rows": len(profiler.rows)},
             tracks=tracking(evaluate(each.formula), columns),
             own_gain=each.evidence["own_gain"] if "own_gain" in each.evidence else next(gains),
         )
-        for each, profile in zip(features, profiles, strict=True)
+        for each, profile in zip(features, profiler.profiles(), strict=True)
     ], shap.result()
 
 

@@ -9,7 +9,17 @@ import numpy as np
 from kgfe.engine.dataset import Dataset
 from kgfe.engine.target import Target
 from kgfe.features.drift import reference_for
-from kgfe.formula import MIN_GROUP_ROWS, Call, Keys, Node, Numbers, Rows, columns_of
+from kgfe.formula import (
+    MIN_GROUP_ROWS,
+    OPERATORS,
+    Call,
+    Keys,
+    Node,
+    Numbers,
+    Rows,
+    columns_of,
+    is_shape,
+)
 from kgfe.scoring.row_sample import balanced_sample
 
 CELLS = 90_000
@@ -86,10 +96,19 @@ class Profiler:
         target = dataset.target.take(self.rows)
         self.target = replace(target, weights=target.weights * weights)
         self.dataset, self.formulas = dataset, formulas
-        self.values = list(map(dataset.evaluator(rows=self.rows), formulas))
+        self.evaluate = dataset.evaluator(rows=self.rows, formulas=formulas)
+        self.evaluate.prepare(formulas)
 
     def profiles(self) -> list[Profile]:
-        return [profile(values, self.target) for values in self.values]
+        return [profile(self._profiled(node), self.target) for node in self.formulas]
+
+    def _profiled(self, node: Node) -> Numbers | Keys:
+        """A shape follows the target by construction, so its first operand stands for it."""
+        if not is_shape(node):
+            return self.evaluate(node)
+        assert isinstance(node, Call)
+        read = self.evaluate.keys if OPERATORS[node.operator].takes_keys(0) else self.evaluate
+        return read(node.args[0])
 
     def evidence(self) -> list[dict[str, Any]]:
         found = zip(self.formulas, self.profiles(), self._inflation(), strict=True)
@@ -110,10 +129,11 @@ class Profiler:
         read = {name for node in self.formulas for name in columns_of(node)}
         numeric = [at for at, labels in enumerate(inputs.labels) if labels is None]
         raw = sorted(numeric, key=lambda at: inputs.names[at] not in read)[:VIF_COLUMNS]
-        new = [each[::step] for each in self.values if not isinstance(each, Keys)]
+        values = list(map(self.evaluate, self.formulas))
+        new = [each[::step] for each in values if not isinstance(each, Keys)]
         matrix = np.column_stack([*new, inputs.matrix[self.rows[::step]][:, raw]])
         factors = iter(variance_inflation(matrix).tolist())
-        return [None if isinstance(each, Keys) else round(next(factors), 1) for each in self.values]
+        return [None if isinstance(each, Keys) else round(next(factors), 1) for each in values]
 
 
 def variance_inflation(matrix: Numbers) -> Numbers:

@@ -9,9 +9,11 @@ from kgfe.features import FeatureSet
 from kgfe.formula.arrays import Rows
 
 
-def overlaps(raw: Design, splitter: Splitter, train: Rows, test: Rows) -> list[str]:
-    """The ways in which the holdout is not unseen."""
-    same = copies(np.column_stack([raw.matrix, splitter.target.values]))
+def overlaps(
+    raw: Design, splitter: Splitter, train: Rows, test: Rows, keys: list[Rows]
+) -> list[str]:
+    """The ways in which the holdout is not unseen. Rows with other `keys` have other histories."""
+    same = copies(np.column_stack([raw.matrix, splitter.target.values, *keys]))
     counts = {"also stand in the training table": np.isin(same[test], same[train])}
     if (groups := splitter.groups) is not None:
         counts["belong to a group that was trained on"] = np.isin(groups[test], groups[train])

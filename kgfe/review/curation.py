@@ -9,11 +9,11 @@ from typing import Any
 from kgfe.diagnostics.feature_evidence import noting, own_gains, with_evidence
 from kgfe.discriminator.judge import Discriminator
 from kgfe.engine.run_record import RunRecord
-from kgfe.engine.values import Supervision
 from kgfe.errors import InputError, suggestion
 from kgfe.features import Feature, FeatureSet, unique
 from kgfe.features.feature_set import fitted_set
-from kgfe.formula import Node, canonical, parse, to_infix
+from kgfe.formula import Node, canonical, is_shape, parse, to_infix, walk
+from kgfe.formula.tree import reads_target
 from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.grounding import entries
 from kgfe.review.restoring import column_names, grounding_of
@@ -46,7 +46,7 @@ def curate(
     add : list of formulas, or dict from name to formula
     reasons : dict from a feature's old or new name to its new explanation
     ontologies, **conditions
-        As in `Review`: also groups, sample_weight, cv, estimator, scoring and n_jobs.
+        As in `Review`: also related, groups, sample_weight, cv, estimator, scoring and n_jobs.
     review : Review, optional
         Stands for the data and the conditions.
 
@@ -65,12 +65,12 @@ def curate(
     _require([*drop, *rename], [feature.name for feature in feature_set.features_])
     if both := [name for name in rename if name in drop]:
         raise InputError(f"The feature {both[0]!r} is both dropped and renamed.")
-    grounding = review.grounding if review else grounding_of(feature_set, None, ontologies)
+    grounding = review.grounding if review else grounding_of(feature_set, run, None, ontologies)
     kept = [feature for feature in feature_set.features_ if feature.name not in drop]
     for feature in kept:
         if review and feature.verdict is None:
             _passed(review, feature.formula, f"Cannot keep {feature.name!r}")
-    kept = _judged_again(kept, grounding, run)
+    kept = _judged_again(kept, grounding.merged, run)
     kept = [replace(feature, name=rename.get(feature.name, feature.name)) for feature in kept]
     added = _additions(add, review, kept)
     _check_names([*kept, *added], column_names(feature_set))
@@ -90,8 +90,7 @@ def curate(
         features, run = _scored(features, run, review)
     elif drop:
         features, run = list(map(_unscored, features)), run.updated(gain=None)
-    data = (review.table, Supervision.of(review.session.target)) if review else ()
-    curated = feature_set.with_features(features, *data)
+    curated = _refitted(feature_set, features, review, bool(drop or added))
     masked = curated.masked_rows(review.table) if review else run.masked_rows
     curated.run_ = run.updated(
         id=uuid.uuid4().hex[:12],
@@ -103,6 +102,19 @@ def curate(
     if run.id is None:
         curated.columns = curated.columns_ = entries(grounding)
     return curated
+
+
+def _refitted(
+    feature_set: FeatureSet, features: list[Feature], review: Review | None, changed: bool
+) -> FeatureSet:
+    """A set's shapes are learned together, so with the table at hand a change refits them all."""
+    if review is None:
+        return feature_set.with_features(features)
+    if changed:
+        plain = [f for f in feature_set.features_ if not any(map(is_shape, walk(f.formula)))]
+        feature_set = feature_set.with_features(plain)
+    seen = review.supervision() if any(reads_target(f.formula) for f in features) else None
+    return feature_set.with_features(features, review.table, seen, review.events)
 
 
 def _require(names: Iterable[str], known: Sequence[str]) -> None:

@@ -1,6 +1,6 @@
 """A saved set, scored on rows that took no part in the search."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -8,24 +8,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from kgfe.diagnostics.model_gap import ModelGap
 from kgfe.engine.dataset import make_splitter, search_rows, stated_clock
 from kgfe.engine.design import Design, as_typed
+from kgfe.engine.events import RelatedTables
 from kgfe.engine.folds import Fold, Splitter
 from kgfe.engine.run_record import RunRecord, Structure
 from kgfe.engine.target import Target
-from kgfe.engine.values import Supervision
 from kgfe.errors import InputError
 from kgfe.features import FeatureSet
-from kgfe.features.column_source import ColumnSource, named
 from kgfe.features.feature_set import fitted_set
 from kgfe.features.fitted_table import FittedTable
 from kgfe.features.input_columns import learn_input
 from kgfe.features.saving import plain
 from kgfe.formula import Keys, Numbers, Rows, Table
+from kgfe.formula.links import EARLIER
 from kgfe.knowledge.grounding import ground
-from kgfe.models.choosing import Model
+from kgfe.models.choosing import Model, make_model
 from kgfe.review import restoring
 from kgfe.review.caveats import lapses, overlaps
+from kgfe.review.history import keys_of, links_of, reopened, with_history
+from kgfe.review.holdout_features import holdout_features, training_supervision
 from kgfe.review.periods import periods
 from kgfe.scoring.metrics import (
     Baseline,
@@ -62,11 +65,17 @@ class Evaluation:
     task: str
     model: str
     metric: str
+    loss: str | None
+    exposure: str | None
     train_rows: int
     holdout_rows: int
+    gap_rows: int
+    """The training rows left out, since their target is not yet known when the holdout starts."""
     weighted: bool
     gain: Gain
     baseline: Baseline
+    model_gap: ModelGap | None
+    """For a linear model: how far LightGBM on the raw columns is ahead of it."""
     left_out: dict[str, str]
     yardsticks: dict[str, Any] | None
     time: str | None
@@ -117,6 +126,18 @@ class _Scoring:
         fits = {name: self.submit(pool, new[[name]], train) for name in new}
         return {name: self.gain(before, fit.result()) for name, fit in fits.items()}
 
+    def model_gap(
+        self, pool: Executor, train: Rows, before: Numbers, after: Numbers
+    ) -> ModelGap | None:
+        if not (self.model.linear and self.raw.names):
+            return None
+        trees = replace(
+            self, model=make_model("lightgbm", self.splitter.target, self.splitter.seed)
+        )
+        nothing = pd.DataFrame(index=range(len(self.raw.matrix)))
+        predicted = trees.submit(pool, nothing, train).result()
+        return ModelGap.of(self.gain, trees.model.name, predicted, before, after)
+
     def baseline(self, predicted: Numbers, train: Rows) -> Baseline:
         known, unseen = map(self.splitter.target.take, (train, self.test))
         return Baseline.of(self.metric, unseen, predicted, constants(known, len(unseen)))
@@ -133,10 +154,13 @@ def evaluate(
     train: Any,
     holdout: Any,
     *,
+    related: Any = None,
     target: str | None = None,
     time: str | None = None,
     weights: str | None = None,
     groups: str | None = None,
+    loss: str | None = None,
+    exposure: str | None = None,
     estimator: Any = None,
     scoring: Any = None,
     n_jobs: int | None = -1,
@@ -149,11 +173,15 @@ def evaluate(
     ----------
     feature_set : FeatureSet or FeatureEngineer
     train, holdout : tables
-        Each holds the target too. The holdout's is read only to score.
-    target, time, weights, groups : str, optional
+        Each holds the target too. The holdout's is read to score, and by `history` once the
+        horizon has passed.
+    related : dict of str to table, optional
+        The events of both tables, as in `transform`. By default those of `fit`, which a loaded
+        set lacks.
+    target, time, weights, groups, exposure : str, optional
         Columns of both tables. By default, the run's.
-    estimator, scoring, n_jobs
-        As in `FeatureEngineer`. The model and the metric are by default the run's.
+    loss, estimator, scoring, n_jobs
+        As in `FeatureEngineer`. The loss, the model and the metric are by default the run's.
 
     Examples
     --------
@@ -169,29 +197,36 @@ def evaluate(
     parts = [as_frame(table, feature_set.table_columns_) for table in (train, holdout)]
     for part in parts:
         refuse_empty(part)
-    run = restoring.run_on(feature_set, *parts)
+    run = restoring.under(restoring.run_on(feature_set, *parts), loss, exposure)
     target = restoring.target_name(run, target)
     run = run.updated(target=target, weights=weights or run.weights, groups=groups or run.groups)
-    known, fitting, test = _read_target(run, parts, estimator)
-    structure = run.known_structure(user_splits=bool(time or run.groups))
-    if time:
-        structure = Structure(clock=(time,))
-        stated_clock(_split_columns(parts, structure), time)
-
+    known, labelled, test = _read_target(run, parts, estimator)
     frame, formats = restoring.fitted_columns(feature_set, parts[0], run)
     later, _ = restoring.fitted_columns(feature_set, parts[1], run, formats)
-    session = _training_session(feature_set, run, known, frame, structure)
+    if time:
+        stated_clock(_split_columns(parts, Structure(clock=(time,)), []), time)
+
+    events = reopened(feature_set, parts[0], parts[0][target], related)
+    session, structure = _training_session(feature_set, run, known, frame, time, events)
     session = replace(session, estimator=estimator, scoring=scoring)
-    raw = _raw_inputs(session.dataset.inputs, frame, later)
-    structure = structure or session.dataset.structure
-    table, grouping = _split_columns(parts, structure), _both(parts, run.groups, "group")
+    raw, keys = _raw_inputs(session.dataset.inputs, frame, later), keys_of(links_of(feature_set))
+    table = Table(_split_columns(parts, structure, keys).frame, events)
+    grouping = _both(parts, run.groups, "group")
     splitter = make_splitter(table, raw, known, structure, run.seed, grouping)
     scorer = _Scoring(raw, splitter, session.model, session.metric, test)
 
-    new = _features(feature_set, parts, splitter, raw)
+    fitting = _known_by_then(splitter, labelled, test)
+    earlier = {EARLIER: related[EARLIER]} if related and EARLIER in related else {}
+    # A run learns its shapes beside the raw columns, and a set made by hand without them.
+    seen = training_supervision(splitter, fitting, len(frame), raw.undated() if run.id else None)
+    new, drift, findings = holdout_features(
+        with_history(feature_set, events), parts, target, seen, earlier
+    )
+    findings += overlaps(raw, splitter, labelled, test, [table.keys(key).codes for key in keys])
     with workers(n_jobs) as pool:
         fits = [scorer.submit(pool, columns, fitting) for columns in (new[[]], new)]
         before, after = (fit.result() for fit in fits)
+        gap = scorer.model_gap(pool, fitting, before, after)
         own = scorer.own_gains(pool, new, fitting, before)
     time = next(iter(structure.clock), None)
     by_period = periods(table.frame[time].iloc[test].reset_index(drop=True)) if time else {}
@@ -200,18 +235,22 @@ def evaluate(
         task=known.task,
         model=session.model.name,
         metric=scorer.metric.name,
+        loss=known.loss,
+        exposure=run.exposure,
         train_rows=len(fitting),
         holdout_rows=len(test),
+        gap_rows=len(labelled) - len(fitting),
         weighted=run.weights is not None,
         gain=scorer.gain(before, after),
         baseline=scorer.baseline(before, fitting),
+        model_gap=gap,
         left_out=dict(session.dataset.left_out),
         yardsticks=scorecard_metrics(known.take(test), before, after),
         time=time,
         periods=[scorer.period(*each, before, after) for each in by_period.items()],
         own_gains=own,
-        drift=feature_set.drift(parts[1]).to_dict(),
-        findings=overlaps(raw, splitter, fitting, test) + lapses(feature_set, run, len(frame)),
+        drift=drift.to_dict(),
+        findings=findings + lapses(feature_set, run, len(frame)),
     )
 
 
@@ -231,31 +270,41 @@ def _read_target(
 
 
 def _training_session(
-    fitted: FeatureSet, run: RunRecord, both: Target, train: pd.DataFrame, split: Structure | None
-) -> Session:
-    """The run on the training table alone, which decides what raw columns the model reads."""
+    fitted: FeatureSet,
+    run: RunRecord,
+    both: Target,
+    train: pd.DataFrame,
+    time: str | None,
+    events: RelatedTables | None,
+) -> tuple[Session, Structure]:
+    """The run on the training table alone, which decides the model's raw columns, and its split."""
     rows = search_rows(both.take(np.arange(len(train))), run.seed)
-    own = train.filter(fitted.table_columns_)
-    grounding = ground(own, {name: _role(fitted.columns_.get(name)) for name in own})
-    if split and not set(split.clock) <= set(train):
-        split = replace(split, clock=())  # a time column that is no input only splits the rows
-    return Session(run, both, rows, train.iloc[rows], grounding, structure=split)
+    own, frame = train.filter(fitted.table_columns_), train.iloc[rows]
+    grounding = ground(own, {name: _role(restoring.entry_of(fitted, run, name)) for name in own})
+    split = restoring.history_structure_of(run, Table(frame, events), grounding, run.groups)
+    split = split or run.known_structure(user_splits=bool(time or run.groups))
+    if time and not (split and split.clock == (time,)):
+        split = Structure(clock=(time,))
+    # A time column that is no input only splits the rows.
+    inner = replace(split, clock=()) if split and not set(split.clock) <= set(train) else split
+    session = Session(run, both, rows, frame, grounding, structure=inner, events=events)
+    return session, split or session.dataset.structure
 
 
-def _features(
-    fitted: FeatureSet, parts: Sequence[pd.DataFrame], both: Splitter, raw: Design
-) -> pd.DataFrame:
-    """The new columns of both tables. No holdout target enters them."""
-    if not (fitted.state_.supervised or fitted.state_.history):
-        return pd.concat([fitted.compute(part) for part in parts], ignore_index=True)
-    # The holdout's history lies in the training table, whose own rows must be cross-fitted.
-    names = list(fitted.state_.inputs)
-    inputs = [
-        named(ColumnSource(part, fitted.table_columns_).select(names), names) for part in parts
-    ]
-    weights = both.target.weights * (np.arange(len(both.target)) < len(parts[0]))
-    seen = Supervision.of(replace(both.target, weights=weights), both.clusters, raw)
-    return fitted.compute(pd.concat(inputs, ignore_index=True), seen)
+def _known_by_then(splitter: Splitter, train: Rows, test: Rows) -> Rows:
+    """The training rows whose target is known when a later holdout starts."""
+    if (times := splitter.times) is None or not splitter.gap:
+        return train
+    start = np.nanmin(times[test])
+    if start < np.nanmax(times[train]):  # no later holdout, which is a finding
+        return train
+    known = train[times[train] + splitter.gap <= start + 1e-9 * splitter.gap]
+    if len(np.unique(splitter.target.values[known])) < 2:
+        raise InputError(
+            "Too few training targets are known when the holdout starts, given the horizon. "
+            "Start the holdout later."
+        )
+    return known
 
 
 def _both(parts: Sequence[pd.DataFrame], name: str | None, what: str) -> pd.Series | None:
@@ -278,14 +327,13 @@ def _raw_inputs(inputs: Design, train: pd.DataFrame, holdout: pd.DataFrame) -> D
     return replace(Design.of(columns, len(both)), timestamps=inputs.timestamps)
 
 
-def _role(entry: Any) -> Any:
+def _role(entry: Mapping[str, Any]) -> dict[str, Any]:
     """The part of a column's entry that decides if the model reads it. It needs no ontology."""
-    if not isinstance(entry, dict):
-        return entry or {}
     return {key: entry[key] for key in ("description", "role", "exclude") if key in entry}
 
 
-def _split_columns(parts: Sequence[pd.DataFrame], structure: Structure) -> Table:
-    kinds = dict.fromkeys(structure.entity, "group") | dict.fromkeys(structure.clock, "time")
+def _split_columns(parts: Sequence[pd.DataFrame], structure: Structure, keys: list[str]) -> Table:
+    kinds = dict.fromkeys([*structure.series, *keys], "key")
+    kinds |= dict.fromkeys(structure.entity, "group") | dict.fromkeys(structure.clock, "time")
     frame = pd.DataFrame({name: _both(parts, name, what) for name, what in kinds.items()})
     return Table(with_dates(with_numbers(frame))[0])

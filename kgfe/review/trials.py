@@ -9,16 +9,20 @@ from typing import Any
 import pandas as pd
 
 from kgfe.engine.dataset import search_rows
+from kgfe.engine.design import Design
 from kgfe.engine.folds import Fold
 from kgfe.engine.run_record import RunRecord
+from kgfe.engine.values import Supervision
 from kgfe.errors import InputError
 from kgfe.features import Feature, FeatureSet
 from kgfe.features.column_source import require_columns
 from kgfe.features.feature import Formulas, read_features
 from kgfe.features.feature_set import fitted_set
 from kgfe.features.saving import plain
-from kgfe.formula import Node, Numbers, columns_of, parse, to_infix, walk
+from kgfe.formula import Node, Numbers, Table, columns_of, parse, to_infix, walk
+from kgfe.formula.links import tables_of
 from kgfe.review import restoring
+from kgfe.review.history import reopened, with_history
 from kgfe.scoring.metrics import Gain, make_metric
 from kgfe.scoring.validation import Validator
 from kgfe.search.gate import LeakFound, Ruling
@@ -60,7 +64,9 @@ class Review:
         The training table.
     y, groups, sample_weight : array or column name, optional
         By default, the columns of X that the run names.
-    ontologies, cv, estimator, scoring, n_jobs
+    related : dict of str to table, optional
+        The events by table, as in `transform`. By default those of `fit`, which a loaded set lacks.
+    ontologies, loss, exposure, cv, estimator, scoring, n_jobs
         As in `FeatureEngineer`. Files and objects that the run had must be given again.
 
     Examples
@@ -78,9 +84,12 @@ class Review:
         X: Any,
         y: Any = None,
         *,
+        related: Mapping[str, Any] | None = None,
         ontologies: Sequence[str | Path] = (),
         groups: Any = None,
         sample_weight: Any = None,
+        loss: str | None = None,
+        exposure: str | None = None,
         cv: Any = None,
         estimator: Any = None,
         scoring: Any = None,
@@ -88,7 +97,7 @@ class Review:
     ) -> None:
         self.feature_set = feature_set = fitted_set(feature_set)
         self.table = as_frame(X, feature_set.table_columns_)
-        run = restoring.run_on(feature_set, self.table)
+        run = restoring.under(restoring.run_on(feature_set, self.table), loss, exposure)
         y = self._given(y, "target", run.target, True)
         groups = self._given(groups, "groups", run.groups, run.was_grouped)
         weights = self._given(sample_weight, "weights", run.weights, run.weighted)
@@ -96,15 +105,25 @@ class Review:
             raise InputError(f"The run was split {run.split}. Pass that as cv= again.")
         name = y.name if isinstance(getattr(y, "name", None), str) else run.target
         run = run.updated(target=name, weighted=weights is not None)
-        exposure = run.exposure and restoring.column_of(self.table, run.exposure, "exposure")
-        target = restoring.target_of(run, y, len(self.table), weights, estimator, exposure)
+        sizes = run.exposure and restoring.column_of(self.table, run.exposure, "exposure")
+        target = restoring.target_of(run, y, len(self.table), weights, estimator, sizes)
         rows = search_rows(target, run.seed)
         frame = restoring.fitted_columns(feature_set, self.table.iloc[rows], run)[0]
-        self.grounding = restoring.grounding_of(feature_set, frame, ontologies)
+        self.events = events = reopened(feature_set, self.table, y, related)
+        if related is not None and feature_set.state_.links:
+            with_history(feature_set, events).compute(
+                self.table, related={}
+            )  # warns if it is stale
+        self.grounding = restoring.grounding_of(feature_set, run, frame, ontologies, events)
+        split = restoring.history_structure_of(
+            run, Table(frame, events), self.grounding, groups, cv
+        )
         session = Session(run, target, rows, frame, self.grounding, groups, cv, estimator, scoring)
         self.session = session = replace(
             session,
             n_jobs=n_jobs,
+            structure=split,
+            events=events,
             read_all=lambda: restoring.fitted_columns(feature_set, self.table, run)[0],
         )
         self.dataset, self.model, self.metric = session.dataset, session.model, session.metric
@@ -123,13 +142,20 @@ class Review:
     def judge(self, formula: str | Node) -> Trial:
         """As `try_formula`, with no model fitted."""
         node = parse(formula) if isinstance(formula, str) else formula
+        grounding = self.grounding.merged
         for name in columns_of(node):
-            if name in self.table and name not in self.grounding.columns:
+            if name in self.table and name not in grounding.columns:
                 raise InputError(f"No feature may use {name!r}: it was not an input of the run.")
-        require_columns(columns_of(node), list(self.grounding.columns))
+        require_columns(columns_of(node), list(grounding.columns))
+        for table in tables_of(columns_of(node), grounding.links):
+            if not self.events or table not in self.events.tables:
+                raise InputError(
+                    f"The formula reads the related table {table!r}, which was not given.",
+                    f'Give it, as in related={{"{table}": frame}}, or with --related.',
+                )
         verdict, fate, reason = self._ruling(node)
         parts = self.gate.discriminator.judge([part for part in walk(node) if part.size])
-        feature = Wording(self.grounding, parts).feature(verdict, agent="user")
+        feature = Wording(grounding, parts).feature(verdict, agent="user")
         if fate == "rejected":
             repair = to_infix(verdict.repair) if verdict.repair else None
             return Trial(feature, False, verdict.rule, verdict.reason, verdict.remedy, repair)
@@ -173,6 +199,13 @@ class Review:
         run = RunRecord.read(chosen.run_)
         return Study(run, self.grounding, record, self.dataset, self.model, self.metric)
 
+    def supervision(self) -> Supervision | None:
+        """What supervised features learn from, in all rows of the table."""
+        session, inputs = self.session, self.dataset.inputs.undated()
+        if session.read_all and len(session.rows) < len(session.target):
+            inputs = Design.from_table(Table(session.read_all()), inputs.names)
+        return Supervision.of(session.target, inputs=inputs)
+
     @cached_property
     def folds(self) -> list[Fold]:
         if not (folds := self.dataset.splitter.split(self.dataset.rows, self.session.fold_count)):
@@ -185,7 +218,8 @@ class Review:
         except LeakFound:
             verdict = self.gate.discriminator.judge([node])[0]
             return Ruling(verdict, "withheld", "It reproduces the target almost exactly: a leak.")
-        excluded = [name for name in columns_of(node) if self.grounding.columns[name].exclude]
+        columns = self.grounding.merged.columns
+        excluded = [name for name in columns_of(node) if columns[name].exclude]
         if excluded and not ruling.fate:
             return Ruling(ruling.verdict, "withheld", f"The column {excluded[0]} is excluded.")
         return ruling
