@@ -59,10 +59,11 @@ class Report(Document):
 
     def _render(self, ending: str) -> str:
         from kgfe.engine.run_record import RunRecord
-        from kgfe.report import glossary, phrases, plots, tables
+        from kgfe.report import glossary, phrases, plots, related_summary, shape_tables, tables
         from kgfe.report.templating import render
 
         helpers: dict[str, Any] = {"phrases": phrases, "pictures": plots, "tables": tables}
+        helpers |= {"related_summary": related_summary, "shape_tables": shape_tables}
         helpers["terms"] = glossary.terms([self.summary])
         helpers["run"] = RunRecord.read(self.summary["run"])
         return render(f"report.{ending}", summary=self.summary, **self.summary | helpers)

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from kgfe.diagnostics.association import TRACKS
+from kgfe.engine.design import MAX_LEVELS
 from kgfe.engine.run_record import RunRecord
-from kgfe.report import phrases
+from kgfe.report import phrases, related_summary
 from kgfe.report.formats import Summary
 from kgfe.report.phrases import count, listing, metric, number
 
@@ -15,6 +16,15 @@ CURATED = (
     "The set was curated by hand and then cross-validated on rows that helped to choose it, so "
     "this gain may be too high. Evaluate it on a holdout."
 )
+READS = {
+    "lightgbm": "takes missing values and categories as they are",
+    "linear": "fills a missing number with the median and gets a flag for it, has a dummy for "
+    f"each of a column's {MAX_LEVELS} commonest categories, and clips numbers to the range of "
+    "training",
+    "forest": "fills a missing number with the median and gets a flag for it, and reads "
+    "categories as codes",
+}
+"""How each named model takes gaps and categories."""
 
 Found = Iterator[tuple[str, str, str]]
 """Findings, each as a level, a topic and a text."""
@@ -32,6 +42,8 @@ def answer(summary: Summary) -> dict[str, Any]:
         "basis": basis if gain else None,
         "metric": scored.metric,
         "result": _result(gain, scored.metric, basis) if gain else _no_result(summary, run),
+        "gini": _gini(summary) if gain else None,
+        "beside": _beside(summary) if gain else None,
         "task": _task(scored, run, summary["evaluation"]),
         "caveat": _caveat(run, basis) if gain else None,
     }
@@ -45,7 +57,7 @@ def _scoring(summary: Summary) -> RunRecord:
 def _result(gain: Mapping[str, Any], name: str | None, basis: str) -> str:
     where = {"holdout": "On the holdout", "curated": "In cross-validation"}
     change, error = gain["percent"] or 0, gain["standard_error"]
-    noise = "" if error is None else f" ± {error:.1f} (one standard error)"
+    noise = "" if error is None else f"{phrases.plus_minus(gain)} (one standard error)"
     doubt = " A change this small could be chance." * phrases.could_be_chance(gain)
     before, after = gain["before"] or 0, gain["after"] or 0
     what = "gap to a perfect score" if (after - before) * change > 0 else "error"
@@ -55,17 +67,39 @@ def _result(gain: Mapping[str, Any], name: str | None, basis: str) -> str:
         doubt = f" Over all of them the gain was {phrases.percent(gain['overall'])}."
     return (
         f"{opening} the {what} {'fell' if change >= 0 else 'rose'} by "
-        f"{abs(change):.1f}%{noise}: {metric(name)} went from "
+        f"{abs(change):.{phrases.decimals(change)}f}%{noise}: {metric(name)} went from "
         f"{number(before)} to {number(after)}.{doubt}"
     )
+
+
+def _gini(summary: Summary) -> str | None:
+    if not (found := (summary["evaluation"] or summary)["yardsticks"]):
+        return None
+    gini = found["metrics"]["gini"]
+    return f"Gini went from {gini['before']:.3f} to {gini['after']:.3f}."
+
+
+def _beside(summary: Summary) -> str | None:
+    """The linear model with its features, beside LightGBM on the raw columns."""
+    if not ((gap := summary["model_gap"]) and (left := gap["with_features"])):
+        return None
+    raw, trees = gap["raw"], phrases.model(gap["trees"])
+    verdict = "better" if left["percent"] < 0 else "worse"
+    verdict = "as good, within noise" if phrases.could_be_chance(left) else verdict
+    text = (
+        f"{trees} on the raw columns scores {number(left['after'])}, and the linear model with "
+        f"its features {number(left['before'])}, which is {verdict}."
+    )
+    if left["percent"] <= 0 or raw["percent"] <= 0 or phrases.could_be_chance(raw):
+        return text
+    closed = (left["before"] - raw["before"]) / (raw["after"] - raw["before"])
+    return text + f" The features close {closed:.0%} of the gap." * (closed > 0)
 
 
 def _no_result(summary: Summary, run: RunRecord) -> str:
     if summary["features"]:
         return "This set has not been scored as it stands. Evaluate it on a holdout."
     reasons = [run.refusal or "The set is empty."]
-    if run.gain:
-        reasons.append(f"The best set's gain was {phrases.gain(run.gain)}.")
     if (unknown := summary["undescribed"]) and run.enforced:
         reasons.append(
             f"The meaning of {len(unknown['columns']):,} of "
@@ -82,7 +116,8 @@ def _task(scored: RunRecord, run: RunRecord, evaluation: dict[str, Any] | None) 
         task = f"Binary classification (positive class: {classes[-1]})"
     elif classes:
         task += f" into {len(classes)} classes"
-    task += f" with {phrases.MODELS.get(scored.model, scored.model)}"
+    task += f" with {phrases.model(scored.model, scored.loss)}"
+    task += f" and the exposure {scored.exposure}" * bool(scored.exposure)
     weighted = "weighted " * scored.weighted
     if evaluation:
         trained = f"trained on {evaluation['train_rows']:,} {weighted}rows"
@@ -109,8 +144,8 @@ def findings(summary: Summary) -> list[dict[str, str]]:
     """Warnings first, then notes."""
     run = RunRecord.read(summary["run"])
     found = [*_leaks(run), *_baseline(summary, run), *_verdicts(summary), *_protected(summary, run)]
-    found += [*_evidence(summary, run), *_holdout(summary), *_masks(run)]
-    found += [*_assumptions(summary, run), *_search(run)]
+    found += [*_evidence(summary, run), *_holdout(summary), *related_summary.findings(summary, run)]
+    found += [*_masks(run), *_assumptions(summary, run), *_search(run)]
     found.sort(key=lambda each: each[0] != "warning")
     return [dict(zip(("level", "topic", "text"), each, strict=True)) for each in found]
 
@@ -141,6 +176,8 @@ def _baseline(summary: Summary, run: RunRecord) -> Found:
             f"{number(baseline['constant'])}. A gain over it says little."
         )
         yield "warning", "Baseline", text
+    if reads := READS.get(scored.model) if scored.task else None:
+        yield "note", "Baseline", f"With and without the features, the scored model {reads}."
     if new := [n for n, why in scored.left_out.items() if why == "leak" and n not in run.left_out]:
         text = f"The holdout was scored without what gives the target away: {listing(new, 20)}."
         yield "warning", "Leak", text
@@ -199,8 +236,9 @@ def _evidence(summary: Summary, run: RunRecord) -> Found:
 
     if names := where("from_missingness", MOSTLY):
         text = (
-            f"Most of the signal in {listing(names)} lies in whether the value is missing. Check "
-            "that values go missing for the same reasons when the model is in use."
+            f"Most of the signal in {listing(names)} lies in whether the value is missing. The "
+            "baseline already sees which raw values are missing, so the gain may lie elsewhere. "
+            "Check that values go missing for the same reasons when the model is in use."
         )
         yield "warning", "Missingness", text
     if run.model == "linear" and (names := where("vif", HIGH_VIF)):
@@ -211,7 +249,12 @@ def _evidence(summary: Summary, run: RunRecord) -> Found:
 def _holdout(summary: Summary) -> Found:
     if evaluation := summary["evaluation"]:
         yield from (("warning", "Holdout", text) for text in evaluation["findings"])
-        yield from (("warning", "Drift", f["sentence"]) for f in evaluation["drift"]["findings"])
+        for each in evaluation["drift"]["findings"]:
+            yield (
+                "warning",
+                "History" if each["kind"] in related_summary.KINDS else "Drift",
+                each["sentence"],
+            )
         gains = {each["label"]: each["gain"] for each in evaluation["periods"]}
         if worse := [label for label, gain in gains.items() if _is_loss(gain)]:
             yield "warning", "Holdout", f"The features made the model worse in {listing(worse)}."
@@ -234,19 +277,25 @@ def _masks(run: RunRecord) -> Found:
 
 
 def _assumptions(summary: Summary, run: RunRecord) -> Found:
+    if (likely := run.saved.get("likely_exposure")) and not _scoring(summary).exposure:
+        text = f"{likely} looks like an exposure, and was an ordinary input. If it is one, name it."
+        yield "warning", "Exposure", text
     for name, doubts in run.doubts.items():
         yield "warning", "Column", f"{name}: {' '.join(doubts)}"
-    used = [column for column in summary["columns"] if column["in_features"]]
+    used = [c for c in (*summary["columns"], *summary["related_columns"]) if c["in_features"]]
     if guessed := [c["name"] for c in used if {"role", "unit", "concept"} & set(c["guessed"])]:
-        text = "The verdicts rest on a role, unit or concept that was guessed and not declared"
-        yield "note", "Guessed", f"{text}, for {listing(guessed, 5)}."
+        text = (
+            f"The verdicts rest on how kgfe read the header, description and values of "
+            f"{listing(guessed, 5)}. Nobody has confirmed that reading."
+        )
+        yield "note", "Guessed", text
     for name in (name for name, why in run.left_out.items() if why == "entity"):
         yield "note", "Left out", f"{name} is not in the model: it says nothing of a new entity."
     if stamps := run.timestamps_left_out:
         text = "A linear model would carry the trend into later rows, so it goes without"
         yield "note", "Left out", f"{text} {listing(stamps)}."
     out = [column["name"] for column in summary["columns"] if not column["in_model"]]
-    if left := [name for name in out if name not in run.left_out]:
+    if left := [name for name in out if name not in (*run.left_out, run.exposure)]:
         yield "note", "Left out", f"Not in the model, as identifiers or excluded: {listing(left)}."
 
 

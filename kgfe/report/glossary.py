@@ -36,6 +36,18 @@ EVIDENCE = {
     "Signal from missingness": "How much of the feature's link to the target lies in whether its "
     "value is missing.",
     "Tracks protected": "The feature's association with each protected column, from 0 to 1.",
+    "Shape": "A table, learned from the target, that gives a column's part in the model's score. "
+    "No training row's own target entered the value that it was scored with.",
+    "Information value": "How far a column's bins tell two classes apart. Below 0.02 is usually "
+    "called useless, and above 0.3 strong.",
+    "Deviance": "The error under a Poisson, Gamma or Tweedie loss. D² is the share of a constant's "
+    "deviance that the model removes.",
+    "Exposure": "How long or how much each row was at risk. The model predicts the target per "
+    "unit of it, and no feature reads it.",
+    "Cut-off": "The moment at which a row is predicted. It sees only events strictly before it.",
+    "Delay": "How late an event becomes known. Until then no row sees it.",
+    "Horizon": "How long until a row's target is known. Until then no model trains on it, and no "
+    "feature reads it.",
 }
 
 
@@ -44,7 +56,12 @@ def terms(summaries: Iterable[dict[str, Any]]) -> Grid:
     shown: set[str] = set()
     functions: dict[str, str] = {}
     for summary in summaries:
+        shown |= {"Cut-off", "Delay", "Horizon"} if summary.get("related") else set()
+        scored = summary["evaluation"] or summary["run"]
+        shown |= {"Deviance"} if scored.get("loss") not in (None, "squared") else set()
+        shown |= {"Exposure"} if scored.get("exposure") else set()
         for feature in summary["features"]:
+            shown |= {"Shape"} if feature.get("shape") else set()
             facts = tables.facts(feature, None)
             shown |= {tables.gain_heading(summary), *filter(facts.get, facts)}
             functions |= _functions(feature["formula"])

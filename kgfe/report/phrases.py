@@ -18,6 +18,8 @@ METRICS = {
     "ks": "KS",
     "pr_auc": "PR-AUC",
     "f1": "F1",
+    "deviance": "deviance",
+    "d2": "D²",
 }
 LETTERS = "ABCD"
 POWERS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -38,19 +40,39 @@ def unit(text: str) -> str:
     return powers.replace("**", "^").replace("*", "·").replace("dimensionless", "no unit")
 
 
+def model(name: str, loss: str | None = None) -> str:
+    """Such as "a Poisson GLM"."""
+    words = MODELS.get(name, name)
+    if loss in (None, "squared"):
+        return words
+    family = str(loss).capitalize()
+    return f"a {family} GLM" if name == "linear" else f"{words} under the {family} loss"
+
+
+def decimals(value: float) -> int:
+    """For a percentage: one, or two where one would hide most of it."""
+    return 2 if 0 < abs(round(value, 2)) < 1 else 1
+
+
 def percent(value: float | None) -> str:
     """A signed percentage. One that rounds to zero has no sign."""
     if value is None:
         return ""
-    return f"{value:+.1f}%" if round(value, 1) else "0.0%"
+    return f"{value:+.{decimals(value)}f}%" if round(value, 2) else "0.0%"
+
+
+def plus_minus(found: Mapping[str, Any]) -> str:
+    """A gain's standard error, with as many decimals as the gain or as it needs."""
+    if (error := found["standard_error"]) is None:
+        return ""
+    return f" ± {error:.{2 if 0.005 <= error < 0.05 else decimals(found['percent'] or 0)}f}"
 
 
 def gain(found: Mapping[str, Any] | None) -> str:
     """Such as "+4.1% ± 0.9"."""
     if not found or found["percent"] is None:
         return ""
-    error = found["standard_error"]
-    return percent(found["percent"]) + ("" if error is None else f" ± {error:.1f}")
+    return percent(found["percent"]) + plus_minus(found)
 
 
 def could_be_chance(found: Mapping[str, Any]) -> bool:
@@ -81,7 +103,7 @@ def operands(operator: "Operator") -> str:
 
 def operation(operator: "Operator") -> str:
     """Such as "A divided by B"."""
-    words = operator.words.format(*LETTERS, all=operands(operator))
+    words = operator.words.format(*LETTERS, all=operands(operator), rest="B, C, …")
     return words + ", or else zero" * (operator.name == "hinge")
 
 

@@ -1,16 +1,31 @@
 """Lays out the report's pictures. The templates draw them as SVG, and escape their labels."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from kgfe.formula import Call, Column, Constant, Node, columns_of, parse_infix, to_infix, walk
+from kgfe.formula import (
+    Call,
+    Column,
+    Constant,
+    Node,
+    Numbers,
+    columns_of,
+    parse_infix,
+    to_infix,
+    walk,
+)
 from kgfe.report import phrases
+from kgfe.report.related_summary import window_words
 
-WIDTH = 420
+WIDTH, LEFT, TOP, BOTTOM = 340, 52, 8, 118
+MAX_TICKS = 12
 ROW, LETTER = 30, 6.7
 MAX_LEAVES, MAX_DEPTH, MAX_LABEL = 8, 3, 26
+CUTOFF = 80
+"""Where the cut-off stands on a time line, in percent."""
 SIGNS = {"*": "×", "/": "÷", "-": "−", "**": "^"}
 
 
@@ -98,6 +113,31 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most + most // 2 :]}"
 
 
+def time_line(windows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Each window on one scale, in percent of the width. One with no start runs off the left."""
+    reach = max(each["start"] or 4 * each["end"] for each in windows) or 1.0
+
+    def length(time: float) -> float:
+        return round(max(0.85 * CUTOFF * time / reach, 1.0 if time else 0.0), 1)
+
+    spans = []
+    for each in windows:
+        end = CUTOFF - length(each["end"])
+        start = min(CUTOFF - length(each["start"]), end - 1) if each["start"] else 0
+        spans.append(
+            {
+                "formula": each["formula"],
+                "words": window_words(each),
+                "cutoff": each["cutoff"] and CUTOFF,
+                "x": round(start, 1),
+                "width": round(end - start, 1),
+                "open": not each["start"],
+                "unseen": length(each["unseen"]),
+            }
+        )
+    return spans
+
+
 def plot(feature: dict[str, Any]) -> dict[str, Any] | None:
     """The target's mean in each bin, with a whisker of two standard errors."""
     profile = feature["evidence"].get("plot")
@@ -105,40 +145,75 @@ def plot(feature: dict[str, Any]) -> dict[str, Any] | None:
     bins = list(filter(None, [*profile["bins"], profile["missing"]])) if profile else []
     if not bins:
         return None
-    left, top, bottom = 52, 8, 118
     means, errors = (np.array([each[key] for each in bins]) for key in ("mean", "standard_error"))
     is_share = profile["of_class"] is not None
     least, most = (0, 1) if is_share else (-np.inf, np.inf)
     lows, highs = np.clip([means - 2 * errors, means + 2 * errors], least, most)
-    ticks = _ticks(lows.min(), highs.max())
+    labels = [words.get(each["label"], each["label"]) for each in bins]
+    written = (lambda value: f"{100 * value:.3g}%") if is_share else _number
+    picture = _chart(labels, means, lows, highs, len(profile["bins"]), written)
+    for point, each in zip(picture["points"], bins, strict=True):
+        point["title"] += f" in {each['rows']:,} rows"
+    return picture if profile["ordered"] else picture | {"line": ""}
+
+
+def curve(feature: dict[str, Any]) -> dict[str, Any] | None:
+    """A shape of one operand, with its slots evenly spaced. Of many levels, the commonest."""
+    if not (shape := feature.get("shape")) or len(shape["axes"]) > 1:
+        return None
+    [axis], values = shape["axes"], np.array(shape["values"])
+    slots, ordinary = list(range(len(values))), axis["ordinary"]
+    if axis["kind"] == "levels":
+        common = sorted(slots[:ordinary], key=lambda at: -shape["rows"][at])[: MAX_TICKS - 1]
+        slots, ordinary = [*sorted(common, key=values.__getitem__), slots[-1]], len(common)
+    labels = [axis["slots"][at].replace(" to under ", " to <") for at in slots]
+    picture = _chart(labels, values[slots], values[slots], values[slots], ordinary, _number)
+    if axis["kind"] == "steps":
+        half = (WIDTH - LEFT) / len(slots) / 2
+        points = picture["points"][:ordinary]
+        ends = (f"{p['x'] - half:.1f},{p['y']} {p['x'] + half:.1f},{p['y']}" for p in points)
+        return picture | {"line": " ".join(ends)}
+    return picture if axis["kind"] == "line" else picture | {"line": ""}
+
+
+def _chart(
+    labels: list[str],
+    values: Numbers,
+    lows: Numbers,
+    highs: Numbers,
+    ordinary: int,
+    written: Callable[[float], str],
+) -> dict[str, Any]:
+    """Points with whiskers. A line joins the `ordinary` ones, and the rest are codes or missing."""
+    ticks, step = _ticks(lows.min(), highs.max()), -(-len(labels) // MAX_TICKS)
 
     def y(value: float) -> float:
-        return round(bottom - (bottom - top) * (value - ticks[0]) / (ticks[-1] - ticks[0]), 1)
-
-    def written(value: float) -> str:
-        return f"{100 * value:.3g}%" if is_share else phrases.number(value + 0.0)
+        return round(BOTTOM - (BOTTOM - TOP) * (value - ticks[0]) / (ticks[-1] - ticks[0]), 1)
 
     points = [
         {
-            "x": round(left + (WIDTH - left) * (at + 0.5) / len(bins), 1),
-            "y": y(means[at]),
+            "x": round(LEFT + (WIDTH - LEFT) * (at + 0.5) / len(labels), 1),
+            "y": y(values[at]),
             "low": y(lows[at]),
             "high": y(highs[at]),
-            "label": shortened(words.get(each["label"], each["label"]), 13),
-            "title": f"{each['label']}: {written(means[at])} in {each['rows']:,} rows",
-            "missing": at == len(profile["bins"]),
+            "label": "" if (len(labels) - 1 - at) % step else shortened(label, 14),
+            "title": f"{label}: {written(values[at])}",
+            "missing": at >= ordinary,
         }
-        for at, each in enumerate(bins)
+        for at, label in enumerate(labels)
     ]
-    joined = points[: len(profile["bins"])] if profile["ordered"] else []
     return {
         "width": WIDTH,
-        "left": left,
-        "bottom": bottom,
+        "left": LEFT,
+        "bottom": BOTTOM,
         "points": points,
-        "line": " ".join(f"{point['x']},{point['y']}" for point in joined),
+        "line": " ".join(f"{point['x']},{point['y']}" for point in points[:ordinary]),
         "ticks": [(y(tick), written(tick)) for tick in ticks],
     }
+
+
+def _number(value: float) -> str:
+    return phrases.number(value + 0.0)
 
 
 def _ticks(low: float, high: float) -> list[float]:

@@ -2,20 +2,28 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from kgfe import __version__
 from kgfe.diagnostics.feature_evidence import with_full_evidence
+from kgfe.diagnostics.model_gap import ModelGap
 from kgfe.engine.run_record import RunRecord
 from kgfe.features import Feature, FeatureSet
 from kgfe.features.feature_set import fitted_set
 from kgfe.features.saving import plain
-from kgfe.formula import columns_of, gives_keys, to_crpn, to_infix
+from kgfe.formula import columns_of, gives_keys, is_shape, to_crpn, to_infix
+from kgfe.formula.links import EARLIER, Link, table_of
 from kgfe.knowledge.grounding import paste_lines
+from kgfe.models.choosing import make_model
 from kgfe.proposers.protocol import Outcome
+from kgfe.report import related_summary, shape_tables
+from kgfe.report.empty_result import advice, nearest_miss
 from kgfe.report.findings import answer, findings
 from kgfe.report.formats import Summary
 from kgfe.review import Evaluation
+from kgfe.review.reopening import links_of
 from kgfe.review.restoring import as_entry, is_input
 from kgfe.scoring.metrics import scorecard_metrics
 from kgfe.scoring.validation import Validator, tested
@@ -51,33 +59,74 @@ def summarise(
         if study.run.id == run.id and found.before is not None and found.after is not None:
             target = study.dataset.target.take(tested(found.folds))
             scores = scorecard_metrics(target, found.before, found.after)
+    gap = (
+        None if evaluation or not study or study.run.id != run.id else _gap(study, features, n_jobs)
+    )
+    evaluation = evaluation.to_dict() if isinstance(evaluation, Evaluation) else evaluation
     used = {name for feature in features for name in columns_of(feature.formula)}
+    links = links_of(feature_set)
+
+    def column(name: str) -> dict[str, Any]:
+        return _column(name, feature_set.columns_.get(name), name in used, run.left_out)
+
     summary: Summary = {
         "format": FORMAT,
         "kgfe": __version__,
         "answer": None,
+        "advice": None,
         "findings": None,
-        "features": list(map(described, features)),
+        "features": [described(each) | _looks(each, feature_set, links) for each in features],
         "yardsticks": scores,
-        "evaluation": evaluation.to_dict() if isinstance(evaluation, Evaluation) else evaluation,
+        "model_gap": evaluation.get("model_gap") if evaluation else gap and asdict(gap),
+        "nearest_miss": nearest_miss(study.record) if study and not features else None,
+        "evaluation": evaluation,
         "contributions": contributions,
         **_fates(study.record if study else None),
-        "columns": [
-            _column(name, feature_set.columns_.get(name), name in used, run.left_out)
-            for name in feature_set.table_columns_
+        "columns": list(map(column, feature_set.table_columns_)),
+        "related": [
+            related_summary.related_table(name, link, feature_set) for name, link in links.items()
+        ],
+        "related_columns": [
+            column(name) | {"in_model": False} for name in _related_columns(feature_set, links)
         ],
         "undescribed": _undescribed(study),
         "run": run.to_dict(),
     }
     summary = plain(summary)
-    return summary | {"answer": answer(summary), "findings": findings(summary)}
+    words = {"answer": answer(summary), "advice": advice(summary), "findings": findings(summary)}
+    return summary | words
+
+
+def _gap(study: Study, features: list[Feature], n_jobs: int | None) -> ModelGap | None:
+    """For a linear model, or an empty set: the other kind of model, on the same folds."""
+    found, dataset, model = study.record, study.dataset, study.model
+    if not (dataset and model and study.metric) or found.before is None:
+        return None
+    if (features and not model.linear) or not dataset.inputs.names:
+        return None
+    other = make_model("lightgbm" if model.linear else "linear", dataset.target, dataset.seed)
+    with workers(n_jobs) as pool:
+        validator = Validator(dataset, other, study.metric, pool)
+        predicted = validator.predict([], found.folds)
+    gain = partial(validator.gain, folds=found.folds)
+    if not model.linear:
+        return ModelGap.of(gain, model.name, found.before, predicted)
+    return ModelGap.of(gain, other.name, predicted, found.before, found.after if features else None)
 
 
 def described(feature: Feature) -> dict[str, Any]:
     node = feature.formula
     kind = "category" if gives_keys(node) else "yes or no" if gives_yes_or_no(node) else "number"
+    kind = "score" if is_shape(node) else kind
     more = {"crpn": to_crpn(node), "columns": columns_of(node), "kind": kind}
     return feature.to_dict() | more
+
+
+def _looks(feature: Feature, feature_set: FeatureSet, links: Mapping[str, Link]) -> dict[str, Any]:
+    """Its windows, and its table if it is a shape."""
+    table = feature_set.state_.shapes.get(feature.name)
+    shape = table and shape_tables.described(feature.formula, table)
+    return {"windows": related_summary.windows(feature.formula, links), "shape": shape}
 
 
 def _column(name: str, entry: Any, used: bool, left_out: Mapping[str, str]) -> dict[str, Any]:
@@ -96,13 +145,20 @@ def _column(name: str, entry: Any, used: bool, left_out: Mapping[str, str]) -> d
     }
 
 
+def _related_columns(feature_set: FeatureSet, links: Mapping[str, Link]) -> list[str]:
+    """Less the earlier values of the table's own columns, which mean what those do."""
+    own = {f"{EARLIER}.{name}" for name in feature_set.table_columns_}
+    names = dict.fromkeys([*feature_set.columns_, *feature_set.state_.reads])
+    return [n for n in names if (t := table_of(n, links)) and not (links[t].own and n in own)]
+
+
 def _undescribed(study: Study | None) -> dict[str, Any] | None:
     if study is None:
         return None
     leaking = {name for leak in study.record.leaks for name in columns_of(leak)}
     if not (names := [name for name in study.record.undescribed if name not in leaking]):
         return None
-    return {"columns": names, "paste": paste_lines(study.grounding, names[:MAX_UNDESCRIBED])}
+    return {"columns": names, "paste": paste_lines(study.grounding.merged, names[:MAX_UNDESCRIBED])}
 
 
 def _fates(record: SearchRecord | None) -> dict[str, list[dict[str, Any]]]:

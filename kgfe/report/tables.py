@@ -13,11 +13,13 @@ MAX_CONTRIBUTIONS = 20
 MISSING = ("missing_at_fit", "missing_now")
 GROUNDED = ("role", "unit", "concept", "protected")
 SETTINGS = {
-    "id": "Run", "seed": "Seed", "agents": "Line-up", "enforced": "Verdicts enforced",
+    "id": "Run", "date": "Date", "file": "Data file", "loss": "Loss", "exposure": "Exposure column",
+    "seed": "Seed", "agents": "Line-up", "enforced": "Verdicts enforced",
     "model": "Model", "metric": "Metric", "min_grade": "Lowest grade accepted",
     "strict": "Only declared meanings", "allowed": "Protected attributes allowed",
     "required": "Required formulas", "banned": "Banned operators", "max_features": "Most features",
     "max_association": "Limit on tracking a protected column", "time": "Time column",
+    "horizon": "Horizon",
     "groups": "Groups column", "weights": "Weights column", "description": "Description",
     "seconds": "Seconds taken",
 }  # fmt: skip
@@ -32,7 +34,18 @@ def grade(feature: dict[str, Any]) -> str:
 def features(summary: Summary) -> Grid:
     rows = [(f["name"], f["formula"], unit(f), grade(f), gain(f)) for f in summary["features"]]
     headers = ["Feature", "Formula", "Unit", "Grade", gain_heading(summary)]
-    return Grid(headers, "tctwn", rows).compact()
+    return Grid(headers, "tctwn", rows, note=gain_note(summary)).compact()
+
+
+def gain_note(summary: Summary) -> str:
+    """Why the two gains of a feature differ, if both are shown."""
+    both = (f["gain"] is not None and f["evidence"].get("own_gain") for f in summary["features"])
+    if RunRecord.read(summary["run"]).was_rescored or not any(both):
+        return ""
+    return (
+        "The parts add up to the set's gain. A feature's own gain, when it is added alone, is "
+        "larger if others repeat it, and smaller if it helps only beside them."
+    )
 
 
 def gain(feature: dict[str, Any]) -> str:
@@ -44,8 +57,10 @@ def gain_heading(summary: Summary) -> str:
 
 
 def unit(feature: dict[str, Any]) -> str:
-    if feature["unit"] is None:
-        return "–" if feature["kind"] == "number" else feature["kind"]
+    if feature["unit"] is None or feature["kind"] == "score":
+        if feature["kind"] != "number":
+            return feature["kind"]
+        return "scale unknown" if feature["grade"] in ("coherent", "named") else "–"
     return phrases.unit(feature["unit"])
 
 
@@ -53,10 +68,12 @@ def facts(feature: dict[str, Any], evaluation: dict[str, Any] | None) -> dict[st
     """A feature's evidence by label, with blanks for what was not measured."""
     evidence = feature["evidence"]
     share, vif, missing = map(evidence.get, ("fold_share", "vif", "from_missingness"))
+    information = (feature.get("shape") or {}).get("information_value")
     tracks = sorted(evidence.get("tracks", {}).items(), key=lambda each: -each[1])
     return {
         "Own gain": phrases.gain(evidence.get("own_gain")),
         "On the holdout": phrases.gain(evaluation and evaluation["own_gains"].get(feature["name"])),
+        "Information value": "" if information is None else f"{information:.3f}",
         "Chosen by folds": "" if share is None else f"{share:.0%}",
         "Direction": phrases.shape(evidence),
         "Variance inflation": "" if vif is None else f"{'≥ ' * (vif >= MAX_VIF)}{vif:,g}",
@@ -76,7 +93,7 @@ def evidence(summary: Summary) -> Grid:
             f" It was scored on {own['rows']:,} rows in {phrases.count(own['folds'], 'fold')};"
             " those rows helped to choose the features, so it may be too high."
         )
-    return Grid(["Feature", *labels], "tnnntnnt"[: len(labels) + 1], rows, note=note).compact()
+    return Grid(["Feature", *labels], "tnnnntnnt"[: len(labels) + 1], rows, note=note).compact()
 
 
 def yardsticks(summary: Summary) -> Grid:
@@ -93,6 +110,20 @@ def yardsticks(summary: Summary) -> Grid:
         f"{found['rows']:,} {'holdout' if evaluation else 'validation'} rows."
     )
     return Grid(["Measure", "Raw columns", "With features", "Change"], "wnnn", rows, note=note)
+
+
+def model_gap(summary: Summary) -> Grid:
+    if not ((gap := summary.get("model_gap")) and (left := gap["with_features"])):
+        return Grid([], "", [])
+    raw, trees = gap["raw"], phrases.model(gap["trees"])
+    rows = [
+        ("Linear model", "raw columns", phrases.number(raw["before"]), phrases.gain(raw)),
+        ("Linear model", "and features", phrases.number(left["before"]), phrases.gain(left)),
+        (trees, "raw columns", phrases.number(raw["after"]), ""),
+    ]
+    headers = ["Model", "Inputs", phrases.metric(summary["answer"]["metric"]), f"{trees}'s lead"]
+    note = "On the same rows. The lead is by how much its error is lower, ± one standard error."
+    return Grid(headers, "wwnn", rows, f"Beside {trees}", note)
 
 
 def periods(summary: Summary) -> Grid:
@@ -160,9 +191,10 @@ def rejections(summary: Summary) -> Grid:
     return Grid(["Rule", "Count", "Example", "Reason"], "wnct", rows)
 
 
-def columns(summary: Summary) -> Grid:
+def columns(summary: Summary, key: str = "columns") -> Grid:
+    """The main table's columns, or with `key`, the "related_columns"."""
     masked, rows = RunRecord.read(summary["run"]).masked_rows, []
-    for column in sorted(summary["columns"], key=lambda column: not column["in_features"]):
+    for column in sorted(summary.get(key, ()), key=lambda column: not column["in_features"]):
         known = [key for key in GROUNDED if column[key]]
         declared = ", ".join(key for key in known if key not in column["guessed"])
         guessed = ", ".join(key for key in known if key in column["guessed"])
@@ -171,8 +203,8 @@ def columns(summary: Summary) -> Grid:
         said = [f"“{column['description']}”"] if column["description"] else []
         evidence = "; ".join([*said, *column["evidence"]])
         rows.append((column["name"], *meaning, declared, guessed, _mask(column, masked), evidence))
-    headers = ["Column", *map(str.capitalize, GROUNDED), "Declared", "Guessed", "Mask", "Evidence"]
-    note = "Guessed: inferred from a description, a header or the values, and not confirmed."
+    headers = ["Column", *map(str.capitalize, GROUNDED), "Declared", "Inferred", "Mask", "Evidence"]
+    note = "Inferred: read by kgfe from a description, a header or the values, and not confirmed."
     return Grid(headers, "twwwwwwtt", rows, note=note).compact()
 
 

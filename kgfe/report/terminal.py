@@ -4,7 +4,7 @@ from rich.console import Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from kgfe.report import phrases, tables
+from kgfe.report import phrases, related_summary, tables
 from kgfe.report.escaping import one_line
 from kgfe.report.formats import Summary
 from kgfe.report.text_table import Grid
@@ -12,10 +12,10 @@ from kgfe.report.text_table import Grid
 
 def to_terminal(summary: Summary) -> Group:
     answer = summary["answer"]
-    styles = {"headline": "bold", "result": "", "caveat": "yellow", "task": "dim"}
-    parts: list[RenderableType] = [_text(answer[key], styles[key]) for key in styles if answer[key]]
+    styles = {"headline": "bold", "result": "", "beside": "", "caveat": "yellow", "task": "dim"}
+    parts: list[RenderableType] = [_text(answer[k], styles[k]) for k in styles if answer.get(k)]
     listing = _on_holdout if summary["evaluation"] else tables.features
-    for make in listing, tables.yardsticks, tables.periods, tables.llms:
+    for make in listing, tables.yardsticks, tables.periods, related_summary.tables, tables.llms:
         if grid := make(summary):
             parts += [Text(), grid.to_terminal()]
             parts += [_text(grid.note, "dim")] if grid.note else []
@@ -43,6 +43,8 @@ def _on_holdout(summary: Summary) -> Grid:
 
 def _findings(summary: Summary) -> Table:
     listed = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 2))
+    for each in summary.get("advice", ()):
+        listed.add_row(_text(each["topic"], "bold"), _text(each["text"]))
     for each in summary["findings"]:
         style = "yellow" if each["level"] == "warning" else "dim"
         listed.add_row(_text(each["topic"], style), _text(each["text"]))

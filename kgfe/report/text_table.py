@@ -22,6 +22,12 @@ class Grid:
     def __bool__(self) -> bool:
         return bool(self.rows)
 
+    @property
+    def is_wide(self) -> bool:
+        """Whether a phone should show each row as a card."""
+        is_matrix = set(self.kinds[1:]) == {"n"} and self.kinds[0] == "w"
+        return not is_matrix and sum(2 if kind in "tc" else 1 for kind in self.kinds) > 5
+
     def compact(self) -> "Grid":
         """Without the columns that are empty in every row."""
         used = [at for at in range(len(self.kinds)) if any(one_line(r[at]) for r in self.rows)]

@@ -27,9 +27,9 @@ from kgfe.knowledge.grounding import ground
 from kgfe.models.choosing import Model, make_model
 from kgfe.review import restoring
 from kgfe.review.caveats import lapses, overlaps
-from kgfe.review.history import keys_of, links_of, reopened, with_history
 from kgfe.review.holdout_features import holdout_features, training_supervision
 from kgfe.review.periods import periods
+from kgfe.review.reopening import keys_of, links_of, reopened, with_history
 from kgfe.scoring.metrics import (
     Baseline,
     Gain,

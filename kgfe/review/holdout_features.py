@@ -17,7 +17,7 @@ from kgfe.features.drift import Drift
 from kgfe.formula import Rows
 from kgfe.formula.links import EARLIER
 from kgfe.formula.tree import reads_target
-from kgfe.review.history import with_history, with_target
+from kgfe.review.reopening import with_history, with_target
 
 SAME = 0.98
 """The correlation from which a feature that is learned again counts as the saved one."""

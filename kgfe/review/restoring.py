@@ -25,7 +25,7 @@ from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.graph import load_graph
 from kgfe.knowledge.grounding import ground
 from kgfe.models.choosing import task_of
-from kgfe.review.history import keys_of, links_of
+from kgfe.review.reopening import keys_of, links_of
 from kgfe.search.fitting import history_split
 from kgfe.search.related_columns import with_related
 from kgfe.search.session import target_codes

@@ -22,7 +22,7 @@ from kgfe.features.saving import plain
 from kgfe.formula import Node, Numbers, Table, columns_of, parse, to_infix, walk
 from kgfe.formula.links import tables_of
 from kgfe.review import restoring
-from kgfe.review.history import reopened, with_history
+from kgfe.review.reopening import reopened, with_history
 from kgfe.scoring.metrics import Gain, make_metric
 from kgfe.scoring.validation import Validator
 from kgfe.search.gate import LeakFound, Ruling

@@ -96,8 +96,8 @@ def test_the_terms_and_functions_that_it_shows_are_explained(report):
     assert ">short of 3<" in Report(summary).to_html()
 
 
-def test_a_slight_loss_has_no_plus_sign():
-    assert list(map(phrases.percent, [-0.04, 0.06, -0.06])) == ["0.0%", "+0.1%", "-0.1%"]
+def test_a_slight_gain_shows_and_a_slighter_loss_has_no_sign():
+    assert list(map(phrases.percent, [-0.004, 0.05, -1.06])) == ["0.0%", "+0.05%", "-1.1%"]
 
 
 def test_every_form_is_drawn_from_the_json_alone(report):
@@ -168,7 +168,7 @@ def test_a_set_without_its_rows_still_reports(engineer, report, table, tmp_path)
     engineer.feature_set_.save(tmp_path / "features.json")
     loaded = Report.of(kgfe.load(tmp_path / "features.json"))
     for each in loaded, pickle.loads(pickle.dumps(engineer)).report():
-        assert each.summary["answer"] == report.summary["answer"]
+        assert each.summary["answer"] == report.summary["answer"] | {"beside": None}
         assert each.summary["columns"] == report.summary["columns"]
         assert each.summary["contributions"] is None and all(forms(each))
     by_hand = Report.of(kgfe.FeatureSet(["zq * 2"]).fit(table[0]))
@@ -180,6 +180,39 @@ def test_an_empty_result_says_why_and_what_to_do(table):
     for text in forms(engineer.report()):
         assert "No feature added" in text and engineer.feature_set_.run_["refusal"][:12] in text
         assert "1 of 1 column is unknown" in text and "zq: " in text
+
+
+def test_an_empty_result_gives_the_baseline_and_points_to_the_model_that_would_gain():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"speed_kmh": 10 * random.integers(0, 10, 600)})
+    y = pd.Series(random.normal(X["speed_kmh"] > 50, 0.3), name="wear")
+    engineer = kgfe.FeatureEngineer().fit(X, y)
+    report, baseline = engineer.report(), engineer.feature_set_.run_["baseline"]
+    assert report.summary["advice"][0]["topic"] == "Baseline"
+    for text in forms(report):
+        assert f"LightGBM scores {phrases.number(baseline['value'])}" in text
+        assert "If you will deploy a linear model, search for that one" in text
+
+
+def test_a_linear_model_is_set_beside_lightgbm(report):
+    gap, answer = report.summary["model_gap"], report.summary["answer"]
+    assert gap["raw"]["before"] == pytest.approx(answer["gain"]["before"])
+    assert gap["with_features"]["before"] == pytest.approx(answer["gain"]["after"])
+    assert gap["raw"]["after"] == gap["with_features"]["after"] < gap["raw"]["before"]
+    for text in forms(report):
+        assert f"LightGBM on the raw columns scores {phrases.number(gap['raw']['after'])}" in text
+
+
+def test_a_shape_is_shown_as_its_curve_and_its_table(table):
+    X, y = table[0].assign(size=table[0][LONG]), table[1] > 3
+    shapes = {"bands": "woe(zq)", "line": "curve(size)", "both": "curve_by(zq, sex)"}
+    made = kgfe.FeatureSet(shapes | {"where": "effect(clinic)"}).fit(X, y)
+    report, bands = Report.of(made), made.shape_table("bands")
+    assert report.to_html().count("The shape. Its table") == 3
+    for text in forms(report)[:2]:
+        assert f"Information value: {bands.attrs['information_value']:.3f}" in text
+        assert all(slot in text for slot in bands["zq"]) and "PLANTED" not in text
+        assert all(phrases.number(v) in text for v in made.shape_table("both")["value"] if v > 0)
 
 
 def test_a_model_that_shap_cannot_read_has_a_named_stand_in(table):

@@ -9,7 +9,7 @@ from werkzeug.datastructures import MultiDict
 from kgfe.app import uploads
 from kgfe.app.workbench import Shown, Workbench
 from kgfe.errors import InputError
-from kgfe.report import phrases, plots, tables
+from kgfe.report import phrases, plots, related_summary, shape_tables, tables
 from kgfe.report.glossary import terms
 from kgfe.report.templating import render
 
@@ -47,6 +47,7 @@ def draw(step: str, summaries: Iterable[dict[str, Any]] = (), **values: Any) -> 
         "too_large": uploads.too_large(),
     }
     helpers = {"phrases": phrases, "pictures": plots, "tables": tables}
+    helpers |= {"related_summary": related_summary, "shape_tables": shape_tables}
     return render(f"app/{step}.html", "kgfe.app", **(shared | helpers | values))
 
 
