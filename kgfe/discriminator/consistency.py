@@ -177,7 +177,7 @@ def _definitions(ontology: Ontology, subjects: set[str]) -> Iterator[Finding]:
     except OntologyError as error:
         yield Finding("definition", str(error))
         return
-    for concept in graph.concepts.values():
+    for concept in graph.classes.values():
         if concept.iri in subjects:
             try:
                 graph.check(concept)
@@ -187,7 +187,7 @@ def _definitions(ontology: Ontology, subjects: set[str]) -> Iterator[Finding]:
 
 
 def _units(graph: KnowledgeGraph, concept: Concept) -> Iterator[Finding]:
-    for formula in concept.formulas:
+    for formula in [*concept.formulas, *concept.history_formulas()]:
         if not columns_of(formula):
             problem: str | None = "it uses no concept"
         elif (definition := Definition.of(concept, formula)).is_empirical:

@@ -152,11 +152,18 @@ class Discriminator:
             return f"The graph names no {wanted} for this formula, which is {quantity.words()}."
         if rule.iri == KGFE + "UsesProtectedAttribute":
             attributes = self._facts.attributes(offender) - self.protection.allowed
-            return f"The formula uses {to_infix(offender)} ({_listed(attributes) or 'protected'})."
+            used = f"{to_infix(offender)} ({_listed(attributes) or 'protected'})"
+            return f"The formula uses {used}{self._matched_by(offender)}."
         faults = [fault for fault in quantity.all_faults if fault.node == offender]
         if faults and str(faults[0]) and rule.iri.startswith(KGFE):
             return f"In {to_infix(offender)}, {faults[0]}."
-        return f"The formula uses {to_infix(offender)}." if offender != formula else ""
+        used = f"{to_infix(offender)}{self._matched_by(offender)}"
+        return f"The formula uses {used}." if used != to_infix(formula) else ""
+
+    def _matched_by(self, node: Node) -> str:
+        keys = [key for key in self._facts.keys(node) if key.role != "identifier"]
+        names = dict.fromkeys(key.name.rpartition(".")[2] for key in keys)
+        return f", which is matched by {' and '.join(names)}" if names else ""
 
     def _notes(self, formula: Node, classes: frozenset[str]) -> tuple[str, ...]:
         notes = ["Uses a person's age."] if USES_AGE in classes else []

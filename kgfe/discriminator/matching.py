@@ -8,13 +8,25 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from kgfe.discriminator import normal_form
+from kgfe.discriminator.aggregated import TOTAL_WINDOWS, aggregate, has_total, on_events
 from kgfe.discriminator.algebra.aggregates import CALENDAR_PARTS
 from kgfe.discriminator.algebra.column_quantities import ColumnQuantities
 from kgfe.discriminator.algebra.quantity import Quantity
 from kgfe.discriminator.algebra.tolerances import ROUNDING, near
 from kgfe.discriminator.algebra.unit_rules import Algebra
 from kgfe.discriminator.concept_formulas import Definition, shortest_variants
-from kgfe.formula import OPERATORS, Call, Column, Node, call
+from kgfe.formula import (
+    OPERATORS,
+    Call,
+    Column,
+    Node,
+    call,
+    is_window,
+    reads_events,
+    substitute,
+    windows_of,
+)
+from kgfe.formula.links import table_of
 from kgfe.knowledge.columns import GroundedColumn, Grounding
 from kgfe.knowledge.concepts import Concept
 
@@ -130,23 +142,42 @@ class Matcher:
             for distance, kind in enumerate(_kinds_of(column)):
                 self._fitting.setdefault(kind, {}).setdefault(name, distance)
         self._written = cache(self._write)
+        self._over = cache(self._write_all)
+        self._definitions_over = cache(self._find_definitions)
+        links, tables = grounding.links, dict[str | None, frozenset[str]]()
+        for name in (name for name, column in grounding.columns.items() if not column.exclude):
+            table = table_of(name, links)
+            tables[table] = tables.get(table, frozenset()) | {name}
+        self._main_columns = tables.get(None, frozenset())
+        self.event_columns = {t: names for t, names in tables.items() if t and not links[t].lookup}
+        """The usable columns of each table of events."""
+        self.row_columns = frozenset().union(
+            *[names for table, names in tables.items() if table not in self.event_columns]
+        )
+        """Those that have one value for a row: the main table's, and those of lookups."""
 
     def instances(self) -> list[tuple[Concept, Node]]:
-        """Each of the graph's formulas that the table allows, once, with the user's own first."""
-        usable = frozenset(name for name, c in self.grounding.columns.items() if not c.exclude)
-        found = [
-            (definition.concept, self._converted(definition, node))
-            for definition in self.definitions
-            for node in self._written(definition, usable, MAX_NESTING, every_way=False)
-        ]
-        distinct: dict[normal_form.Form, tuple[Concept, Node]] = {}
-        for concept, node in shortest_variants(found) + self._of_time_and_place(usable):
-            distinct.setdefault(normal_form.normal(node)[1], (concept, node))
-        return list(distinct.values())
+        """Each of the graph's formulas that the tables allow, once, with the user's own first.
+
+        Those on the main table come before those that read a lookup, and then an aggregate.
+        """
+        found = self._over(self._main_columns) + self._over(self.row_columns)
+        found += self._of_time_and_place(self.row_columns)
+        return _distinct(found + [each for w in TOTAL_WINDOWS for each in self._on_aggregates(w)])
+
+    def event_formulas(self, table: str) -> list[tuple[Concept, Node]]:
+        """The graph's formulas on the columns of one table of events."""
+        return _distinct(self._over(self.event_columns.get(table, frozenset())))
+
+    def reach(self) -> dict[str, frozenset[str]]:
+        """The columns that each concept might be read or derived from."""
+        return self._reach(self.definitions)
 
     def recognise(self, node: Node, columns: frozenset[str]) -> list[FormulaMatch]:
         """The concepts that this formula is, up to algebra, a positive factor and bounds."""
         inner = normal_form.unguarded(node, (*normal_form.GUARDS, "min", "max"))
+        if reads_events(inner):
+            return self._recognise_aggregates(inner, columns)
         found = [
             match
             for definition in self._definitions_over(columns)
@@ -161,24 +192,74 @@ class Matcher:
     def empirical(self, node: Node, columns: frozenset[str]) -> Concept | None:
         """The concept, if this is an empirical formula with its inputs in the right units."""
         definitions = self._empirical_over(columns)
-        return next((d.concept for d in definitions if self._matches(d, node, columns)), None)
+        if not (definitions and (plain := self._on_levels(node))):
+            return None
+        return next((d.concept for d in definitions if self._matches(d, plain, columns)), None)
 
     def unconverted(self, node: Call, columns: frozenset[str]) -> tuple[Concept, Node] | None:
         """The concept and its formula, if this is an empirical one on inputs in other units."""
         for each in self._empirical_over(columns):
-            if node.size < 2 or len(each.inputs) != len(columns):
+            plain = len(each.inputs) == len(columns) and self._on_levels(node)
+            windows = {w.args[0].name: w for w in windows_of(node) if isinstance(w.args[0], Column)}
+            if not plain or plain.size < 2 or substitute(plain, windows) != node:
                 continue
-            choices = [self._choices(each, i, columns, 0, True) for i in each.inputs]
+            choices = [self.choices(each, i, columns, 0, True) for i in each.inputs]
             for binding in bindings(choices):
                 inputs = [choice.node for choice in binding]
                 given = each.as_given(self.algebra, inputs)
-                factor = given and each.ratio(self.algebra, node, given, EMPIRICAL_ROUNDING)
+                factor = given and each.ratio(self.algebra, plain, given, EMPIRICAL_ROUNDING)
                 is_same = near(factor or 0, 1, EMPIRICAL_ROUNDING)
                 if is_same and (written := each.write(self.algebra, inputs)):
-                    return each.concept, written
+                    return each.concept, substitute(written, windows)
         return None
 
-    def _converted(self, definition: Definition, node: Node) -> Node:
+    def _on_levels(self, node: Node) -> Node | None:
+        """The formula with events in place of aggregates, if each is in its events' unit."""
+        return None if is_window(node) or has_total(node) else on_events(self.algebra, node)
+
+    def _recognise_aggregates(self, node: Node, columns: frozenset[str]) -> list[FormulaMatch]:
+        """A formula is the same on aggregates that fit, and within one, as it is on events."""
+        plain = on_events(self.algebra, node)
+        found = self.recognise(plain, columns) if isinstance(plain, Call) else []
+        if not has_total(node):
+            return found
+        quantity = self.algebra.quantity(node)
+        return [
+            FormulaMatch(concept, quantity, 1.0)
+            for concept, _, _ in found
+            if is_window(node) or self._has_unit_of(concept, node)
+        ]
+
+    def _has_unit_of(self, concept: Concept, node: Node) -> bool:
+        quantity, usual = self.algebra.quantity(node), self.algebra.table.usual_unit(concept)
+        return bool(usual and quantity.measure.like(usual) and not quantity.all_faults)
+
+    def _write_all(self, columns: frozenset[str]) -> list[tuple[Concept, Node]]:
+        found = [
+            (definition.concept, self.converted(definition, node))
+            for definition in self.definitions
+            for node in self._written(definition, columns, MAX_NESTING, every_way=False)
+        ]
+        return shortest_variants(found)
+
+    def _on_aggregates(self, window: str) -> Iterator[tuple[Concept, Node]]:
+        """Formulas that read events, with an aggregate in the place of each such column."""
+        links = self.grounding.links
+        aggregates = {
+            name: found
+            for table, names in self.event_columns.items()
+            for name in (() if links[table].own else names)
+            if (found := aggregate(self.algebra, Column(name), links[table], window))
+        }
+        for concept, plain in self._over(self.row_columns.union(aggregates)) if aggregates else ():
+            node = substitute(plain, aggregates)
+            if has_total(node):
+                node = self.algebra.written_out(self.algebra.repair(node))
+            if reads_events(node) and (not has_total(node) or self._has_unit_of(concept, node)):
+                yield concept, node
+
+    def converted(self, definition: Definition, node: Node) -> Node:
+        """A written definition in its concept's usual unit, with no hidden factor."""
         node = definition.in_usual_unit(self.algebra, node)
         conventional = self.algebra.table.conventional_unit(definition.concept)
         return node if definition.is_empirical or conventional else self.algebra.written_out(node)
@@ -191,16 +272,20 @@ class Matcher:
         every.sort(key=lambda definition: (definition.concept.name not in own, definition.is_pair))
         found: dict[Definition, frozenset[str]] = {}
         for _ in range(MAX_NESTING + 1):
-            reach = {kind: set(names) for kind, names in self._fitting.items()}
-            for definition, columns in found.items():
-                for kind in definition.concept.ancestors:
-                    reach.setdefault(kind, set()).update(columns)
+            reach = self._reach(found)
             found = {
                 definition: frozenset().union(*[reach[name] for name in definition.inputs])
                 for definition in every
                 if all(name in reach for name in definition.inputs)
             }
         return found
+
+    def _reach(self, definitions: dict[Definition, frozenset[str]]) -> dict[str, frozenset[str]]:
+        reach = {kind: frozenset(names) for kind, names in self._fitting.items()}
+        for definition, columns in definitions.items():
+            for kind in definition.concept.ancestors:
+                reach[kind] = reach.get(kind, frozenset()) | columns
+        return reach
 
     @cached_property
     def _empirical_reach(self) -> frozenset[str]:
@@ -210,7 +295,7 @@ class Matcher:
         found = self._definitions_over(columns) if columns <= self._empirical_reach else []
         return [each for each in found if each.is_empirical]
 
-    def _definitions_over(self, columns: frozenset[str]) -> list[Definition]:
+    def _find_definitions(self, columns: frozenset[str]) -> list[Definition]:
         return [each for each, reach in self.definitions.items() if columns and columns <= reach]
 
     def _matches(
@@ -230,7 +315,7 @@ class Matcher:
     ) -> list[Node]:
         """The definition applied to these columns, in every way or in the best few ways."""
         found = bindings(
-            [self._choices(definition, i, columns, nesting, every_way) for i in definition.inputs]
+            [self.choices(definition, i, columns, nesting, every_way) for i in definition.inputs]
         )
         if definition.is_pair and not every_way:
             found = [pair for pair in found if self.ranker.is_later(*pair)]
@@ -242,7 +327,7 @@ class Matcher:
         kept = [node for node in nodes if node]
         return kept if every_way else kept[:MAX_PER_FORMULA]
 
-    def _choices(
+    def choices(
         self, outer: Definition, kind: str, columns: frozenset[str], nesting: int, every_way: bool
     ) -> list[InputChoice]:
         """The columns of this concept. If there are none, the formulas that derive it."""
@@ -276,6 +361,13 @@ class Matcher:
                 nodes.append(call("haversine", *map(Column, names)))
         sound = [node for node in nodes if not self.algebra.quantity(node).all_faults]
         return [(self.concepts[OPERATOR_CONCEPTS[node.operator]], node) for node in sound]
+
+
+def _distinct(found: list[tuple[Concept, Node]]) -> list[tuple[Concept, Node]]:
+    distinct: dict[normal_form.Form, tuple[Concept, Node]] = {}
+    for concept, node in found:
+        distinct.setdefault(normal_form.normal(node)[1], (concept, node))
+    return list(distinct.values())
 
 
 def _kinds_of(column: GroundedColumn) -> tuple[str, ...]:

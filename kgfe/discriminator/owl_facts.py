@@ -11,7 +11,9 @@ from kgfe.discriminator.protection import Protection
 from kgfe.discriminator.unit_inference import Inference
 from kgfe.errors import OntologyError
 from kgfe.formula import OPERATORS, Call, Column, Node, columns_of
+from kgfe.formula.links import table_of
 from kgfe.formula.operators import Operator
+from kgfe.knowledge.columns import GroundedColumn
 from kgfe.knowledge.concepts import KGFE, ROLES, Concept
 from kgfe.knowledge.ontology.iris import OWL, SUBCLASS, SWRL, TYPE
 from kgfe.knowledge.ontology.triples import reach
@@ -41,6 +43,7 @@ class FactWriter:
         self.grounding = grounding = inference.table.grounding
         concepts = [column.concept for column in grounding.columns.values() if column.concept]
         concepts += [definition.concept for definition in inference.matcher.definitions]
+        concepts += grounding.graph.histories
         names = [*OPERATOR_CONCEPTS.values(), *map(str.title, ROLES)]
         iris = [concept.iri for concept in concepts] + [KGFE + name for name in names]
         self.queries = InstanceQueries(grounding.graph.module(iris), wanted)
@@ -66,9 +69,19 @@ class FactWriter:
     def attributes(self, node: Node) -> set[str]:
         """The protected attributes that this part itself is."""
         if isinstance(node, Column) and node.name in self.grounding.columns:
-            return self.protection.of_column(self.grounding.columns[node.name])
+            columns = [self.grounding.columns[node.name], *self.keys(node)]
+            return {name for column in columns for name in self.protection.of_column(column)}
         concepts = self.concepts(node)
         return {name for concept in concepts for name in self.protection.of_concept(concept)}
+
+    def keys(self, node: Node) -> list[GroundedColumn]:
+        """The columns, on either side, by which a related table's column is matched to a row."""
+        table = table_of(node.name, self.grounding.links) if isinstance(node, Column) else None
+        if table is None:
+            return []
+        link, columns = self.grounding.links[table], self.grounding.columns
+        names = [*link.on, *(f"{table}.{key}" for key in link.keys)]
+        return [columns[name] for name in names if name in columns]
 
     def _faults(self, formula: Node) -> Faults:
         return frozenset((f.node, f.fact) for f in self.inference.quantity(formula).all_faults)
@@ -110,7 +123,10 @@ class FactWriter:
             facts.append("PoolsTarget")
         classes = [KGFE + fact for fact in facts] + [c.iri for c in self.concepts(node)]
         if not isinstance(node, Call):
-            return self.queries.individual(classes, None, [])
+            # What is looked up by a key derives from that key, so a ban on the key follows it.
+            keys = [[key.concept.iri] for key in self.keys(node) if key.concept]
+            operands = [self.queries.individual(key, None, []) for key in keys]
+            return self.queries.individual(classes, None, operands)
         operands = [self._part(arg, faults) for arg in node.args]
         return self.queries.individual(classes, node.operator, operands)
 

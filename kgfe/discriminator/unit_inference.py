@@ -7,19 +7,23 @@ from functools import cache
 from itertools import combinations
 
 from kgfe.discriminator import normal_form
+from kgfe.discriminator.aggregated import LEVELS
 from kgfe.discriminator.algebra.constants import against_constants
 from kgfe.discriminator.algebra.factors import Factors, hidden_factor, powers
 from kgfe.discriminator.algebra.quantity import Fault, Quantity, unit_rule
 from kgfe.discriminator.algebra.tolerances import near
 from kgfe.discriminator.algebra.unit_rules import Algebra
+from kgfe.discriminator.history_matching import HistoryMatcher
+from kgfe.discriminator.ingredients import Recipe
 from kgfe.discriminator.matching import FormulaMatch, Matcher
 from kgfe.discriminator.unit_free import UnitFree
-from kgfe.formula import Call, Column, Node, to_infix
+from kgfe.formula import Call, Column, Node, is_window, reads_events, to_infix
 from kgfe.knowledge.columns import GroundedColumn, Grounding
 from kgfe.knowledge.concepts import Concept
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.plausibility import bounds
 from kgfe.knowledge.grounding.value_summary import SENTINELS
+from kgfe.knowledge.outcomes import direction_of, outcome_of
 from kgfe.knowledge.units import Unit
 from kgfe.knowledge.units.unit import MONEY
 
@@ -28,6 +32,8 @@ FAR = 2
 FAR_READING = 0.25
 """The margin for a temperature, as a share of the range's width."""
 SHARE = Concept("", "Share", "a share", role="ratio", unit="dimensionless", plausible=(0, 1))
+KEEPS_ORDER = (*LEVELS, "window_total", "logarithm", "root")
+"""Unit rules of the operators that rise with their first operand."""
 
 Pair = tuple[float, float]
 
@@ -38,6 +44,7 @@ class Inference(Algebra):
     def __init__(self, grounding: Grounding) -> None:
         super().__init__(grounding)
         self.matcher = Matcher(grounding)
+        self.histories = HistoryMatcher(self.matcher)
         self._unit_free = UnitFree(self)
         self.matches = cache(self._recognised)
 
@@ -53,11 +60,51 @@ class Inference(Algebra):
         """Whether a column of unknown meaning may be shaped, cut and aggregated all the same."""
         return self._unit_free.is_number(name)
 
+    def history_instances(self) -> list[Node]:
+        """The graph's history features that the related tables allow."""
+        return self.histories.instances()
+
+    def event_formulas(self, table: str) -> list[Node]:
+        """The graph's row formulas on the columns of one table of events."""
+        return [node for _, node in self.matcher.event_formulas(table)]
+
+    def ingredients(self, node: Node) -> list[Node]:
+        """The columns, places, summaries of families, aggregates and named formulas in it."""
+        return list(self._recipe(node).shapes)
+
+    def is_defensible(self, node: Node) -> bool:
+        """Whether it is named, or has at most two ingredients, each shaped at most once."""
+        return self._recipe(node).is_simple
+
+    def direction(self, node: Node, target: str) -> int:
+        """1 if the target is known to rise with the formula, -1 if to fall, and otherwise 0.
+
+        `target` is its name and description, which must speak of a bad outcome that the graph has.
+        """
+        outcome = outcome_of(target, self.table.graph)
+        return self._direction(node, outcome) if outcome else 0
+
+    def _direction(self, node: Node, outcome: Concept) -> int:
+        if not isinstance(node, Call):
+            column = isinstance(node, Column) and self.table.grounding.columns.get(node.name)
+            return direction_of(column.concept, outcome) if column and column.concept else 0
+        known = (direction_of(match.concept, outcome) for match in self.matches(node))
+        keeps_order = unit_rule(node) in KEEPS_ORDER or node.operator in normal_form.GUARDS
+        inner = self._direction(node.args[0], outcome) if keeps_order else 0
+        return next(filter(None, known), inner)
+
+    def _recipe(self, node: Node) -> Recipe:
+        return Recipe.of(node, self.table.grounding, lambda part: bool(self.matches(part)))
+
     def _recognised(self, node: Node) -> list[FormulaMatch]:
         """The graph's formulas that this one is."""
         quantity = self.quantity(node)
-        is_formula = isinstance(node, Call) and not quantity.all_faults
-        return self.matcher.recognise(node, quantity.columns) if is_formula else []
+        if not isinstance(node, Call) or quantity.all_faults:
+            return []
+        found = self.matcher.recognise(node, quantity.columns)
+        if reads_events(node):
+            return self.histories.recognise(normal_form.unguarded(node), quantity.columns) + found
+        return found
 
     def unit(self, node: Node) -> Unit | None:
         """The formula's unit. A named formula's constant factor is read as a unit conversion."""
@@ -171,6 +218,8 @@ class Inference(Algebra):
 
     def _concepts(self, node: Node) -> list[tuple[Concept, Unit]]:
         """What a formula, a column or a multiple of a column is, with the unit that it is in."""
+        if is_window(node) and unit_rule(node) in LEVELS:
+            return self._concepts(node.args[0])
         quantity = self.quantity(node)
         if len(quantity.columns) == 1:
             [name] = quantity.columns

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from kgfe.formula import Node
+from kgfe.formula import Column, Node, substitute
 from kgfe.knowledge.units.basis import Substance
 
 KGFE = "urn:kgfe:"
 NON_INTERPRETABLE = KGFE + "NonInterpretable"
+PLACEHOLDER = "x"
 
 Role = Literal[
     "measure",
@@ -55,10 +56,21 @@ class Concept:
     """For an empirical formula, the unit in which its constants expect each input."""
     variants: tuple["Concept", ...] = ()
     """The same concept with its empirical formula as it is published for other units."""
+    history: tuple[Node, ...] = ()
+    """Formulas with windows, in which `x` stands for each concept that it is `of`."""
+    of: tuple[str, ...] = ()
+    rises_with: tuple[str, ...] = ()
+    falls_with: tuple[str, ...] = ()
+    """Of an outcome, the concepts with which its risk is known to rise, and to fall."""
 
     @property
     def valence(self) -> float | None:
         return self.substance.valence if self.substance else None
+
+    def history_formulas(self) -> list[Node]:
+        """Its history formulas, each once for each concept that it is of."""
+        inputs = [{PLACEHOLDER: Column(name)} for name in self.of] or [{}]
+        return list(dict.fromkeys(substitute(f, each) for each in inputs for f in self.history))
 
     def is_a(self, name: str) -> bool:
         return name in self.ancestors

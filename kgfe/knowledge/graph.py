@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kgfe.errors import InputError, OntologyError, suggestion
-from kgfe.formula import columns_of, parse_infix
+from kgfe.formula import columns_of, parse_infix, reads_events, to_infix
 from kgfe.knowledge.concepts import KGFE, Concept
 from kgfe.knowledge.ontology import snapshot
 from kgfe.knowledge.ontology.modules import Axiom, Modules, n_triples
@@ -43,7 +43,12 @@ class Meaning(NamedTuple):
 
 class KnowledgeGraph:
     def __init__(self, compiled: dict[str, Any], hashes: dict[str, str]) -> None:
-        self.concepts = {fields["name"]: _concept(fields) for fields in compiled["concepts"]}
+        self.classes = {fields["name"]: _concept(fields) for fields in compiled["concepts"]}
+        """The concepts, and the history features and outcomes, which no column is grounded to."""
+        self.histories = [c for c in self.classes.values() if c.history]
+        self.outcomes = [c for c in self.classes.values() if c.rises_with or c.falls_with]
+        apart = {c.name for c in (*self.histories, *self.outcomes) if not c.role}
+        self.concepts = {name: c for name, c in self.classes.items() if name not in apart}
         self.rules = {fields[0]: Rule(*fields) for fields in compiled["rules"]}
         self.hashes = hashes
         self.unresolved_imports: list[str] = compiled["unresolved_imports"]
@@ -55,14 +60,19 @@ class KnowledgeGraph:
         self._homonyms = compiled["homonyms"]
         self._read: dict[str, Unit | None] = {}
         users = set(compiled["users_concepts"])
-        self.users_concepts = [c for c in self.concepts.values() if c.iri in users]
+        self.users_classes = [c for c in self.classes.values() if c.iri in users]
+        self.users_concepts = [c for c in self.users_classes if c.name not in apart]
 
     def check(self, concept: Concept) -> None:
         """Raise if the concept speaks of a unit or a concept that the graph lacks."""
         for variant in concept.variants:
             self.check(variant)
-        inputs = [name for formula in concept.formulas for name in columns_of(formula)]
-        for name in [*inputs, *concept.assumes]:
+        if plain := next((f for f in concept.history if not reads_events(f)), None):
+            raise OntologyError(f"The history {to_infix(plain)} of {concept.name} has no window.")
+        formulas = [*concept.formulas, *concept.history_formulas()]
+        inputs = [name for formula in formulas for name in columns_of(formula)]
+        risks = sorted({*concept.rises_with, *concept.falls_with} - self.classes.keys())
+        for name in [*inputs, *concept.assumes, *risks]:
             if name not in self.concepts:
                 hint = suggestion(name, self.concepts)
                 raise OntologyError(f"{concept.name} uses {name!r}, which is no concept.{hint}")
@@ -143,8 +153,11 @@ class KnowledgeGraph:
         return self._scales.get(quantity, [])
 
     def names_unit(self, unit: Unit) -> bool:
-        """Whether some unit or concept of the graph has this dimension."""
-        return any_currency(unit.dimension) in self._dimensions
+        """Whether the graph has this dimension, and this very unit if it mixes two of a kind."""
+        dimension = any_currency(unit.dimension)
+        if not unit.is_mixed:
+            return dimension in self._units
+        return any(unit.conversion_to(each) == (1, 0) for each in self._units.get(dimension, ()))
 
     def module(self, iris: Iterable[str]) -> str:
         """N-Triples of the rules, and of every axiom that can bear on these classes."""
@@ -182,9 +195,12 @@ class KnowledgeGraph:
         return found
 
     @cached_property
-    def _dimensions(self) -> set[Dimension]:
-        listed = [unit for concept in self.concepts.values() for unit in self.listed_units(concept)]
-        return {any_currency(unit.dimension) for unit in [*listed, *self._reader.symbols.values()]}
+    def _units(self) -> dict[Dimension, set[Unit]]:
+        listed = [unit for concept in self.classes.values() for unit in self.listed_units(concept)]
+        found: dict[Dimension, set[Unit]] = {}
+        for unit in [*listed, *self._reader.symbols.values()]:
+            found.setdefault(any_currency(unit.dimension), set()).add(unit)
+        return found
 
     @cached_property
     def _modules(self) -> Modules:
@@ -195,7 +211,7 @@ def _concept(fields: dict[str, Any]) -> Concept:
     variants = [_concept(fields | own | {"variants": []}) for own in fields["variants"]]
     fields = fields | {"variants": variants}
     fields = {key: tuple(value) if type(value) is list else value for key, value in fields.items()}
-    fields["formulas"] = tuple(map(parse_infix, fields["formulas"]))
+    fields |= {key: tuple(map(parse_infix, fields[key])) for key in ("formulas", "history")}
     fields["substance"] = fields["substance"] and Substance(*fields["substance"])
     return Concept(**fields)
 
@@ -219,6 +235,6 @@ def load_graph(ontologies: Sequence[str | Path] = ()) -> KnowledgeGraph:
 @lru_cache(maxsize=8)
 def _load(sources: tuple[OntologyFile, ...]) -> KnowledgeGraph:
     graph = KnowledgeGraph(snapshot.compiled(sources), hashes(sources))
-    for concept in graph.users_concepts:
+    for concept in graph.users_classes:
         graph.check(concept)
     return graph

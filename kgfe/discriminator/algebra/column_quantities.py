@@ -53,7 +53,8 @@ class ColumnQuantities:
     def declared(self, concept: Concept) -> Quantity:
         """The quantity of an empirical formula, as its concept declares it."""
         role, unit = concept.role or "measure", self.usual_unit(concept)
-        return self._quantity(GroundedColumn(concept.name, role, unit, concept))
+        quantity = self._quantity(column := GroundedColumn(concept.name, role, unit, concept))
+        return quantity._replace(accrues=_accrues(column, quantity))
 
     def usual_unit(self, concept: Concept) -> Unit | None:
         return self.graph.find_unit(concept.unit) if concept.unit else None
@@ -219,13 +220,13 @@ class ColumnQuantities:
 
 
 def _accrues(column: GroundedColumn, quantity: Quantity) -> bool:
-    """Whether a column totals over time: by its nearest concept that tells, else by its unit."""
-    above = column.concept.ancestors if column.concept else ()
-    trait = next((name for name in above if name in ("Flow", "Stock")), None)
+    """Whether a column totals over time: by its concept if that tells, else by its unit."""
     measure = quantity.measure
     is_rate = dict(measure.dimension).get(TIME, 0) < 0
-    if trait:
-        return trait == "Flow" and (quantity.extensive or not is_rate or _is_monthly(measure))
+    if column.is_a("Flow"):
+        return quantity.extensive or not is_rate or _is_monthly(measure)
+    if column.is_a("Stock"):
+        return False
     bases = {base for base, _ in measure.dimension}
     is_energy = dict(measure.dimension) == {"[length]": 2, "[mass]": 1, TIME: -2}
     is_momentary = (is_rate and not is_energy) or "[current]" in bases or measure.kind == "torque"

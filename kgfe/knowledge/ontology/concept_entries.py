@@ -101,6 +101,10 @@ class _Describer:
             "substance": self.substance(above),
             "other_scale": self.other_scale(alike),
             **self.derivation(iri, iri),
+            "history": [self.formula(iri, text) for text in triples.texts(iri, KGFE + "history")],
+            "of": self.listed([iri], "of"),
+            "rises_with": self.listed(above, "risesWith"),
+            "falls_with": self.listed(above, "fallsWith"),
             "variants": [
                 self.derivation(iri, variant)
                 | {"unit": triples.text(variant, KGFE + "unit") or unit}
@@ -115,6 +119,11 @@ class _Describer:
             "formulas": [self.formula(iri, text) for text in texts(subject, KGFE + "formula")],
             "assumes": dict(self.assumption(iri, t) for t in texts(subject, KGFE + "assumes")),
         }
+
+    def listed(self, owners: list[str], predicate: str) -> list[str]:
+        """The concepts that these classes name with the property."""
+        named = (each for iri in owners for each in self.triples.nodes(iri, KGFE + predicate))
+        return [self.names.get(each) or local_name(each) for each in named]
 
     def nearest(self, above: list[str], predicate: str) -> str:
         """The first of these classes that states the property, or ""."""

@@ -97,6 +97,12 @@ class Unit:
         return next((base for base, _ in self.dimension if _is_currency(base)), None)
 
     @property
+    def is_mixed(self) -> bool:
+        """Whether two of its parts measure one base dimension, as in ft**4/km or L/m."""
+        bases = [atom.dimension[0][0] for atom, _ in self.terms if len(atom.dimension) == 1]
+        return len(set(bases)) < len(bases)
+
+    @property
     def counts_moles(self) -> bool:
         return MOLE.dimension[0] in self.dimension
 
