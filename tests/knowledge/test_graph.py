@@ -227,3 +227,12 @@ def test_a_users_concept_may_be_a_substance_of_its_own(tmp_path):
     moles, mass = (graph.unit_for(caffeine, graph.unit(text)) for text in ("mmol/L", "mg/L"))
     assert moles.conversion_to(mass) == (pytest.approx(194.19), 0)
     assert mass.clashes(graph.usual_units(graph.concept("BloodGlucose"))[0])
+
+
+@pytest.mark.parametrize("prefix", ["urn:kgfe#", "urn:kfge:", "http://kgfe/"])
+def test_a_mistyped_prefix_is_refused(tmp_path, prefix):
+    path = tmp_path / "own.ttl"
+    below = "<http://www.w3.org/2000/01/rdf-schema#subClassOf>"
+    path.write_text(f"<urn:own:Fund> {below} <{prefix}Money> .")
+    with pytest.raises(OntologyError, match="whose prefix is <urn:kgfe:>"):
+        load_graph([path])

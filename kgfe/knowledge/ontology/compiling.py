@@ -1,5 +1,6 @@
 """Compile ontology files to JSON: concepts, units, rules and axioms."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -57,10 +58,25 @@ class Ontology:
             self._check_spelling(source, names, found)
             if any(name.startswith(KGFE) for name in names):
                 self.addressed |= names
+            else:
+                self._check_prefix(source, names - found.keys() - self.triples.keys())
         elif source.name == "core.ttl":
             self.core.update(found)
         self.subjects[source.origin].update(found)
         self.triples.merge(found)
+
+    def _check_prefix(self, source: OntologyFile, undefined: set[str]) -> None:
+        """Reject a file that means kgfe's names and has mistyped their namespace."""
+        for name in sorted(undefined):
+            word = local_name(name)
+            prefix = name.removesuffix(word)
+            is_near = any(
+                sorted(part) == sorted("kgfe") for part in re.split(r"\W", prefix.lower())
+            )
+            if KGFE + word in self.triples and (is_near or KGFE + word == NON_INTERPRETABLE):
+                raise OntologyError(
+                    f"{source.name}: <{name}> is not kgfe's {word}, whose prefix is <{KGFE}>."
+                )
 
     def _check_spelling(self, source: OntologyFile, names: set[str], found: Triples) -> None:
         """Reject misspelt kgfe and OWL names, with which a ban would silently never fire."""
