@@ -297,11 +297,10 @@ def _aggregate(
         series: dict[str, Series] = {}
         windows: dict[tuple[str, Span, bool], Windows] = {}
         for node in nodes:
-            window, how = read_window(node, links), _reading(node, evaluate.table)
+            window, how = read_window(node, links), _reading(node, evaluate.table, events)
             if how not in series:
-                series[how] = Series(
-                    _values(operand, how, evaluate), chunk.times, chunk.firsts, tick
-                )
+                values = _values(operand, how, evaluate, chunk.times)
+                series[how] = Series(values, chunk.times, chunk.firsts, tick)
             if (key := (how, window.span, window.ago)) not in windows:
                 windows[key] = lookback.windows(series[how], *key[1:], window.reads_target)
             with np.errstate(all="ignore"):
@@ -309,12 +308,18 @@ def _aggregate(
             found[node][rows] = np.where(np.isinf(values), np.nan, values)
 
 
-def _reading(node: Call, table: Table) -> str:
-    """How an aggregate reads its operand: as "numbers", as "keys", or as the numbers' "codes"."""
+def _reading(node: Call, table: Table, events: Events) -> str:
+    """How an aggregate reads its operand: as "numbers", "keys", the numbers' "codes", or "times".
+
+    The last are codes for the table's own time, which is then not read again.
+    """
     operand = node.args[0]
     if not OPERATORS[node.operator].takes_keys(0):
         return "numbers"
     if isinstance(operand, Column):
+        name = operand.name
+        if name == f"{events.name}.{events.link.time}" and not has_mask(name, events.entries):
+            return "times"
         if not (table.holds_numbers(operand.name) or table.holds_times(operand.name)):
             return "keys"
     elif gives_keys(operand):
@@ -322,7 +327,9 @@ def _reading(node: Call, table: Table) -> str:
     return "codes" if node.operator == "distinct_over" else "numbers"
 
 
-def _values(operand: Node, how: str, evaluate: Evaluator) -> Numbers:
+def _values(operand: Node, how: str, evaluate: Evaluator, times: Numbers) -> Numbers:
+    if how == "times":
+        return np.cumsum(np.diff(times, prepend=0) != 0, dtype=float)
     if how == "numbers":
         return evaluate.numbers(operand, remember=False)
     numbers = None if how == "keys" else evaluate.numbers(operand, remember=False)

@@ -21,6 +21,7 @@ from kgfe.tables.frames import as_frame, in_memory, names_of
 
 TABLE_NAME = re.compile(r"[^\W\d]\w*")
 SECONDS_A_DAY = 86_400.0
+BLOCK_ROWS = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,9 +172,11 @@ def open_events(
         if clock is None or column.dtype.kind == "M":
             clock = clock_of(column)
         _check_clocks(column.name, clock, link, cutoffs)
-        times = ticks(
-            FittedTable(column.to_frame(), {column.name: clock}).numbers(column.name), link
-        )
+        for start in range(0, len(frame), BLOCK_ROWS):  # which needs far less memory
+            block = FittedTable(
+                column.iloc[start : start + BLOCK_ROWS].to_frame(), {column.name: clock}
+            )
+            times[start : start + BLOCK_ROWS] = ticks(block.numbers(column.name), link)
         if missing := int(np.isnan(times).sum()):
             raise InputError(
                 f"{table} has no {link.time!r} in {missing:,} rows, so it is not known who may see "

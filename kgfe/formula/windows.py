@@ -12,6 +12,8 @@ import numpy as np
 BLOCK = 16
 ILL_CONDITIONED = 1e-6
 """A variance below this share of the mean square is computed again, from the window's own mean."""
+HUGE = 1e150
+"""A value whose square would overflow counts as missing."""
 MAX_EXPANDED = 2_000_000
 
 
@@ -35,9 +37,9 @@ class Series:
     """
 
     def __init__(self, values: Any, times: np.ndarray, firsts: np.ndarray, tick: float) -> None:
-        known = np.abs(values) < 1e150
         self.before = None
-        if not known.all():
+        if not -HUGE < values.min(initial=0) <= values.max(initial=0) < HUGE:
+            known = np.abs(values) < HUGE
             self.before = np.concatenate([[0], np.cumsum(known)])
             values, times, firsts = values[known], times[known], self.before[firsts]
         self.values, self.times, self.firsts, self.tick = values, times, firsts, tick
@@ -55,6 +57,14 @@ class Series:
         new[1:-1] = self.times[1:] != self.times[:-1]
         new[self.firsts] = True
         return None if new.all() else np.flatnonzero(new)
+
+    @cached_property
+    def previous(self) -> np.ndarray:
+        """The position of the last event before each with its value, or -1. Values are codes."""
+        order = sort_events(self.values.astype(np.int64), np.zeros(len(self.values)))
+        found = np.full(len(order), -1)
+        found[order[1:]] = np.where(np.diff(self.values[order]) == 0, order[:-1], -1)
+        return found
 
     def tied_with(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The range of events that have the key and time of each of these."""
@@ -258,11 +268,7 @@ def distinct_over(series: Series, windows: Windows) -> np.ndarray:
 
     Where both ends of the windows rise from row to row, those are a range of rows.
     """
-    count, rows = len(series.values), len(windows.start)
-    order = sort_events(series.values.astype(np.int64), np.zeros(count))
-    repeats = series.values[order[1:]] == series.values[order[:-1]]
-    previous = np.full(count, -1)
-    previous[order[1:][repeats]] = order[:-1][repeats]
+    count, rows, previous = len(series.values), len(windows.start), series.previous
     start, end = np.maximum.accumulate(windows.start), np.maximum.accumulate(windows.end)
     started, ended = (np.bincount(each, minlength=count + 1).cumsum() for each in (start, end))
     first = np.maximum(np.append(started, 0)[previous], ended[:count])
