@@ -268,19 +268,22 @@ def placed(events: Events, table: Table) -> tuple[Rows, Rows, Numbers]:
 def _chunks(
     events: Events, stream: Stream, table: Table
 ) -> Iterator[tuple[Stream, Rows, Lookback]]:
-    """The events of some keys at a time, with the rows that have those keys."""
+    """The events of some of the rows' keys at a time, with the rows that have those keys."""
     rows, codes, cutoffs = placed(events, table)
-    marks = np.searchsorted(stream.firsts, np.arange(CHUNK_EVENTS, len(stream.rows), CHUNK_EVENTS))
-    for low, high in pairwise(np.unique([0, *marks, len(stream.firsts) - 1])):
-        own = slice(*np.searchsorted(codes, [low, high]))
-        if len(keys := codes[own]):
-            firsts = stream.firsts[keys[0] : keys[-1] + 2]
-            span, firsts, keys = slice(firsts[0], firsts[-1]), firsts - firsts[0], keys - keys[0]
-            chunk = Stream(stream.times[span], firsts, stream.tables, stream.rows[span])
-            lookback = Lookback(
-                events.link, chunk.times, firsts[keys], firsts[keys + 1], cutoffs[own]
-            )
-            yield chunk, rows[own], lookback
+    heads = np.append(np.flatnonzero(np.diff(codes, prepend=-1)), len(codes))
+    starts, ends = (stream.firsts[codes[heads[:-1]] + step] for step in (0, 1))
+    batches = np.cumsum(ends - starts) // CHUNK_EVENTS
+    for low, high in pairwise([*np.flatnonzero(np.diff(batches, prepend=-1)), len(batches)]):
+        sizes = ends[low:high] - starts[low:high]
+        firsts = np.append(0, np.cumsum(sizes))
+        wanted: Any = slice(starts[low], ends[high - 1])
+        if wanted.stop - wanted.start > firsts[-1]:  # keys that no row has lie between
+            wanted = np.arange(firsts[-1]) + np.repeat(starts[low:high] - firsts[:-1], sizes)
+        chunk = Stream(stream.times[wanted], firsts, stream.tables, stream.rows[wanted])
+        keys = np.repeat(np.arange(high - low), np.diff(heads[low : high + 1]))
+        own = slice(heads[low], heads[high])
+        lookback = Lookback(events.link, chunk.times, firsts[keys], firsts[keys + 1], cutoffs[own])
+        yield chunk, rows[own], lookback
 
 
 def _aggregate(

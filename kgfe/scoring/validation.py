@@ -58,6 +58,8 @@ class Validator:
             return overall
         weakest = min(gains, key=lambda each: each.percent)
         uncertainty = max(spread, overall.standard_error)
+        if self.dataset.table.events:  # History follows the drift that wears other gains away.
+            return replace(overall, standard_error=uncertainty)
         return replace(weakest, standard_error=uncertainty, overall=overall.percent)
 
     def error(self, predicted: Numbers, folds: Sequence[Fold]) -> float:

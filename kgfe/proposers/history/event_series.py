@@ -8,6 +8,7 @@ import numpy as np
 
 from kgfe.engine.design import as_typed
 from kgfe.engine.events import Events
+from kgfe.engine.values import Evaluator
 from kgfe.features.histories import as_found
 from kgfe.formula import Column, Keys, Node, call
 from kgfe.formula.arrays import as_keys
@@ -102,27 +103,38 @@ class EventSeries:
             call(how, chosen, window) for window in self.spacing.few(3) for how in SUMMARIES[:2]
         )
 
+    def against(self, other: "EventSeries") -> Nodes:
+        """How it compares with a like amount of the same event, as a payment does with a bill."""
+        for node in (call(sign, self.node, other.node) for sign in "-/"):
+            yield call("last_over", node, ALL)
+            yield from (call("mean_over", node, window) for window in self.spacing.few(3))
+            yield from (call(how, node, ALL) for how in ("min_over", "max_over"))
+
     @staticmethod
     def where(value: Node, condition: Node) -> Node:
         return call("only_if", value, condition)
 
 
 def series_of(
-    events: Events, columns: Sequence[GroundedColumn], spacing: Spacing, main: Sequence[str]
+    events: Events, columns: Sequence[GroundedColumn], evaluate: Evaluator, main: Sequence[str]
 ) -> Iterator[EventSeries]:
     """The series of these columns of a table. `main` names the usable columns of the main one."""
     link = events.link
     clock = Column(f"{events.name}.{link.time or link.keys[0]}")
-    yield EventSeries(clock, "time", spacing, clock)
+    yield EventSeries(clock, "time", usual := Spacing.of(clock, evaluate), clock)
     for column in columns:
         node, own = Column(column.name), column.name.partition(".")[2]
-        if own in (*link.keys, link.time) or column.role in ("time", "calendar", "coordinate"):
+        if own in (*link.keys, link.time) or column.role in ("calendar", "coordinate"):
+            continue
+        if column.role == "time":  # such as a due date, of which the days late are wanted
+            yield from [EventSeries(call("-", clock, node), "amount", usual, clock)] * link.dated
             continue
         cells = events.cells(column.name)
         values = as_typed(
             as_found(cells.iloc[:: 1 + len(cells) // GLANCE_EVENTS].to_frame()), column.name
         )
         sparse = len(cells) < len(events.frame) or cells.isna().mean() > 0.2
+        spacing = Spacing.of(node, evaluate) if sparse or own == link.target else usual
         now = Column(own) if own in main else None
         if isinstance(values, Keys) or column.role in ("category", "identifier"):
             keys = as_keys(values)

@@ -3,21 +3,21 @@
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
 from kgfe.errors import FormulaError
 from kgfe.formula import Column, Node, call, columns_of, operators_of, windows_of
-from kgfe.formula.links import ALL
 from kgfe.formula.window_checks import check_lineage
 from kgfe.proposers.history.event_series import EventSeries, series_of
-from kgfe.proposers.history.window_choice import Spacing
 from kgfe.proposers.protocol import Outcome, Proposal, Proposer, SearchContext, with_defaults
 from kgfe.proposers.transformations import Nodes, round_robin
 
 MAX_EVENT_FORMULAS = 12
-FILTERED = 2
-"""How many of a table's best amounts are tried within each of its best conditions."""
+COMBINED, PARTNERS = 2, 4
+"""How many of the best amounts are tried within conditions and against other money, and with
+how many of each."""
 
 
 class Survey:
@@ -29,7 +29,7 @@ class Survey:
         self.lock = threading.Lock()
         self.usable = {*context.columns, *context.related}
         self.series = {each.node: each for table in self.links for each in self._series(table)}
-        named = (node for node in list[Node]() if self._is_sound(node))
+        named = (node for node in self.inference.history_instances() if self._is_sound(node))
         self.named = self.checked(named, budget)
         looks = [self._lookups(), *(each.first_look() for each in self.series.values())]
         self.first_look = self.checked(round_robin(looks), budget)
@@ -70,20 +70,14 @@ class Survey:
         events, link = self.evaluate.table.events.tables[table], self.links[table]
         if link.lookup:
             return
-        spacing, clock = Spacing(), Column(f"{table}.{link.time or link.keys[0]}")
-        if link.time:
-            probes = [call("time_since_last", clock), call("time_since_first", clock)]
-            probes.append(call("count_over", clock, ALL))
-            self.evaluate.prepare(probes)
-            spacing = Spacing.of(events, *map(self.evaluate.numbers, probes))
         related = self.context.grounding.related
         columns = [related[name] for name in events.columns if name in self.usable]
-        yield from series_of(events, columns, spacing, self.context.columns)
-        formulas = list[Node]()
-        formulas = [node for node in formulas if self.usable.issuperset(columns_of(node))]
-        yield from (
-            EventSeries(node, "amount", spacing, clock) for node in formulas[:MAX_EVENT_FORMULAS]
-        )
+        series = list(series_of(events, columns, self.evaluate, self.context.columns))
+        yield from series
+        by_column = {name: each for each in series for name in columns_of(each.node)}
+        for node in self.inference.event_formulas(table)[:MAX_EVENT_FORMULAS]:
+            if by_column.keys() >= set(names := columns_of(node)):
+                yield replace(by_column[names[0]], node=node, kind="amount", sparse=False, now=None)
 
 
 class HistoryProposer(Proposer):
@@ -105,7 +99,7 @@ class HistoryProposer(Proposer):
         ]
         beam = [each for each in ranked if each.node not in self.refined][: self.width // round]
         self.refined.update(each.node for each in beam)
-        looks = [each.closer_look() for each in beam] + [self._filtered(ranked)] * (round == 1)
+        looks = [each.closer_look() for each in beam] + [self._combined(ranked)] * (round == 1)
         return [Proposal(node) for node in self.survey.checked(round_robin(looks), self.budget)]
 
     def observe(self, outcomes: Sequence[Outcome]) -> None:
@@ -114,14 +108,19 @@ class HistoryProposer(Proposer):
                 if operand in self.survey.series:
                     self.scores[operand] += outcome.score or 0.0
 
-    def _filtered(self, ranked: Sequence[EventSeries]) -> Nodes:
-        """The best amounts, within the best conditions of their table and then its commonest."""
+    def _combined(self, ranked: Sequence[EventSeries]) -> Nodes:
+        """The best amounts with other series of their table: the best first, then the commonest."""
         every = dict.fromkeys([*ranked, *self.survey.series.values()])
-        for amount in islice(
-            (each for each in ranked if each.kind == "amount" and not each.sparse), FILTERED
-        ):
-            flags = (each for each in every if each.kind == "flag" and each.clock == amount.clock)
-            yield from chain.from_iterable(map(amount.within, islice(flags, 2 * FILTERED)))
+        amounts = (each for each in ranked if each.kind == "amount" and not each.sparse)
+        for amount in islice(amounts, COMBINED):
+            others = [each for each in every if each.clock == amount.clock and each is not amount]
+            flags = [each for each in others if each.kind == "flag"]
+            alike = [each for each in others if self._are_money(amount, each)]
+            yield from chain(*map(amount.within, flags[:PARTNERS]))
+            yield from chain(*map(amount.against, alike[: PARTNERS // 2]))
+
+    def _are_money(self, *series: EventSeries) -> bool:
+        return all(self.survey.inference.quantity(each.node).role == "money" for each in series)
 
 
 class _Idle(Proposer):

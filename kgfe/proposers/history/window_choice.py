@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kgfe.engine.events import Events
-from kgfe.formula import Numbers
+from kgfe.engine.events import Stream
+from kgfe.engine.values import Evaluator
+from kgfe.formula import Column, Numbers, call
 from kgfe.formula.arrays import MICROSECONDS_A_DAY
 from kgfe.formula.links import ALL, Link, Span
 
@@ -26,7 +27,7 @@ SEASONS = (
     "1 year",
 )
 EVENT_COUNTS = (3, 5, 10, 20, 50)
-GLANCE_EVENTS = 50_000
+GLANCE_EVENTS = 10_000
 REGULAR = 0.8
 MANY_SERIES = 20
 
@@ -44,10 +45,15 @@ class Spacing:
     """Whether most events share their key and time with another, as the lines of a receipt do."""
 
     @classmethod
-    def of(cls, events: Events, recency: Numbers, age: Numbers, counts: Numbers) -> "Spacing":
-        """The arrays hold each row's time since its last and its first event, and their number."""
-        link, known = events.link, ~np.isnan(age)
-        steps = _steps(events)
+    def of(cls, column: Column, evaluate: Evaluator) -> "Spacing":
+        """For the events that have a value in this column."""
+        events = evaluate.table.events.tables[column.name.partition(".")[0]]
+        if (link := events.link).time is None:
+            return cls()
+        probes = [call("time_since_last", column), call("time_since_first", column)]
+        evaluate.prepare(probes := [*probes, call("count_over", column, ALL)])
+        recency, age, counts = map(evaluate.numbers, probes)
+        known, steps = ~np.isnan(age), _steps(events.stream([column.name]), link)
         if not known.any() or not len(gaps := steps[steps > 0]):
             return cls()
         gap, late = float(np.median(gaps)), float(np.quantile(recency[known], 0.4))
@@ -83,13 +89,12 @@ class Spacing:
         )
 
 
-def _steps(events: Events) -> Numbers:
+def _steps(stream: Stream, link: Link) -> Numbers:
     """The time from each of some events to the next of its key."""
-    timeline = events.timeline
-    positions = np.arange(1, len(timeline.times), 1 + len(timeline.times) // GLANCE_EVENTS)
-    positions = np.setdiff1d(positions, timeline.firsts)
-    steps = timeline.times[positions] - timeline.times[positions - 1]
-    return steps / MICROSECONDS_A_DAY if events.link.dated else steps
+    positions = np.arange(1, len(stream.times), 1 + len(stream.times) // GLANCE_EVENTS)
+    positions = positions[stream.firsts[np.searchsorted(stream.firsts, positions)] != positions]
+    steps = stream.times[positions] - stream.times[positions - 1]
+    return steps / MICROSECONDS_A_DAY if link.dated else steps
 
 
 def _ladder(link: Link, regular_gap: float) -> dict[Length, float]:

@@ -22,6 +22,7 @@ SCREEN_ROWS = 5_000
 FINALISTS = 300
 TREES = 50
 SMALL_TREES = {
+    "extra_trees": True,  # or a formula would gain from merely having many values
     "max_bin": 31,
     "num_leaves": 12,
     "min_data_in_leaf": 20,
