@@ -168,8 +168,12 @@ def _operators(windows: list[Call]) -> tuple[str, ...]:
 
 
 def _matched_lengths(usual: list[Call], given: list[Call]) -> Lengths | None:
-    """The length that stands for each usual one. None if two stand for the same."""
-    pairs = {(a.args[1], b.args[1]) for a, b in zip(usual, given, strict=True) if len(a.args) > 1}
+    """The length that stands for each usual window. None if two stand for the same.
+
+    How long ago a value was is no window, and must be as the graph has it.
+    """
+    both = [(a, b) for a, b in zip(usual, given, strict=True) if a.operator != "value_ago"]
+    pairs = {(a.args[1], b.args[1]) for a, b in both if len(a.args) > 1}
     return dict(pairs) if len(dict(pairs)) == len(pairs) else None
 
 

@@ -2,19 +2,37 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property, partial
 from typing import Any
 
+from kgfe.discriminator.algebra.quantity import unit_rule
+from kgfe.discriminator.unit_inference import Inference
 from kgfe.discriminator.verdict import Verdict
 from kgfe.features import Feature, name_for, unique
-from kgfe.formula import OPERATORS, Call, Column, Constant, Node, columns_of, to_words
+from kgfe.formula import (
+    OPERATORS,
+    Call,
+    Column,
+    Constant,
+    Node,
+    columns_of,
+    is_shape,
+    is_window,
+    reads_events,
+    to_words,
+    walk,
+)
+from kgfe.formula.links import table_of, tables_of
 from kgfe.formula.operators import Fitted, Key
-from kgfe.formula.operators.fitted import GROUP_STATISTICS
+from kgfe.formula.tree import outside_windows
 from kgfe.knowledge.columns import GroundedColumn, Grounding
 from kgfe.knowledge.concepts import Concept
 from kgfe.knowledge.graph import KnowledgeGraph
 from kgfe.knowledge.unit_words import in_unit
+from kgfe.search.short_names import Idioms
+from kgfe.search.window_words import Reader, WindowWords
 
 MAX_LABEL = 70
 ASIDE = re.compile(r"[,;:]\s|\s[(\[]|\.(?:\s|$)|\n")
@@ -23,23 +41,34 @@ DIGEST = re.compile(r"_[0-9a-f]{4}$")
 LETTERS = "XYZUVWPQRSTKLMNBCDEFGH"
 """Not A or I, which read as words."""
 SCALING = {"*": "times", "/": "divided by"}
-BY_GROUP = {f"group_{how}": how for how in GROUP_STATISTICS}
-YES_OR_NO = ("comparison", "equality", "presence")
+BETWEEN = {"+": "plus", "-": "minus", **SCALING}
+JOINTS = {"*": "and", "and": "and", "or": "or"}
+YES_OR_NO = ("comparison", "equality", "presence", "logic")
+NEVER_MISSING = ("presence", "shape", "fallback")
 
 
 class Wording:
-    """A part of a formula that one of the `verdicts` knows as a concept is called by that name."""
+    """A part of a formula that one of the `verdicts` knows as a concept is called by that name.
+
+    So is the operand of a window or of a shape, if the graph knows it.
+    """
 
     def __init__(self, grounding: Grounding, verdicts: Iterable[Verdict] = ()) -> None:
+        self._grounding = grounding = grounding.merged
         self._graph = graph = grounding.graph
         self._concepts = {
             _unclipped(each.formula): concept
             for each in verdicts
-            if (concept := worded_concept(each, graph))
+            if not reads_events(each.formula) and (concept := worded_concept(each, graph))
         }
-        self._columns = grounding.columns
-        self._labels = {name: _label(column, graph) for name, column in grounding.columns.items()}
-        self._sharing = Counter(self._labels.values())
+        labels = {name: _label(column, grounding) for name, column in grounding.columns.items()}
+        sharing = Counter((table_of(name, grounding.links), labels[name]) for name in labels)
+        self._labels = {
+            name: label
+            if sharing[table_of(name, grounding.links), label] < 2
+            else f"{label} ({name})"
+            for name, label in labels.items()
+        }
 
     def feature(self, verdict: Verdict, suggested_name: str | None = None, **known: Any) -> Feature:
         """The verdict's formula as a named and explained feature, with any other fields `known`."""
@@ -59,45 +88,79 @@ class Wording:
 
     def name(self, verdict: Verdict, suggested: str | None = None) -> str:
         """The concept's, or a language model's if it has a letter, or the formula spelt out."""
-        if concept := worded_concept(verdict, self._graph):
-            return name_for(verdict.formula, concept.name)
+        concept, node = worded_concept(verdict, self._graph), _unclipped(verdict.formula)
+        if concept and not is_window(node):
+            tables = tables_of(columns_of(node), self._grounding.links) * reads_events(node)
+            return name_for(verdict.formula, " from ".join([concept.name, *tables[:1]]))
         if suggested and any(map(str.isalpha, suggested)):
             return name_for(verdict.formula, suggested)
-        node = _unclipped(verdict.formula)
-        node = self._by_concepts(node if node.size else verdict.formula, "name")
-        name = name_for(_idioms(node))
-        if DIGEST.search(name) and len(name) > 40:
+        node = node if node.size else verdict.formula
+        self._learn_parts(node)
+        is_test = partial(_is_test, grounding=self._grounding)
+        idioms = Idioms(self._grounding, is_test, partial(self._by_concepts, field="name"))
+        name = name_for(idioms(node := self._by_concepts(node, "name")))
+        if DIGEST.search(name) and len(name) > 40 and not reads_events(node):
             inputs = [name_for(Column(each)) for each in columns_of(node)]
             return name_for(node, " ".join([*inputs, "combined"]))
         return name
 
     def explain(self, verdict: Verdict) -> str:
         node, concept = verdict.formula, worded_concept(verdict, self._graph)
-        labels = {name: self._label_in_table(name) for name in columns_of(node)}
-        if concept is None:
-            words = _in_steps(self._by_concepts(node, "label"), labels)
-            opens_with_header = any(re.match(rf"{re.escape(name)}(?!\w)", words) for name in labels)
-            return f"{words if opens_with_header else _capital(words)}."
-        if _unclipped(node).depth > 2 or _unclipped(node).size > 3:
-            *others, last = labels.values()
+        self._learn_parts(node)
+        if verdict.concept and verdict.concept.history and reads_events(node):
+            told = f"{verdict.concept.label}: {self._told(node)}. {verdict.concept.meaning}"
+        elif concept is None or is_window(_unclipped(node)):
+            meaning = concept.meaning if concept else ""
+            told = f"{self._told(self._by_concepts(node, 'label'))}. {meaning}"
+        elif _unclipped(node).depth > 2 or _unclipped(node).size > 3:
+            parts = [n for n in outside_windows(node) if is_window(n) or isinstance(n, Column)]
+            *others, last = map(self._told, dict.fromkeys(parts))
             how = f", from {', '.join(others)}{' and ' * bool(others)}{last}"
             if isinstance(node, Call) and node.operator == "clip":
-                how = f"{how}{_in_steps(Call('clip', (Column(''), *node.args[1:])), labels)}"
+                how += self._told(Call("clip", (Column(""), *node.args[1:])))
+            told = f"{concept.label}{how}. {concept.meaning}"
         else:
-            how = f": {_in_steps(node, labels)}"
-        return f"{_capital(concept.label)}{how}. {concept.meaning}".strip()
+            told = f"{concept.label}: {self._told(node)}. {concept.meaning}"
+        headers = (re.escape(n) for n in columns_of(node) if self._labels.get(n, n) == n)
+        opens_with_header = not concept and any(re.match(rf"{h}(?!\w)", told) for h in headers)
+        return " ".join(
+            [(told if opens_with_header else _capital(told)).strip(), *self._delays(node)]
+        )
+
+    def _told(self, node: Node) -> str:
+        return _Sentence(self._grounding, self._labels, self._by_concepts).of(node)
+
+    def _delays(self, node: Node) -> list[str]:
+        links = self._grounding.links
+        return [
+            f"{'Earlier rows' if links[table].own else f'Rows of {table}'} count only once "
+            f"{links[table].delay} old."
+            for table in tables_of(columns_of(node), links)
+            if links[table].delay
+        ]
+
+    @cached_property
+    def _inference(self) -> Inference:
+        return Inference(self._grounding)
+
+    def _learn_parts(self, node: Node) -> None:
+        """Looks up the concepts of the row formulas that the windows and the shapes read."""
+        outer = [part for part in walk(node) if is_window(part) or is_shape(part)]
+        for part in (each for root in outer for each in walk(root) if each.size):
+            if not reads_events(part) and (matches := self._inference.matches(part)):
+                unit = found.text if (found := self._inference.unit(part)) else None
+                verdict = Verdict(part, True, "named", 1, unit, matches[0].concept)
+                if concept := worded_concept(verdict, self._graph):
+                    self._concepts.setdefault(part, concept)
 
     def _by_concepts(self, node: Node, field: str) -> Node:
+        """A window is left whole, since its columns tell which table it reads."""
         concept = self._concepts.get(node)
-        if concept and getattr(concept, field) not in self._columns:
+        if concept and getattr(concept, field) not in self._grounding.columns:
             return Column(getattr(concept, field))
-        if not isinstance(node, Call):
+        if not isinstance(node, Call) or is_window(node):
             return node
         return Call(node.operator, tuple(self._by_concepts(arg, field) for arg in node.args))
-
-    def _label_in_table(self, name: str) -> str:
-        label = self._labels.get(name, name)
-        return label if self._sharing[label] < 2 else f"{label} ({name})"
 
 
 def worded_concept(verdict: Verdict, graph: KnowledgeGraph) -> Concept | None:
@@ -131,84 +194,174 @@ def gives_yes_or_no(node: Node) -> bool:
     return isinstance(node, Call) and OPERATORS[node.operator].unit_rule in YES_OR_NO
 
 
-def _in_steps(root: Node, labels: dict[str, str]) -> str:
-    """Letters stand for the inner steps, since brackets in prose cannot be read."""
-    letters = (letter for letter in LETTERS if letter not in labels)
-    steps: dict[Node, str] = {}
+def _is_test(node: Node, grounding: Grounding) -> bool:
+    """Whether it gives yes or no, or is a flag."""
+    column = grounding.columns.get(node.name) if isinstance(node, Column) else None
+    return column.role == "flag" if column else gives_yes_or_no(node)
 
-    def read(node: Node) -> str:
+
+class _Sentence:
+    """Letters stand for the inner steps, since brackets in prose cannot be read."""
+
+    def __init__(
+        self, grounding: Grounding, labels: dict[str, str], by_concepts: Callable[[Node, str], Node]
+    ) -> None:
+        self.grounding, self.labels, self.by_concepts = grounding, labels, by_concepts
+        self.letters = (letter for letter in LETTERS if letter not in labels)
+        self.steps: dict[Node, str] = {}
+
+    def of(self, root: Node) -> str:
+        sentence, told = self.read(root), list[str]()
+        while len(told) < len(self.steps):
+            node, letter = list(self.steps.items())[len(told)]
+            told.append(f"{letter} is {self.read(node)}")
+        return f"{sentence}, where {'; '.join(told)}" if told else sentence
+
+    def read(self, node: Node) -> str:
         if not isinstance(node, Call):
-            return to_words(node, labels)
+            return to_words(node, self.labels)
+        if window := self._window(node):
+            return window.phrase()
+        if gives_yes_or_no(node):
+            told = f"whether {self.condition(node)}"
+            return told + self._gaps(node) if node.operator == "*" else told
+        return (
+            self._with_constants(node)
+            or self._chosen(node)
+            or self._of_windows(node)
+            or self._plain(node)
+        )
+
+    def brief(self, node: Node) -> str:
+        return self.read(self._short(node))
+
+    def condition(self, node: Node) -> str:
+        """The condition as a statement."""
+        if not (isinstance(node, Call) and gives_yes_or_no(node)):
+            return f"{self.brief(node)} is true"
+        if node.operator == "not":
+            return f"it is not so that {self._joined(node.args[0], 'not')}"
+        if joint := JOINTS.get(node.operator):
+            return f" {joint} ".join(self._joined(arg, joint) for arg in node.args)
+        return self._spelt(node).removeprefix("whether ")
+
+    def _joined(self, node: Node, joint: str) -> str:
+        """A condition that has another joint gets a letter."""
+        own = JOINTS.get(node.operator, joint) if isinstance(node, Call) else joint
+        is_open = own != joint or (isinstance(node, Call) and node.operator == "not")
+        return self.condition(self._short(node) if is_open else node)
+
+    def _with_constants(self, node: Call) -> str | None:
         first, *rest = node.args
-        if node.operator == "clip" and not any(arg.size for arg in rest):
-            return f"{read(first)}, held between {read(rest[0])} and {read(rest[1])}"
-        if node.operator == "hinge" and isinstance(first, Constant):
-            return f"how far {read(short(rest[0]))} falls short of {read(first)}"
-        if node.operator in SCALING and first.size and isinstance(rest[0], Constant):
-            return f"{read(first)}, all {SCALING[node.operator]} {read(rest[0])}"
-        if node.operator == "*" and gives_yes_or_no(node):
-            return f"whether {all_of(node)}{gaps(node)}"
-        if node.operator == "*" and sum(map(gives_yes_or_no, node.args)) == 1:
-            amount, condition = sorted(node.args, key=gives_yes_or_no)
-            amount = short(amount)
-            return f"{read(amount)} if {all_of(condition)}, else zero{gaps(amount, condition)}"
-        words = to_words(Call(node.operator, tuple(map(short, node.args))), labels)
-        operator = OPERATORS[node.operator]
+        if any(arg.size for arg in rest):
+            return None
+        match node.operator, rest:
+            case "clip", (low, high):
+                return f"{self.read(first)}, held between {self.read(low)} and {self.read(high)}"
+            case "coalesce", (fill,):
+                is_part = isinstance(first, Call) and not is_window(first)
+                gap = "that cannot be computed" if is_part else "that is missing"
+                return f"{self.read(first)}, or {self.read(fill)} if {gap}"
+            case "*" | "/", (Constant() as factor,) if first.size:
+                return f"{self.read(first)}, all {SCALING[node.operator]} {self.read(factor)}"
+        return None
+
+    def _chosen(self, node: Call) -> str | None:
+        match node.operator, node.args:
+            case "hinge", (Constant() as knot, value):
+                return f"how far {self.brief(value)} falls short of {self.read(knot)}"
+            case "only_if", (value, test):
+                return f"{self.brief(value)} if {self.condition(test)}, else missing"
+            case "if", (test, then, otherwise):
+                return f"{self.brief(then)} if {self.condition(test)}, else {self.brief(otherwise)}"
+            case "*", sides if sum(map(gives_yes_or_no, sides)) == 1:
+                amount, test = sorted(sides, key=gives_yes_or_no)
+                amount = self._short(amount)
+                gaps = self._gaps(amount, test)
+                return f"{self.read(amount)} if {self.condition(test)}, else zero{gaps}"
+        return None
+
+    def _of_windows(self, node: Call) -> str | None:
+        """Two aggregates, or one and a column, are told in one breath."""
+        windows = [self._window(arg) for arg in node.args]
+        are_whole = all(
+            window or not arg.size for window, arg in zip(windows, node.args, strict=True)
+        )
+        if node.operator not in BETWEEN or not any(windows) or not are_whole:
+            return None
+        (first, second), (one, other) = node.args, windows
+        if one and other:
+            is_same = (one.window.operator, one.window.args[0]) == (
+                other.window.operator,
+                other.window.args[0],
+            )
+            is_timed = one.link.time and one.window.operator != "value_ago"
+            told = (
+                f"the same {other.when('before it', alone=True)}"
+                if is_same and is_timed
+                else other.phrase(again=len(one.window.args) > 1 and bool(one.link.time))
+            )
+        else:
+            told = self.read(second)
+        return f"{self.read(first)}{',' * bool(one)} {BETWEEN[node.operator]} {told}"
+
+    def _plain(self, node: Call) -> str:
+        operator, words = OPERATORS[node.operator], self._spelt(node)
+        if is_shape(node):
+            codes = [self.read(arg) for arg in node.args[operator.arity :]]
+            return f"{words}, with an entry each for {' and '.join(codes)}" if codes else words
         if isinstance(operator, Fitted) and operator.takes(Key):
             return f"{words} ({operator.missing})"
-        return f"{words} (missing where any of them is)" if operator.variadic else words
+        needs_all = operator.variadic and operator.unit_rule != "fallback"
+        return f"{words} (missing where any of them is)" if needs_all else words
 
-    def all_of(node: Node) -> str:
-        if isinstance(node, Call) and node.operator == "*":
-            return " and ".join(map(all_of, node.args))
-        return read(node).removeprefix("whether ")
+    def _spelt(self, node: Call) -> str:
+        """In the operator's own words. A lone aggregate or cross needs no letter."""
+        parts = [arg for arg in node.args if arg.size]
+        is_lone = len(parts) == 1 and (is_window(parts[0]) or _is_cross_of_columns(parts[0]))
+        args = [
+            Column(self.read(arg)) if arg.size and is_lone else self._short(arg)
+            for arg in node.args
+        ]
+        return to_words(Call(node.operator, tuple(args)), self.labels)
 
-    def gaps(*parts: Node) -> str:
+    def _window(self, node: Node) -> WindowWords | None:
+        if not (is_window(node) and tables_of(columns_of(node), self.grounding.links)):
+            return None
+        read = Reader(
+            lambda part: self.brief(self.by_concepts(part, "label")),
+            lambda part: self.condition(self.by_concepts(part, "label")),
+            lambda part: _is_test(part, self.grounding),
+        )
+        return WindowWords(node, self.grounding, self.labels, read)
+
+    def _gaps(self, *parts: Node) -> str:
         """Zero times a missing value is missing, which "else zero" and "and" do not say."""
-        needed = dict.fromkeys(read(each) for part in parts for each in _needed(part))
+        needed = dict.fromkeys(self.brief(each) for part in parts for each in _needed(part))
         return f" (missing where {' or '.join(needed)} is)" if needed else ""
 
-    def short(node: Node) -> Node:
-        if node.size and node not in steps and (letter := next(letters, None)):
-            steps[node] = letter
-        return Column(steps[node]) if node in steps else node
-
-    sentence, told = read(root), list[str]()
-    while len(told) < len(steps):
-        node, letter = list(steps.items())[len(told)]
-        told.append(f"{letter} is {read(node)}")
-    return f"{sentence}, where {'; '.join(told)}" if told else sentence
+    def _short(self, node: Node) -> Node:
+        if node.size and node not in self.steps and (letter := next(self.letters, None)):
+            self.steps[node] = letter
+        return Column(self.steps[node]) if node in self.steps else node
 
 
-def _needed(node: Node) -> list[Column]:
-    """The columns without which the formula has no value."""
-    if not isinstance(node, Call):
-        return [node] if isinstance(node, Column) else []
+def _is_cross_of_columns(node: Node) -> bool:
+    return isinstance(node, Call) and unit_rule(node) == "key" and node.depth == 1
+
+
+def _needed(node: Node) -> list[Node]:
+    """The columns and aggregates without which the formula has no value."""
+    if not isinstance(node, Call) or is_window(node):
+        return [] if isinstance(node, Constant) else [node]
     operator, operands = OPERATORS[node.operator], node.args
     if operator.unit_rule == "group_total":
         operands = operands[1:]
-    elif operator.unit_rule == "presence" or (isinstance(operator, Fitted) and operator.takes(Key)):
+    elif operator.unit_rule in NEVER_MISSING or (
+        isinstance(operator, Fitted) and operator.takes(Key)
+    ):
         operands = ()
     return [column for operand in operands for column in _needed(operand)]
-
-
-def _idioms(node: Node) -> Node:
-    """Common patterns as one phrase each, which stands in a name where a column would."""
-    if not isinstance(node, Call):
-        return node
-    is_condition = gives_yes_or_no(node)
-    node = Call(node.operator, tuple(map(_idioms, node.args)))
-    match node.operator, node.args:
-        case "hinge", (Constant(knot), amount):
-            return Column(f"{name_for(amount)} under {knot:g}".replace("-", "neg"))
-        case "-", (amount, Call(typical, (same, key))) if same == amount and typical in BY_GROUP:
-            return Column(f"{name_for(amount)} vs {name_for(key)} {BY_GROUP[typical]}")
-        case "*", (first, second) if is_condition:
-            return Column(f"{name_for(first)} and {name_for(second)}")
-        case "grid", (Column(latitude), Column(longitude), _):
-            shared = [w for w in name_for(Column(latitude)).split("_") if w in longitude.lower()]
-            return Column(" ".join([*shared, "cell"]))
-    return node
 
 
 def _unclipped(node: Node) -> Node:
@@ -219,7 +372,15 @@ def _unclipped(node: Node) -> Node:
     return Call(node.operator, tuple(map(_unclipped, node.args)))
 
 
-def _label(column: GroundedColumn, graph: KnowledgeGraph) -> str:
+def _label(column: GroundedColumn, grounding: Grounding) -> str:
+    """A lookup's column is told with its table. The window around any other tells of the table."""
+    label, table = _meaning(column, grounding.graph), table_of(column.name, grounding.links)
+    if table and grounding.links[table].lookup:
+        return label if label == column.name else f"{label} (from {table})"
+    return column.name.partition(".")[2] if table and label == column.name else label
+
+
+def _meaning(column: GroundedColumn, graph: KnowledgeGraph) -> str:
     """The description up to its first aside, unless that only lists codes ("1 if ...")."""
     opening = ASIDE.split(column.description.strip())[0]
     if opening[:1].isalpha() and len(opening) <= MAX_LABEL:

@@ -6,7 +6,7 @@ from inspect import getmembers, getmodule, isfunction
 
 import numpy as np
 
-from kgfe.discriminator.algebra import aggregates, conditions, products, sums, windows
+from kgfe.discriminator.algebra import aggregates, condition_rules, products, sums, window_rules
 from kgfe.discriminator.algebra.coefficients import Coefficients, is_linear
 from kgfe.discriminator.algebra.column_quantities import ColumnQuantities
 from kgfe.discriminator.algebra.constants import checked
@@ -20,7 +20,7 @@ from kgfe.knowledge.columns import Grounding
 
 UNIT_RULES: dict[str, Callable[[Step], Quantity]] = {
     name.removesuffix("_"): rule
-    for module in (sums, products, aggregates, conditions, windows)
+    for module in (sums, products, aggregates, condition_rules, window_rules)
     for name, rule in getmembers(module, isfunction)
     if getmodule(rule) is module and not name.startswith("_")
 }
@@ -73,7 +73,7 @@ class Algebra:
             return self.quantity(call("log1p", inner))
         if all(q.scale == "constant" for q in operands) and _is_arithmetic(node):
             below = [fault for operand in operands for fault in operand.faults]
-            return conditions.CHOSEN_CONSTANT._replace(columns=columns, faults=tuple(below))
+            return condition_rules.CHOSEN_CONSTANT._replace(columns=columns, faults=tuple(below))
         step = Step(self.table, node, operands, self.quantity)
         below = [fault for operand in operands for fault in operand.faults]
         for i, operand in enumerate(operands):
