@@ -1,9 +1,9 @@
 """How well columns are grounded, against model-labelled cases.
 
-python benchmarks/grounding.py [DATASETS] [--misses]
+python benchmarks/grounding.py CASES [TABLES] [--described] [--misses]
 
-DATASETS holds a folder for each table of cases/columns.csv, with its data and a `dataset.json`
-card. Without it the cases are those of cases/fresh_columns.csv, whose values are generated.
+CASES is a file of benchmarks/cases. TABLES holds a folder for each of its tables, with a data.csv
+and, for --described, a `dataset.json` card. Cases that list their values need none.
 """
 
 import argparse
@@ -21,8 +21,7 @@ from kgfe.knowledge.graph import load_graph
 from kgfe.knowledge.grounding import annotate
 from kgfe.knowledge.units import Unit
 
-CASES = Path(__file__).parent / "cases" / "columns.csv"
-FRESH_CASES = CASES.with_name("fresh_columns.csv")
+FOLDER = Path(__file__).parent / "cases"
 ROWS = 500
 
 
@@ -35,39 +34,39 @@ class Case:
     found: GroundedColumn
 
     @property
-    def right_role(self) -> bool:
-        return self.found.role in self.roles
+    def outcome(self) -> str:
+        """Right needs the role, and no wrong unit. A unit may be left open."""
+        if self.found.role in self.roles:
+            return "wrong" if self.wrong_unit else "right"
+        return "unknown" if self.found.role == "unknown" else "wrong"
 
     @property
     def right_unit(self) -> bool:
         units = [self.found.unit, self.unit]
-        ours, theirs = (unit and load_graph().unit_for(self.found.concept, unit) for unit in units)
+        ours, theirs = (u and load_graph().unit_for(self.found.concept, u.on(None)) for u in units)
         conversion = ours.conversion_to(theirs) if ours and theirs else None
         return conversion is not None and math.isclose(conversion[0], 1) and not conversion[1]
 
     @property
     def wrong_unit(self) -> bool:
-        """Another unit or dimension than the label's, or any unit beside a wrong role."""
+        """Another unit or dimension than the label's. An unstated currency may be any."""
         ours = self.found.unit
-        if ours is None or self.unit is None:
-            return ours is not None and not self.right_role
+        if ours is None or self.unit is None or ours.currency == "money":
+            return False
         if ours.text:
             return not self.right_unit
         a_length = self.unit.text == "pixel" and ours.like(load_graph().unit("m"))
         return not (ours.like(self.unit) or a_length)
 
     @property
-    def wrong_concept(self) -> bool:
-        """The cases name no concepts, so this sees only one whose role or unit is wrong."""
-        return self.found.concept is not None and (self.wrong_unit or not self.right_role)
-
-    @property
     def missed_protected(self) -> bool:
         return self.protected and self.found.protected is None
 
 
-def generated(values: str, rng: np.random.Generator) -> pd.Series:
-    """Values for "id", "key", "date", levels as in "a|b", or a skewed range as in "0..9"."""
+def generated(values: str | list, rng: np.random.Generator) -> pd.Series:
+    """Values as listed, or for "id", "key", "date", levels as in "a|b" or a range as in "0..9"."""
+    if isinstance(values, list):
+        return pd.Series(values)
     rows = pd.Series(range(1, ROWS + 1))
     special = {"id": rows, "key": "K" + rows.astype(str), "date": pd.to_datetime(rows, unit="D")}
     if values in special:
@@ -80,40 +79,41 @@ def generated(values: str, rng: np.random.Generator) -> pd.Series:
     return pd.Series(drawn.round(3 if "." in low else 0))
 
 
-def table_of(name: str, labels: pd.DataFrame, datasets: Path | None) -> tuple[pd.DataFrame, dict]:
-    """A table and its card."""
-    if datasets:
-        card = json.loads((datasets / name / "dataset.json").read_text(encoding="utf-8"))
-        data = next((datasets / name).glob("data.csv*"))
-        return pd.read_csv(data, usecols=labels["column"]), card
-    rng = np.random.default_rng(0)
-    rows = labels.set_index("column")
-    frame = pd.DataFrame({column: generated(text, rng) for column, text in rows["values"].items()})
-    return frame, {"description": "", "columns": rows["description"].to_dict()}
+def labels_in(path: Path) -> pd.DataFrame:
+    if path.suffix == ".csv":
+        return pd.read_csv(path, keep_default_na=False)
+    rows = pd.DataFrame(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
+    rows["protected"] = np.where(rows["protected"].notna(), "yes", "no")
+    return rows.rename(columns={"table": "dataset", "header": "column"}).fillna({"unit": ""})
 
 
-def cases(datasets: Path | None, described: bool) -> Iterator[Case]:
+def cases(path: Path, tables: Path | None = None, described: bool = False) -> Iterator[Case]:
     graph = load_graph()
-    labelled = pd.read_csv(CASES if datasets else FRESH_CASES, keep_default_na=False)
-    for table, labels in labelled.groupby("dataset", sort=False):
-        frame, card = table_of(table, labels, datasets)
-        columns = {name: card["columns"][name] for name in frame} if described else None
-        description = card["description"] if described else ""
-        found = annotate(frame, columns, description=description).grounding.columns
+    for table, labels in labels_in(path).groupby("dataset", sort=False):
+        rows, rng = labels.set_index("column"), np.random.default_rng(0)
+        if tables:
+            frame = pd.read_csv(next((tables / table).glob("data.csv*")), usecols=rows.index)
+        else:
+            frame = pd.DataFrame({n: generated(v, rng) for n, v in rows["values"].items()})
+        columns, about = None, ""
+        if described and tables:
+            card = json.loads((tables / table / "dataset.json").read_text(encoding="utf-8"))
+            columns, about = {name: card["columns"][name] for name in frame}, card["description"]
+        elif described:
+            columns = rows["description"].to_dict()
+        found = annotate(frame, columns, description=about).grounding.columns
         for row in labels.itertuples():
-            unit = graph.unit(row.unit) if row.unit else None
+            unit = graph.find_unit(row.unit) if row.unit else None
             yield Case(table, row.role.split("|"), unit, row.protected == "yes", found[row.column])
 
 
 def figures(found: list[Case]) -> dict[str, int]:
+    outcomes = [case.outcome for case in found]
     return {
         "columns": len(found),
-        "roles right": sum(case.right_role for case in found),
-        "left unknown": sum(case.found.role == "unknown" for case in found),
+        **{outcome: outcomes.count(outcome) for outcome in ("right", "unknown", "wrong")},
         "units stated": sum(case.unit is not None for case in found),
         "units right": sum(case.right_unit for case in found),
-        "wrong units": sum(case.wrong_unit for case in found),
-        "wrong units or concepts": sum(case.wrong_unit or case.wrong_concept for case in found),
         "protected": sum(case.protected for case in found),
         "protected missed": sum(case.missed_protected for case in found),
     }
@@ -121,20 +121,18 @@ def figures(found: list[Case]) -> dict[str, int]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("datasets", type=Path, nargs="?")
+    parser.add_argument("cases", type=Path)
+    parser.add_argument("tables", type=Path, nargs="?")
+    parser.add_argument("--described", action="store_true", help="use the descriptions too")
     parser.add_argument("--misses", action="store_true", help="list the columns that are off")
     arguments = parser.parse_args()
-    runs = {
-        "with descriptions": list(cases(arguments.datasets, described=True)),
-        "headers and values": list(cases(arguments.datasets, described=False)),
-    }
-    print(pd.DataFrame({name: figures(found) for name, found in runs.items()}))
-    for name, found in runs.items() if arguments.misses else ():
-        print(f"\n{name}")
-        for case in found:
-            if not case.right_role or case.wrong_unit or case.missed_protected:
-                ours = case.found
-                print(f"  {case.table} {ours.name}: {ours.role} {ours.unit}, not {case.roles}")
+    found = list(cases(arguments.cases, arguments.tables, arguments.described))
+    print(", ".join(f"{name} {count}" for name, count in figures(found).items()))
+    for case in found if arguments.misses else ():
+        if case.outcome != "right" or case.missed_protected:
+            ours, wanted = case.found, "|".join(case.roles)
+            said = f"{ours.role} {ours.unit_text or ''}, not {wanted} {case.unit or ''}"
+            print(f"  {case.outcome}: {case.table} {ours.name}: {said}; {'; '.join(ours.evidence)}")
 
 
 if __name__ == "__main__":

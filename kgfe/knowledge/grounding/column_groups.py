@@ -1,17 +1,13 @@
-"""Find the columns that belong together: families, coordinate pairs, and sums and their parts."""
+"""Find the columns that belong together: families and coordinate pairs."""
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-import numpy as np
-import pandas as pd
-
 from kgfe.errors import InputError
 from kgfe.knowledge.columns import Family, GroundedColumn, Place
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.declarations import Entry
-from kgfe.knowledge.grounding.value_summary import holds_numbers
 
 _ROLES = ("measure", "money", "count", "ratio", "score", "flag")
 _DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 30.44, "quarter": 91.3, "year": 365.25}
@@ -38,8 +34,6 @@ _MOMENTS = [
     ]
 ]
 _AXIS = re.compile(r"latitude|longitude|(lat|long?|lng)(?![a-z])|^(lat|long?|lng)|\b[xy]\b")
-MAX_AMOUNTS = 100
-MIN_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -193,30 +187,3 @@ def _leg(column: GroundedColumn) -> int:
 def _are_opposed(one: GroundedColumn, other: GroundedColumn) -> bool:
     first, second = _words(one.name), _words(other.name)
     return bool(first and second and first != second and one.declared.isdisjoint({"concept"}))
-
-
-def find_parts(columns: dict[str, GroundedColumn], sample: pd.DataFrame) -> dict[str, set[str]]:
-    """For each column, the others of which two add up to it in every row of the sample."""
-    parts: dict[str, set[str]] = {name: set() for name in columns}
-    amounts = _amounts(columns, sample)
-    names, rows = list(amounts), list(amounts.values())
-    totals = np.array([row.sum() for row in rows])
-    for whole, total in enumerate(totals):
-        # Only columns whose totals add up are compared row by row.
-        agree = np.isclose(totals[:, None] + totals, total, rtol=1e-4, atol=0)
-        for one, other in zip(*np.nonzero(np.triu(agree, 1)), strict=True):
-            rounding = 0.01 * min(rows[one].mean(), rows[other].mean())
-            if np.allclose(rows[one] + rows[other], rows[whole], rtol=0, atol=rounding):
-                parts[names[whole]] |= {names[one], names[other]}
-    return parts
-
-
-def _amounts(columns: dict[str, GroundedColumn], sample: pd.DataFrame) -> dict[str, np.ndarray]:
-    """The columns that may be a total or a part of one. A missing value counts as zero."""
-    names = [name for name, c in columns.items() if c.role in ("measure", "money", "count")]
-    numbers = {
-        name: np.nan_to_num(sample[name].to_numpy(float, na_value=np.nan), posinf=0, neginf=0)
-        for name in names[:MAX_AMOUNTS]
-        if holds_numbers(sample[name])
-    }
-    return {n: x for n, x in numbers.items() if (x > 0).sum() >= MIN_ROWS and x.min() >= 0}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from kgfe.knowledge.concepts import Concept
 from kgfe.knowledge.grounding import noun_phrases, role_words, stated_units
 from kgfe.knowledge.grounding import words as w
-from kgfe.knowledge.grounding.concept_choice import choose, kind_of
+from kgfe.knowledge.grounding.concept_units import kind_of, suits
 from kgfe.knowledge.grounding.guess import QUANTITIES, Guess, TableContext
 from kgfe.knowledge.grounding.lexicon import is_ours
 from kgfe.knowledge.grounding.noun_phrases import Phrase, Phrases
@@ -48,13 +48,12 @@ def _implied(unit: Unit, header: Phrase, context: TableContext) -> Concept | Non
         return None
     words = [word for word in header.spelt if not context.graph.find_unit(word)]
     phrase = noun_phrases.sentence(" ".join([*words, kind.label]))
-    matches = [
-        match
+    exact = (
+        match.concept
         for match in context.lexicon.matches(phrase)
         if match.concept.is_a(kind.name) and match.words >= set(phrase.words) and words
-    ]
-    match = choose(matches, phrase, unit, Values(), context)
-    return match.concept if match else kind
+    )
+    return next((concept for concept in exact if suits(concept, unit, context)), kind)
 
 
 def _level_or_gain(guess: Guess, said: Phrases, context: TableContext) -> str | None:

@@ -5,7 +5,7 @@ import re
 from kgfe.knowledge.concepts import Concept
 from kgfe.knowledge.graph import Meaning
 from kgfe.knowledge.grounding import words as w
-from kgfe.knowledge.grounding.concept_choice import suits
+from kgfe.knowledge.grounding.concept_units import suits
 from kgfe.knowledge.grounding.guess import TableContext
 from kgfe.knowledge.grounding.noun_phrases import Phrase
 from kgfe.knowledge.units import Unit

@@ -1,7 +1,7 @@
 """An index of the graph's labels, and the concepts that a phrase may name."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from kgfe.knowledge.concepts import KGFE, ROLES, Concept
@@ -21,6 +21,8 @@ class LabelMatch:
     words: frozenset[str]
     strength: float
     abbreviated: bool = False
+    aside: bool = False
+    """Whether it names a noun other than the head, as in `temp_inlet`."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,31 @@ class Lexicon:
                 self._by_abbreviation["".join(w.split(short))].append(concept)
         labels = [label for alike in self._by_spelling.values() for label in alike]
         self.known = w.EVERYDAY.union(self._by_abbreviation, *(label.words for label in labels))
+        self.by_initial: dict[str, list[str]] = defaultdict(list)
+        """The whole words that a header may abbreviate."""
+        for word in sorted(
+            self.known.difference(
+                self._by_abbreviation, w.SHORT_FORMS, w.SUFFIXES, w.LISTS["scaled"]
+            )
+        ):
+            self.by_initial[word[0]] += [word] * (len(word) > 3)
+        self._by_initials: dict[frozenset[str], set[tuple[str, ...]]] = defaultdict(set)
+        for label in labels:
+            words = sentence(label.text).words
+            self._by_initials[frozenset(word[0] for word in words if word not in w.LINKS)].add(
+                words
+            )
+
+    def is_word(self, word: str) -> bool:
+        return w.stem(word) in self.known or w.stem(word) in w.english()
+
+    def with_initials(self, text: str) -> list[tuple[str, ...]]:
+        """The words of the labels whose initials are all in the text."""
+        letters = set(text)
+        fitting = (
+            own for key, own in self._by_initials.items() if text[0] in key and key <= letters
+        )
+        return [words for own in fitting for words in own]
 
     def _add(self, concept: Concept, text: str) -> None:
         phrase = sentence(text.replace(",", " "))
@@ -74,15 +101,22 @@ class Lexicon:
         # A stock option level is no stock level.
         said, last = " ".join(words), set(phrase.heads[-1:]) - w.CARRIERS - set(_SAME)
         found = [m for m in found if last <= m.words or " ".join(w.split(m.label)) in said]
-        return found + self._abbreviations(phrase)
+        return found + self._abbreviations(phrase) + self._leading(phrase, words)
 
-    def leading(self, phrase: Phrase) -> list[LabelMatch]:
-        """Labels that name a noun before the last word, as in `temp_inlet`."""
-        content = phrase.content
-        return [m for word in content[:-1] for m in self._about(word, phrase.words, 0.5)]
-
-    def is_noun(self, word: str) -> bool:
-        return word in self._by_word or word in w.ROLE_NOUNS
+    def _leading(self, phrase: Phrase, words: tuple[str, ...]) -> list[LabelMatch]:
+        """Labels whose noun does not stand last in a header, as in `temp_inlet`."""
+        nouns = [word for word in phrase.content if phrase.is_header and word not in phrase.heads]
+        is_modified = phrase.head in w.MODIFYING or phrase.head in phrase.plurals
+        return [
+            replace(match, aside=not is_whole)
+            for noun in nouns
+            for match in self._about(noun, words, 0.25)
+            if (is_whole := match.words >= set(_significant(phrase.content)))
+            or (
+                not is_modified
+                and match.concept.role in ("measure", "money", "ratio", "coordinate", None)
+            )
+        ]
 
     def _about(self, head: str, words: tuple[str, ...], bonus: float) -> list[LabelMatch]:
         present = set(words)

@@ -1,6 +1,7 @@
 """Find the noun that a header, a description or a label is about."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -30,10 +31,17 @@ class Phrase:
     """Those of `spelt`, in the singular."""
     heads: tuple[str, ...]
     """The head noun, then the noun that it refers to: level and glucose in "level of glucose"."""
+    cost: float = 0
+    """The points that this spelling of a header costs."""
 
     @property
     def is_header(self) -> bool:
         return self.source == "header"
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether this spelling expands an abbreviation, or leaves letters out."""
+        return self.cost > 0.7
 
     @property
     def head(self) -> str:
@@ -44,6 +52,29 @@ class Phrase:
         """The words without prepositions and qualifiers."""
         return tuple(word for word in self.words if word not in w.LINKS and not is_aside(word))
 
+    @property
+    def nouns(self) -> tuple[str, ...]:
+        """The content, without the names of units."""
+        return tuple(word for word in self.content if word[1:] and word not in w.UNIT_WORDS)
+
+    @property
+    def plurals(self) -> set[str]:
+        return {w.stem(word) for word in self.spelt if w.is_plural(word) and len(word) > 3}
+
+    @property
+    def is_respelt(self) -> bool:
+        """Whether it has words that the text does not have as they stand."""
+        return not set(self.written) <= set(w.split(self.text))
+
+    def says(self, word: str) -> str:
+        """A line of evidence, which shows any spelling that is not plain."""
+        read = f", read as {' '.join(self.spelt)!r}," if self.is_header and self.is_respelt else ""
+        return f"the {self.source}{read} says {word!r}"
+
+    def without(self, word: str) -> "Phrase":
+        written = tuple(own for own in self.written if own != word)
+        return phrase(self.source, self.text, written, self.cost) if word else self
+
     def has(self, words: frozenset[str]) -> bool:
         return not words.isdisjoint(self.words)
 
@@ -52,19 +83,13 @@ Phrases = list[Phrase]
 """A column's description, if it has one, and then its header."""
 
 
-def header(text: str, known: frozenset[str], without: str = "") -> Phrase:
-    """Parse a header, leaving out `without`, the part that names a unit."""
-    rest = "".join(text.rsplit(without, 1)) if without else text
-    return _phrase("header", text, w.split_header(BRACKETS.sub(" ", rest), known))
-
-
 def sentence(text: str, without: str = "") -> Phrase:
     rest = "".join(text.rsplit(without, 1)) if without else text
     rest = _NUMBER_OF.sub("number of ", _PREAMBLE.sub("", rest))
     clause = _END_OF_CLAUSE.split(BRACKETS.sub(" ", rest), maxsplit=1)[0]
-    phrase = _phrase("description", text, w.split(clause))
-    heads = _heads(list(phrase.words[3:])) if _COMPOUND.match(clause) else ()
-    return replace(phrase, heads=heads) if set(heads) - w.CARRIERS else phrase
+    found = phrase("description", text, w.split(clause))
+    heads = _heads(list(found.words[3:])) if _COMPOUND.match(clause) else ()
+    return replace(found, heads=heads) if set(heads) - w.CARRIERS else found
 
 
 @lru_cache(maxsize=20_000)
@@ -73,10 +98,10 @@ def is_aside(word: str) -> bool:
     return participle or word in w.QUALIFIERS or word in w.MONTH_NUMBERS or word.isdigit()
 
 
-def _phrase(source: str, text: str, written: list[str]) -> Phrase:
+def phrase(source: str, text: str, written: Sequence[str], cost: float = 0) -> Phrase:
     spelt = w.spelt_out(written)
     words = [w.stem(word) for word in spelt]
-    return Phrase(source, text, tuple(written), tuple(spelt), tuple(words), _heads(words))
+    return Phrase(source, text, tuple(written), tuple(spelt), tuple(words), _heads(words), cost)
 
 
 def _heads(words: list[str]) -> tuple[str, ...]:

@@ -1,35 +1,30 @@
-"""Ground one column: take what its entry states, and infer the rest from words and values."""
+"""Ground one column: its entry, over what its words, its values and its table suggest."""
 
 from dataclasses import replace
 from typing import Any
 
 from kgfe.errors import InputError
 from kgfe.knowledge.columns import LIKE, GroundedColumn
-from kgfe.knowledge.grounding import default_units, people, protected_attributes, value_rules
-from kgfe.knowledge.grounding import words as w
-from kgfe.knowledge.grounding.concept_choice import as_a_side, in_its_setting, named_loosely, suits
+from kgfe.knowledge.grounding import default_units, protected_attributes
+from kgfe.knowledge.grounding.concept_units import suits
 from kgfe.knowledge.grounding.declarations import MEANING, UNKNOWN, Entry, declared
 from kgfe.knowledge.grounding.guess import LABELS, QUANTITIES, Guess, TableContext, role_of
-from kgfe.knowledge.grounding.header_reading import phrase_of, read
-from kgfe.knowledge.grounding.lexicon import is_ours
-from kgfe.knowledge.grounding.noun_phrases import Phrase, Phrases
+from kgfe.knowledge.grounding.meanings import TableMeanings
+from kgfe.knowledge.grounding.noun_phrases import Phrases
 from kgfe.knowledge.grounding.plausibility import doubt
 from kgfe.knowledge.grounding.value_summary import Values
-from kgfe.knowledge.units import Unit
 
 Statement = dict[str, Any]
 """Any of role, concept, and unit as a pair: the unit, and whether its scale is known."""
 
 
-def ground_column(
-    name: str, entry: Entry, values: Values, context: TableContext, strict: bool
-) -> GroundedColumn:
-    description = entry.get("description", "")
-    said = [phrase_of(description, False, context)] if description else []
-    said.append(phrase_of(name, True, context))
-    own = default_units.completed(infer(said, values, context), said, values, context)
+def ground_column(name: str, entry: Entry, meanings: TableMeanings, strict: bool) -> GroundedColumn:
+    description, context = entry.get("description", ""), meanings.context
+    said, values = meanings.said[name], meanings.values[name]
+    own = meanings.guess(name)
+    own = default_units.completed(own, _as_read(said, own), values, context)
     try:
-        guess = _as_stated(own, entry, said, values, context, strict)
+        guess = _as_stated(own, name, entry, meanings, strict)
     except InputError as error:
         raise InputError(f"Column {name!r}: {error}") from None
     warnings = _doubts(guess, own, values, context)
@@ -57,9 +52,13 @@ def ground_column(
     )
 
 
-def _as_stated(
-    own: Guess, entry: Entry, said: Phrases, values: Values, context: TableContext, strict: bool
-) -> Guess:
+def _as_read(said: Phrases, guess: Guess) -> Phrases:
+    """The phrases, with the header in the spelling that won."""
+    return [*said[:-1], guess.phrase] if guess.phrase and guess.phrase.is_header else said
+
+
+def _as_stated(own: Guess, name: str, entry: Entry, meanings: TableMeanings, strict: bool) -> Guess:
+    said, values, context = meanings.said[name], meanings.values[name], meanings.context
     stated = _statement(entry, own, context, strict)
     if strict:
         # Like protection, this guess only withholds a column.
@@ -69,7 +68,7 @@ def _as_stated(
     if not stated:
         return own
     unit = stated.get("unit", (None,))[0]
-    guess = _overlaid(infer(said, values, context, unit), stated, entry, context)
+    guess = _overlaid(meanings.guess(name, unit), stated, entry, context)
     return default_units.completed(guess, said, values, context, settled=stated)
 
 
@@ -121,68 +120,6 @@ def _protection(
 def _unprotected(guess: Guess) -> Guess:
     reveals = guess.concept is not None and guess.concept.is_a("ProtectedAttribute")
     return replace(guess, concept=None) if reveals else guess
-
-
-def infer(said: Phrases, values: Values, context: TableContext, unit: Unit | None = None) -> Guess:
-    """Guess a column's meaning from its description, then its header, then its values.
-
-    `unit` is a declared one.
-    """
-    first, header = said[0], said[-1]
-    guess, described = read(first, values, context, unit), first is not header
-    if described:
-        headed = read(header, values, context, unit or guess.unit)
-        if _is_only_a_numerator(guess, first, headed):
-            guess = headed
-        elif guess.role != "unknown":
-            guess = _completed(guess, headed, context)
-        elif not _rules_out_header(first, headed):
-            guess, described = headed, False
-    guess = value_rules.reconcile(guess, header, values, context, described)
-    if unit is not None and guess.role in QUANTITIES:
-        guess = replace(guess, unit=unit)
-    # "In years" names nothing, and leaves that to the header.
-    is_named = any(not context.graph.find_unit(word) for word in first.content)
-    naming = first if described and is_named else header
-    guess = people.personalised(guess, naming, header, values, context)
-    guess = as_a_side(in_its_setting(guess, naming, values, context), naming, context)
-    if guess.role == "unknown" and not guess.evidence:
-        guess = value_rules.from_numbers(said, values, context)
-    return named_loosely(guess, said, context)
-
-
-def _is_only_a_numerator(guess: Guess, description: Phrase, header: Guess) -> bool:
-    """Whether the description of a ratio was matched by its numerator: "Debts over income"."""
-    divides = {"over", "relative", "against", "compared"} & set(w.split(description.text))
-    return header.role == "ratio" != guess.role and guess.unit is None and bool(divides)
-
-
-def _rules_out_header(description: Phrase, header: Guess) -> bool:
-    """Whether the description contradicts the header, as "Home runs" does `hr` for a pulse."""
-    if description.head in w.MODIFYING - w.SPANS:
-        return True
-    if not (header.abbreviation and header.concept and header.role in QUANTITIES):
-        return False
-    names = " ".join((header.abbreviation, header.concept.label, *header.concept.labels))
-    said = set(w.stems(w.split(description.text))) - w.LINKS
-    return len(description.content) > 1 and said.isdisjoint(map(w.stem, w.split(names)))
-
-
-def _completed(guess: Guess, header: Guess, context: TableContext) -> Guess:
-    """Add the header's concept or unit to the description's guess, where the two agree."""
-    if header.role != guess.role:
-        vague = guess.role in QUANTITIES and not guess.concept and not guess.unit
-        is_share = guess.role == "ratio" and header.unit and len(header.unit.terms) == 1
-        return header if vague and header.unit and not is_share else guess
-    ours, theirs = guess.concept, header.concept
-    refines = theirs and theirs != ours and (ours is None or theirs.is_a(ours.name))
-    users = theirs and ours and is_ours(ours) and not is_ours(theirs)
-    if (refines or users) and not header.tentative:
-        guess = guess.because(header.evidence[0], concept=theirs)
-    unit = None if guess.unit else header.unit
-    if unit and (guess.concept is None or suits(guess.concept, unit, context)):
-        return guess.because(header.evidence[-1], unit=unit, unit_in_words=header.unit_in_words)
-    return guess
 
 
 def _statement(entry: Entry, own: Guess, context: TableContext, strict: bool) -> Statement:

@@ -48,6 +48,16 @@ def believable(concept: Concept, values: Values, graph: KnowledgeGraph) -> bool:
     return any(share is None or share >= MOSTLY for share in shares)
 
 
+def range_points(concept: Concept, values: Values, graph: KnowledgeGraph) -> float:
+    """How far the values speak for a concept. A narrow range that they fit speaks most."""
+    if not believable(concept, values, graph):
+        return -9
+    low, high = concept.plausible
+    if low is None or high is None or values.form != "numbers" or values.coded:
+        return 0
+    return 1.5 if 0 < high <= 50 * low else 1 if low else 0.5
+
+
 def only_fitting_unit(concept: Concept, values: Values, graph: KnowledgeGraph) -> Unit | None:
     """The only usual unit that the values fit, if the plausible range is narrow enough to tell."""
     units = graph.listed_units(concept)

@@ -41,7 +41,14 @@ def protected_attribute(
 ) -> Found | None:
     """The attribute that the column reveals. In doubt, it is protected."""
     if guess.concept and guess.concept.is_a("ProtectedAttribute"):
-        return Found(attribute_of(guess.concept), f"{guess.concept.name} is a protected attribute")
+        is_respelt = guess.shortened or phrases[-1].is_respelt
+        found = _in_words(_ATTRIBUTES, phrases, values, context) if is_respelt else None
+        reason = f"{guess.concept.name} is a protected attribute"
+        return found or Found(attribute_of(guess.concept), reason)
+    if (read := guess.phrase) and guess.role in QUANTITIES:
+        is_shortened = read.is_respelt or read.spelt != read.written
+        if read.is_guessed or (read.is_header and is_shortened and guess.role == "measure"):
+            guess = Guess()  # Such a reading is too weak to lift protection.
     # The income of a wife, or the length of a race, reveals nothing. Maternity pay does.
     if guess.role == "money":
         return _in_words(_SHOWN_BY_MONEY, phrases, values, context)
@@ -106,10 +113,10 @@ def _is_read(column: GroundedColumn, context: TableContext) -> bool:
     if column.protected or column.concept or "protected" in column.declared:
         return True
     known, described = context.lexicon.known, w.split(column.description)
-    words = set(w.stems([*w.split_header(column.name, known), *described]))
+    words = {*context.phrases(column.name, True)[0].words, *w.stems(described)}
     in_english = w.ENGLISH.intersection(described) and w.OPAQUE.isdisjoint(map(w.stem, described))
     telling = (word for word in words - _VAGUE if len(word) > 2)
-    return bool(in_english) or any(word in known or word in w.MEASURABLE for word in telling)
+    return bool(in_english) or any(word in known for word in telling)
 
 
 def _in_words(

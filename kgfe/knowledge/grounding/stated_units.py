@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from kgfe.knowledge.grounding import homonyms, noun_phrases
+from kgfe.knowledge.grounding import homonyms
 from kgfe.knowledge.grounding import words as w
-from kgfe.knowledge.grounding.guess import TableContext
+from kgfe.knowledge.grounding.concept_units import suits
+from kgfe.knowledge.grounding.guess import TableContext, role_of
 from kgfe.knowledge.grounding.noun_phrases import BRACKETS, Phrase, sentence
 from kgfe.knowledge.units import Unit
 from kgfe.knowledge.units.basis import ZEROS
@@ -41,6 +42,8 @@ _PRICES = re.compile(
 )
 _ACRONYM = re.compile(r"\b[A-Z]{4,}\b")
 _TOKEN = re.compile(r"[^\s_.]+")
+_PREFIXED = re.compile(r"[ _.(]k[A-Z][A-Za-z]{1,4}\)?$")
+_SYMBOL = re.compile(r"[(\[][smKVWh][)\]]")
 _OPENS_A_UNIT = ("sq", "square", "cubic", "cu", "deg", "degrees", "mm")
 _SYMBOLS = ("%", "$", "€", "£")
 
@@ -55,21 +58,61 @@ class Stated:
     word: str = ""
     """Where `text` is empty, the word inside a header that states it."""
 
+    @property
+    def written(self) -> str:
+        return (self.text or self.word).strip("()[] _") or str(self.unit)
+
+
+def readings(
+    text: str, is_header: bool, context: TableContext
+) -> Iterator[tuple[Phrase, Stated | None]]:
+    """Each spelling of the text, with the unit that it states. A doubtful unit may be a word."""
+    stated = (in_header if is_header else in_description)(text, context)
+    if stated:
+        for phrase in context.phrases(text, is_header, stated.text):
+            yield (rest := phrase.without(stated.word)), _as_meant(stated, rest, context)
+    sure = stated if stated and stated.sure else None
+    for phrase in context.phrases(text, is_header) if is_header or not sure else ():
+        own = sure or _counted_time(phrase, context) or _counted_density(phrase, context)
+        yield phrase, own and _as_meant(own, phrase, context)
+
 
 def in_description(text: str, context: TableContext) -> Stated | None:
     stated = _in_description(text, context)
-    stated = stated and _as_meant(stated, sentence(text, stated.text), text, context)
+    stated = stated and _settled(stated, sentence(text, stated.text), text, context)
     return stated and _in_multiples(stated, text)
 
 
 def in_header(text: str, context: TableContext) -> Stated | None:
     if not (stated := _in_header(text, context)):
         return None
-    rest = noun_phrases.header(text, context.lexicon.known, stated.text or stated.word)
-    return _as_meant(stated, rest, text, context)
+    rest = context.phrases(text, True, stated.text)[0].without(stated.word)
+    return _settled(stated, rest, text, context)
 
 
-def _as_meant(stated: Stated, rest: Phrase, text: str, context: TableContext) -> Stated | None:
+def _as_meant(stated: Stated, phrase: Phrase, context: TableContext) -> Stated | None:
+    """Adjust a unit to its quantity: square pixels, miles a year, sterling, a price per kg."""
+    unit, graph = stated.unit, context.graph
+    if unit.kind == "angle" and {"temperature", "dew"} & set(phrase.words):
+        return None
+    if unit.text == "pixel" and "area" in phrase.heads:
+        return replace(stated, unit=unit**2)
+    if role_of(unit) == "measure" and (span := period(phrase)):
+        rate, named = unit / graph.unit(span), context.lexicon.matches(phrase)
+        if any(m.concept.role and suits(m.concept, rate, context) for m in named) or not (
+            phrase.nouns or not phrase.is_header
+        ):
+            return replace(stated, unit=rate)
+    if w.MONEY.intersection(phrase.heads) and "pound" in stated.text.lower() and not unit.currency:
+        return replace(stated, unit=graph.unit("GBP") * (unit / graph.unit("lb")))
+    goods = any(unit.like(graph.unit(text)) for text in ("kg", "m", "m**2", "m**3", "kWh"))
+    if phrase.head in w.TARIFFS and goods and stated.sure:
+        return replace(stated, unit=graph.unit("money") / unit)
+    is_timed = unit.like(graph.unit("s")) and phrase.has(w.SPANS)
+    return replace(stated, sure=stated.sure or is_timed or bool(_SYMBOL.fullmatch(stated.text)))
+
+
+def _settled(stated: Stated, rest: Phrase, text: str, context: TableContext) -> Stated | None:
     """Resolve an ambiguous unit by the rest of the text. None if it stays ambiguous."""
     spelling = re.sub(r"^in ", "", (stated.text or stated.word).strip("()[] _.").replace("_", " "))
     is_introduced = f"in {spelling}" in text
@@ -119,7 +162,9 @@ def _in_multiples(stated: Stated, text: str) -> Stated:
 def is_unread(phrase: Phrase, context: TableContext) -> bool:
     """Whether it states a unit that is unknown or unclear, so that no other may be guessed."""
     text = phrase.text
-    found = not phrase.is_header and (_LIKE_A_UNIT.search(text) or _in_description(text, context))
+    if phrase.is_header:
+        return bool(_PREFIXED.search(text)) and in_header(text, context) is None
+    found = _LIKE_A_UNIT.search(text) or _in_description(text, context)
     return bool(found) and in_description(text, context) is None
 
 
@@ -151,18 +196,18 @@ def _in_header(text: str, context: TableContext) -> Stated | None:
 
 
 def _inside(header: str, context: TableContext) -> Stated | None:
-    """A plain unit that does not stand last, as in `km_driven`."""
-    words = w.split(header)
+    """A plain unit that does not stand alone at the end, as in `km_driven` and `wtkg`."""
+    words = context.phrases(header, True)[0].written
     for before, word in zip(["", *words], words, strict=False):
         spelling = w.SHORT_FORMS.get(word, word)
         if spelling in w.SUFFIXES - {"percent"} and before != "per" and not before.isdigit():
             unit = None if "per" in words else context.graph.find_unit(spelling)
-            sure = len(word) > 2 or word in ("km", "kg", "kw", "sf")
+            sure = len(word) > 2 or word in ("km", "kg", "kw", "sf", "cm", "mm", "lb")
             return Stated(unit, "", sure, word) if unit else None
     return None
 
 
-def counted_time(phrase: Phrase, context: TableContext) -> Stated | None:
+def _counted_time(phrase: Phrase, context: TableContext) -> Stated | None:
     """The unit of a phrase that counts time, such as `days_overdue` or "Years at the address"."""
     for position, word in enumerate(phrase.spelt):
         before = phrase.words[:position]
@@ -176,7 +221,7 @@ def counted_time(phrase: Phrase, context: TableContext) -> Stated | None:
     return None
 
 
-def counted_density(phrase: Phrase, context: TableContext) -> Stated | None:
+def _counted_density(phrase: Phrase, context: TableContext) -> Stated | None:
     """The unit of a count per length or area, such as "Trees per hectare"."""
     found = _PER_SPACE.match(phrase.text)
     if not found:
@@ -262,10 +307,8 @@ def _whole(clause: str, context: TableContext, alone: bool) -> Stated | None:
 
 
 def _ending(text: str, context: TableContext, header: bool = False) -> Stated | None:
-    """The unit in the last few words, as in `glucose_mg_dl`, `AreaSqFt` and `wtkg`."""
+    """The unit in the last few words, as in `glucose_mg_dl` and `AreaSqFt`."""
     tokens = _TOKEN.findall(w.uncamel(text).replace("-", " ") if header else text)
-    if header and tokens and tokens[-1].isalpha() and not context.graph.find_unit(tokens[-1]):
-        tokens[-1:] = w.unglue(tokens[-1].lower(), context.lexicon.known)
     for start in range(max(len(tokens) - 4, 0), len(tokens)):
         tail, before = tokens[start:], "".join(tokens[start - 1 : start]).lower()
         if tail[0][0].isdigit() or tail[0].lower() in w.LINKS - {"in", "a"}:

@@ -7,16 +7,16 @@ import pandas as pd
 from kgfe.errors import InputError
 from kgfe.knowledge.columns import Code, GroundedColumn, Grounding
 from kgfe.knowledge.graph import KnowledgeGraph, load_graph
-from kgfe.knowledge.grounding import words as w
-from kgfe.knowledge.grounding.column_groups import find_families, find_parts, find_places
+from kgfe.knowledge.grounding.column_groups import find_families, find_places
 from kgfe.knowledge.grounding.declarations import Columns, Entries, Entry, read_entries
-from kgfe.knowledge.grounding.guess import TableContext
-from kgfe.knowledge.grounding.lexicon import lexicon_of
+from kgfe.knowledge.grounding.guess import AMOUNTS
+from kgfe.knowledge.grounding.meanings import TableMeanings
 from kgfe.knowledge.grounding.missing_codes import OPEN, Range, counted, guessed_codes
 from kgfe.knowledge.grounding.one_column import ground_column
 from kgfe.knowledge.grounding.people import body_units
 from kgfe.knowledge.grounding.plausibility import bounds
 from kgfe.knowledge.grounding.protected_attributes import protected_recodings, unread_warning
+from kgfe.knowledge.grounding.relations import amounts_of
 from kgfe.knowledge.grounding.value_summary import FEW_LEVELS, Values, look_at, sample_of
 
 
@@ -56,20 +56,15 @@ def ground(
         if not strict:
             codes = {str(n): _codes(cells, entries.get(str(n), {})) for n, cells in frame.items()}
         values = _values(frame, entries, codes)
-    texts = [description or "", *values, *(e.get("description", "") for e in entries.values())]
-    lexicon = lexicon_of(tuple(graph.concepts.values()))
-    written = [word for text in texts for word in w.split(text)]
-    written += [word for name in values for word in w.split_header(name, lexicon.known)]
-    words = frozenset(w.stems(written))
-    context = TableContext(graph, lexicon, words, frozenset(map(str.lower, values)))
-    grounded = {
-        name: ground_column(name, entries.get(name, {}), seen, context, strict)
-        for name, seen in values.items()
-    }
+    amounts = {} if frame is None else amounts_of(sample_of(frame))
+    meanings = TableMeanings(entries, values, amounts, graph, description)
+    grounded = {n: ground_column(n, entries.get(n, {}), meanings, strict) for n in values}
     if not strict:
         grounded |= body_units(grounded, entries, values, graph)
     if frame is not None:
-        parts = find_parts(grounded, sample_of(frame).rename(columns=str))
+        sums = [
+            trio for trio in meanings.table.sums if all(grounded[n].role in AMOUNTS for n in trio)
+        ]
         for name, (_, cells) in zip(values, frame.items(), strict=True):
             concept, unit = grounded[name].concept, grounded[name].unit
             if not strict and concept and (plausible := bounds(concept, unit, graph)):
@@ -77,10 +72,13 @@ def ground(
             column = _masking(grounded[name], cells, codes.get(name, ()))
             levels = values[name].labels[:FEW_LEVELS]
             column = replace(column, highest=float(values[name].readings.max(initial=0)))
-            grounded[name] = replace(column, levels=levels, parts=frozenset(parts[name]))
+            parts = frozenset(part for total, *own in sums if total == name for part in own)
+            grounded[name] = replace(
+                column, levels=levels, parts=parts, looks_coded=values[name].looks_coded
+            )
     grounded |= protected_recodings(grounded, values)
     families = find_families(grounded, entries, strict)
-    warning = unread_warning(grounded, context)
+    warning = unread_warning(grounded, meanings.context)
     return Grounding(graph, grounded, families, find_places(grounded), warning)
 
 

@@ -4,11 +4,13 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from kgfe.folders import bundled
 
 DATA = tomllib.loads((bundled("ontologies") / "words.toml").read_text(encoding="utf-8"))
+CUES = tomllib.loads((bundled("ontologies") / "cues.toml").read_text(encoding="utf-8"))
 SHORT_FORMS: dict[str, str] = DATA["short_forms"]
 PERIODS: dict[str, str] = DATA["periods"]
 TIME_UNITS = ("second", "minute", "hour", "day", "week", "month", "quarter", "year")
@@ -47,7 +49,7 @@ def stem(word: str) -> str:
     word = re.sub(r"(?<=\w{3})iz(?=e|ation)", "is", word)
     if len(word) <= 3 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
         return word
-    if word.endswith("ies"):
+    if word.endswith("ies") and word not in ("calories", "movies", "series", "species"):
         return word[:-3] + "y"
     return word[:-2] if word.endswith(("sses", "xes", "ches", "shes")) else word[:-1]
 
@@ -57,67 +59,54 @@ def stems(words: Iterable[str]) -> list[str]:
     return [stem(word) for word in spelt_out(words)]
 
 
-def split_header(text: str, known: frozenset[str]) -> list[str]:
-    """As `split`, and also parts known words that are written as one."""
-    return [part for word in split(text) for part in unglue(word, known)]
-
-
 def is_plural(word: str) -> bool:
     return word.endswith("s") and len(stem(word)) < len(word)
 
 
-def _listed(name: str) -> frozenset[str]:
-    return frozenset(map(stem, DATA["lists"][name].split()))
+@cache
+def english() -> frozenset[str]:
+    """Common English words, in the singular."""
+    text = (bundled("ontologies") / "english.txt").read_text(encoding="utf-8")
+    return frozenset(text.partition("\n\n")[2].split())
 
 
-def _roles(table: str) -> dict:
-    return {stem(word): role for role, words in DATA[table].items() for word in words.split()}
+class Topic(NamedTuple):
+    words: frozenset[str]
+    senses: dict[str, str]
+    """The concept that a bare noun names in a table on this topic."""
 
 
-ROLE_NOUNS, OPENERS = _roles("roles"), _roles("openers")
-LINKS, QUALIFIERS, CARRIERS = _listed("links"), _listed("qualifiers"), _listed("carriers")
-PARTICIPLES, NOUNS_IN_ED = _listed("participles"), _listed("nouns_in_ed")
-CHANGES, SCALED, TRANSFORMED = _listed("changes"), _listed("scaled"), _listed("transformed")
-BANDED, TRADE, ROW_NUMBERS = _listed("banded"), _listed("trade"), _listed("row_numbers")
-PEOPLE, BODIES, YOUNG = _listed("people"), _listed("bodies"), _listed("young")
-PERSONAL, ENGLISH = _listed("personal"), _listed("english")
-ORIGINS, DESTINATIONS = _listed("origins"), _listed("destinations")
-THINGS, EVENTS, SPANS = _listed("things"), _listed("events"), _listed("spans")
-MODIFYING, DIVIDENDS, DIVISORS = _listed("modifying"), _listed("dividends"), _listed("divisors")
-LASTING, ABSTRACT, LABORATORY = _listed("lasting"), _listed("abstract"), _listed("laboratory")
-FIGURATIVE: list[str] = DATA["lists"]["figurative"].split()
-LEVIES, COUNTABLE = _listed("levies"), _listed("countable")
-CHANGED, TARIFFS, ELEMENTS = _listed("changed"), _listed("tariffs"), _listed("elements")
-MEASURABLE, OPAQUE = _listed("measurable"), _listed("opaque")
+def _set(text: str) -> frozenset[str]:
+    return frozenset(map(stem, text.split()))
+
+
+def _by_word(table: str) -> dict:
+    return {word: key for key, words in DATA[table].items() for word in _set(words)}
+
+
+ROLE_NOUNS, KIND_NOUNS, OPENERS = _by_word("roles"), _by_word("kinds"), _by_word("openers")
+VAGUE = {role: _set(nouns) for role, nouns in DATA["vague"].items()}
+TOPICS = {name: Topic(_set(t["words"]), t.get("senses", {})) for name, t in DATA["topics"].items()}
+LISTS = {name: _set(words) for name, words in DATA["lists"].items()}
+LINKS, QUALIFIERS, CARRIERS = LISTS["links"], LISTS["qualifiers"], LISTS["carriers"]
+PARTICIPLES, NOUNS_IN_ED = LISTS["participles"], LISTS["nouns_in_ed"]
+CHANGES, CHANGED, TRADE = LISTS["changes"], LISTS["changed"], LISTS["trade"]
+PEOPLE, BODIES, YOUNG = LISTS["people"], LISTS["bodies"], LISTS["young"]
+PERSONAL, ENGLISH, OPAQUE = LISTS["personal"], LISTS["english"], LISTS["opaque"]
+ORIGINS, DESTINATIONS = LISTS["origins"], LISTS["destinations"]
+THINGS, EVENTS, SPANS = LISTS["things"], LISTS["events"], LISTS["spans"]
+MODIFYING, DIVIDENDS, DIVISORS = LISTS["modifying"], LISTS["dividends"], LISTS["divisors"]
+LABORATORY, ELEMENTS = LISTS["laboratory"], LISTS["elements"]
+COUNTABLE, TARIFFS = LISTS["countable"], LISTS["tariffs"]
+MOMENTS = EVENTS | ORIGINS | DESTINATIONS | {"of", "date", "local", "utc"}
 MONEY = frozenset(word for word, role in ROLE_NOUNS.items() if role == "money")
 SUFFIXES = frozenset(DATA["lists"]["suffixes"].split())
+UNIT_WORDS = frozenset(map(stem, (*SUFFIXES, *TIME_UNITS)))
 KINDS: list[str] = DATA["lists"]["kinds"].split()
+FIGURATIVE: list[str] = DATA["lists"]["figurative"].split()
+SELDOM_SMALL: list[str] = DATA["lists"]["seldom_small"].split()
 EVERYDAY = frozenset().union(
-    ROLE_NOUNS, QUALIFIERS, CARRIERS, PARTICIPLES, CHANGES, TRADE, PEOPLE, ORIGINS, DESTINATIONS,
-    SUFFIXES, SHORT_FORMS, TIME_UNITS, ("per", "since", "number"),
+    ROLE_NOUNS, KIND_NOUNS, *VAGUE.values(), QUALIFIERS, CARRIERS, PARTICIPLES, CHANGES, TRADE,
+    PEOPLE, ORIGINS, DESTINATIONS, COUNTABLE, SUFFIXES, SHORT_FORMS, TIME_UNITS, LISTS["scaled"],
+    LISTS["transformed"], ("per", "since", "number", "is", "has", "of", "to"),
 )  # fmt: skip
-
-
-def unglue(word: str, known: frozenset[str], parts: int = 3) -> list[str]:
-    """`windspeed` as wind and speed, if it is made of known words and of nothing else."""
-    if stem(word) in known or parts == 1 or len(word) > 40:
-        return [word]
-    for cut in range(len(word) - 2, 1, -1):
-        first, rest = word[:cut], word[cut:]
-        if _is_part(first, known) and not _is_an_ending(first, rest):
-            others = unglue(rest, known, parts - 1)
-            if all(_is_part(other, known) or other == "id" for other in others):
-                return [first, *others]
-    return [word]
-
-
-def _is_part(word: str, known: frozenset[str]) -> bool:
-    return stem(word) in known and (len(word) > 2 or word in SHORT_FORMS or word in SUFFIXES)
-
-
-def _is_an_ending(first: str, rest: str) -> bool:
-    """Whether the second part is only a suffix, as in "mileage" and "valid"."""
-    owner = SHORT_FORMS.get(first, first)
-    if rest in ("age", "id"):
-        return owner not in PEOPLE and owner not in TRADE and owner not in QUALIFIERS
-    return rest in ("ms", "mi", "int", "ind", "cat", "ts", "ht", "ave")

@@ -132,7 +132,7 @@ def test_a_description_alone(description, role, unit, concept):
         ("price", [f"{n}.50" for n in range(ROWS)], "unknown", None, None),
         ("package", whole(1, 900), "unknown", None, None),
         ("check_in", whole(20, 900), "unknown", None, None),
-        ("signal_a", spread(0, 90), "unknown", None, None),
+        ("zorb_a", spread(0, 90), "unknown", None, None),
         ("long_calls", whole(30, 90), "count", "count", None),
         ("sodium", whole(0, 320), "unknown", None, None),
         ("arrival_time", whole(500, 2359), "unknown", None, None),

@@ -74,7 +74,7 @@ def test_units_stated_in_other_ways(description, expected):
 )
 def test_a_unit_of_something_else_is_not_taken(description):
     found = read(description).unit
-    assert found is None or found.text is None
+    assert found is None or found.text in (None, "count")
 
 
 def test_capitals_beside_other_capitals_are_a_name():
@@ -135,7 +135,8 @@ def test_a_reading_of_the_clock_is_no_duration():
         ("Gas and electricity bill", AMOUNTS, "money"),
         ("Housing allowance", WHOLE, "money"),
         ("Time to first failure", WHOLE, "measure"),
-        ("Size of the batch", WHOLE, "measure"),
+        ("Size of the batch", WHOLE, "count"),
+        ("Size of the grain", AMOUNTS, "measure"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

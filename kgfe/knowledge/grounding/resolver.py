@@ -1,0 +1,72 @@
+"""Choose among a column's candidates, or abstain."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from kgfe.knowledge.graph import KnowledgeGraph
+from kgfe.knowledge.grounding.guess import Guess
+from kgfe.knowledge.grounding.lexicon import is_a_role
+
+ENOUGH = 3
+"""The points that a role needs."""
+ENOUGH_TO_NAME = 3.75
+"""A concept needs more, since formulas and units follow from it, and more again if shortened."""
+
+
+def resolve(candidates: Iterable[Guess], graph: KnowledgeGraph) -> Guess:
+    """The best role, if it has enough points and a lead, with the best concept of that role."""
+    best, *others = ranked = sorted(candidates, key=lambda guess: -guess.score)
+    if best.role == "unknown":
+        return best
+    if best.score < ENOUGH:
+        return Guess(evidence=(_doubt(best),) if best.phrase and best.score > 1.5 else ())
+    for other in others:
+        # Where words and bare values are close, as for a count of 0 or 1, either reading will do.
+        if (
+            other.role != best.role
+            and _ties(best, other)
+            and bool(other.phrase) == bool(best.phrase)
+        ):
+            return Guess(evidence=(_doubt(best), _doubt(other)))
+    named = [
+        each
+        for each in ranked
+        if each.concept and each.role == best.role and best.unit in (None, each.unit)
+        if each.score >= ENOUGH_TO_NAME + 0.5 * each.shortened
+    ]
+    return _narrowed(_common(named, graph), named) if named else replace(best, concept=None)
+
+
+def _ties(best: Guess, other: Guess) -> bool:
+    """Whether the lead is too small. A guessed spelling needs a greater one."""
+    return best.score - other.score < (0.75 if best.phrase and best.phrase.is_guessed else 0.25)
+
+
+def _doubt(guess: Guess) -> str:
+    name = guess.concept.label if guess.concept else guess.role
+    return f"it may be {name!r} ({guess.score:.1f} points): {', '.join(guess.evidence)}"
+
+
+def _common(named: list[Guess], graph: KnowledgeGraph) -> Guess:
+    """The best concept. In a tie, the most specific, or else what the tied have in common."""
+    tied = {each.concept: each for each in named[::-1] if each.concept and _ties(named[0], each)}
+    for concept, guess in tied.items():
+        if all(concept.is_a(other.name) for other in tied):
+            return guess
+    above = (graph.concepts.get(n) for n in concept.ancestors if all(c.is_a(n) for c in tied))
+    common = next((each for each in above if each and each.role and not is_a_role(each)), None)
+    return replace(named[0], concept=common)
+
+
+def _narrowed(chosen: Guess, named: list[Guess]) -> Guess:
+    """A header's concept may narrow the description's."""
+    for other in named:
+        is_other = other.source != chosen.source and other.concept != chosen.concept
+        if (
+            is_other
+            and other.concept
+            and chosen.concept
+            and other.concept.is_a(chosen.concept.name)
+        ):
+            return chosen.because(other.evidence[0], concept=other.concept)
+    return chosen
