@@ -117,8 +117,6 @@ def findings(name: str, table: Table, usual: Coverage, window: float) -> list[Dr
     if not len(cutoffs) or not usual.recency:
         return []
     is_odd = usual.empty**keys < CHANCE
-    if empty.all() and is_table and is_odd and keys >= MANY_KEYS:
-        raise no_overlap(own, link)
     if empty.all() and (is_table or is_odd):
         said = f"The history is absent: no row has an earlier event in {what}."
         return [DriftFinding("absent", what, 1.0, said)]
@@ -164,12 +162,23 @@ def unmatched(table: Table, usual: Mapping[str, Coverage]) -> list[DriftFinding]
     found = []
     for name in (name for name in usual if "." not in name):
         share, before = unmatched_share(name, table), usual[name].empty
-        if share == 1 and len(table) >= MANY_KEYS and before ** len(table) < CHANCE:
-            raise no_overlap(name, table.events.links[name])
         if share == 1 or share > before + min(MORE_EMPTY, 3 * np.sqrt(before / max(len(table), 1))):
             said = f"{share:.0%} of rows are absent from {name}, and {before:.0%} were at fit."
             found.append(DriftFinding("absent", name, share, said))
     return found
+
+
+def require_overlap(name: str, table: Table, usual: Mapping[str, Coverage]) -> None:
+    """Raises an error if many keys find nothing in a table, where at fit they mostly did."""
+    link = table.events.links[name]
+    if link.lookup:
+        keys, empty = len(table), usual[name].empty
+        is_apart = unmatched_share(name, table) == 1
+    else:
+        seen = _seen(kind := f"{name}.{link.time or link.keys[0]}", table)
+        keys, empty, is_apart = seen.keys, usual[kind].empty, bool(np.isnan(seen.recency).all())
+    if is_apart and keys >= MANY_KEYS and empty**keys < CHANCE:
+        raise no_overlap(name, link)
 
 
 def no_overlap(name: str, link: Link) -> InputError:

@@ -1,10 +1,7 @@
 """The transformer that computes given formulas."""
 
 import copy
-import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +14,9 @@ from sklearn.exceptions import NotFittedError
 
 from kgfe.engine.events import RelatedTables
 from kgfe.engine.masks import as_stored, has_mask, masked
-from kgfe.engine.target import read_target
-from kgfe.engine.values import Evaluator, Supervision
+from kgfe.engine.values import Evaluator
 from kgfe.errors import InputError, KgfeError, suggestion
-from kgfe.features.column_source import ColumnSource, named, positions_of, require_columns
-from kgfe.features.coverage import HistoryWarning
+from kgfe.features.column_source import ColumnSource, named, positions_of
 from kgfe.features.drift import Drift
 from kgfe.features.feature import (
     Formulas,
@@ -33,16 +28,14 @@ from kgfe.features.feature import (
 )
 from kgfe.features.fitted_state import FittedState
 from kgfe.features.histories import (
-    as_fitted,
     clock_unit,
     event_entries,
-    later_history,
     open_history,
 )
+from kgfe.features.learning import learn, supervision_for
+from kgfe.features.replay import Replay
 from kgfe.features.saving import save
 from kgfe.formula import Call, Column, to_infix
-from kgfe.formula.links import EARLIER
-from kgfe.formula.window_checks import check_lineage
 from kgfe.tables import frames
 from kgfe.tables.reading import Reading
 
@@ -122,7 +115,7 @@ class FeatureSet(TransformerMixin, BaseEstimator):
             entries |= event_entries(self.related, events, entries)
         features = read_features(self.formulas, names)
         state = FittedState().keeping(masked_formulas(features, entries), events)
-        self.events_ = _learn(state, source, entries, events, y, date_formats, dayfirst)
+        self.events_ = learn(state, source, entries, events, y, date_formats, dayfirst)
         self.features_ = with_units(features, entries, self.ontologies)
         self.columns_, self.state_ = entries, state
         self.run_: dict[str, Any] = {}
@@ -136,15 +129,15 @@ class FeatureSet(TransformerMixin, BaseEstimator):
 
     def transform_training(self, X: Any, y: Any) -> Any:
         """As `transform`, for the rows that the set was fitted on, cross-fitted against `y`."""
-        X = self._select(X, self.table_columns_)
+        X = self._replay.select(X, self.table_columns_)
         if is_dask_dataframe(X):
             if supervised := self.state_.supervised:
                 raise InputError(
                     f"The feature {supervised[0]!r} cannot be cross-fitted on partitions."
                 )
             return self.transform(X)
-        seen = _supervision(self.state_, y)
-        new = self.state_.compute(self.state_.evaluator(self._inputs(X), seen, self.events_))
+        seen = supervision_for(self.state_, y)
+        new = self.state_.compute(self.state_.evaluator(self._replay.inputs(X), seen, self.events_))
         return frames.with_columns(X, self.table_columns_, new)
 
     def set_table(self, names: list[str], has_names: bool) -> None:
@@ -155,10 +148,10 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         else:
             self.__dict__.pop("feature_names_in_", None)
 
-    def remember(self, reading: Reading) -> None:
-        """How the file at fit was written, which holds for later files, frames and exports."""
-        self.reading_, inputs = reading.to_dict(), self.state_.inputs
-        inputs |= {name: read.in_file(reading, name) for name, read in inputs.items()}
+    def remember(self, reading: Reading, related: Mapping[str, Reading] | None = None) -> None:
+        """How the files at fit were written, which holds for later files, frames and exports."""
+        self.reading_ = reading.to_dict()
+        self.state_.remember(reading, related or {})
 
     def transform(self, X: Any, related: Mapping[str, Any] | None = None) -> Any:
         """The fitted columns in fit order, untouched, then the new ones, in X's kind of frame.
@@ -169,39 +162,26 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         if isinstance(X, Mapping) and not any(map(pd.api.types.is_list_like, X.values())):
             row = self.transform_row(X, related)
             return pd.DataFrame([row]) if self._gives_frames() else row
-        X = frames.in_memory(X)
-        own, events = self._select(X, self.table_columns_), self.events_for(X, related)
+        X, replay = frames.in_memory(X), self._replay
+        own = replay.select(X, self.table_columns_)
         if is_dask_dataframe(own):
-            self.state_.refuse_history("the partitions of a Dask frame")
-            extend = partial(self._extend, events=events)
-            return own.map_partitions(extend, meta=extend(own._meta))
-        return self._extend(own, events)
+            from kgfe.features.partitions import transform_partitions
+
+            return transform_partitions(replay, X, self.events_, related)
+        return replay.beside(own, replay.compute(own, self.events_for(X, related)))
 
     def events_for(self, X: Any, related: Mapping[str, Any] | None = None) -> RelatedTables | None:
         """The related tables that X's rows look back on, sorted and ready."""
-        state, own = self.state_, None
-        if not state.links:
-            return None
-        if state.has_own_history:
-            own, target = self._inputs(X), state.links[EARLIER].target
-            if target in frames.names_of(X := frames.in_memory(X)):
-                own = own.assign(**{target: named(ColumnSource(X, []).select([target]), [target])})
-        elif related is None and self.events_:
-            return self.events_
-        return later_history(state.links, state.inputs, self.columns_, self.events_, related, own)
+        return self._replay.events(X, self.events_, related)
+
+    @property
+    def _replay(self) -> Replay:
+        self._check_fitted()
+        return Replay(self.state_, self.columns_, self.table_columns_)
 
     def _gives_frames(self) -> bool:
         chosen = getattr(self, "_sklearn_output_config", {})  # by `set_output`
         return chosen.get("transform", get_config()["transform_output"]) != "default"
-
-    def _extend(self, X: Any, events: RelatedTables | None) -> Any:
-        return frames.with_columns(X, self.table_columns_, self._computed(X, None, events))
-
-    def _computed(self, X: Any, y: Any, events: RelatedTables | None) -> pd.DataFrame:
-        evaluate = self.state_.evaluator(self._inputs(X), _supervision(self.state_, y), events)
-        if events and (found := self.state_.history_findings(evaluate.table)):
-            warnings.warn(" ".join(each.sentence for each in found), HistoryWarning, stacklevel=4)
-        return self.state_.compute(evaluate)
 
     def compute(
         self, X: Any, y: Any = None, related: Mapping[str, Any] | None = None
@@ -210,8 +190,7 @@ class FeatureSet(TransformerMixin, BaseEstimator):
 
         With `y`, features that read the target are cross-fitted, as training rows need.
         """
-        self._check_fitted()
-        new = self._computed(X, y, self.events_for(X, related))
+        new = self._replay.compute(X, self.events_for(X, related), y)
         if isinstance(X, pd.DataFrame):
             new.index = X.index
         return new
@@ -226,21 +205,10 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         positions = positions_of(names, list(map(str, row)), names)
         own = {name: values[position] for name, position in zip(names, positions, strict=True)}
         if self.state_.links:
-            return own | self.compute(pd.DataFrame([own]), related=related).to_dict("records")[0]
+            return (
+                own | self.compute(pd.DataFrame([{**row}]), related=related).to_dict("records")[0]
+            )
         return own | self.state_.compute_row(own)
-
-    def _select(self, X: Any, names: list[str]) -> Any:
-        X = frames.in_memory(X)
-        if isinstance(X, np.ndarray):
-            frames.check_width(X, self.n_features_in_)
-        return ColumnSource(X, self.table_columns_).select(names)
-
-    def _inputs(self, X: Any) -> pd.DataFrame:
-        self._check_fitted()
-        X, names = frames.in_memory(X), self.state_.own_columns
-        if not names:
-            return pd.DataFrame(index=pd.RangeIndex(len(X)))
-        return named(self._select(X, names), names)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         self._check_fitted()
@@ -274,7 +242,7 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         self._check_fitted()
 
         def count(name: str) -> int:
-            frame, read = named(self._select(X, [name]), [name]), self.state_.inputs[name]
+            frame, read = named(self._replay.select(X, [name]), [name]), self.state_.inputs[name]
             numbers = Evaluator(self.state_.table(frame)).numbers
             ruled_out = np.isnan(numbers(masked(Column(name), self.columns_)))
             if read.missing_days:
@@ -298,14 +266,14 @@ class FeatureSet(TransformerMixin, BaseEstimator):
             if X is None:
                 raise InputError(f"The feature {new[0]!r} is new, so it needs the training table.")
             source = ColumnSource(frames.in_memory(X), self.table_columns_)
-            other.events_ = _learn(other.state_, source, self.columns_, events, y)
+            other.events_ = learn(other.state_, source, self.columns_, events, y)
             if self.reading_:
                 other.remember(Reading.from_dict(self.reading_))
         return other
 
     def drift(self, X: Any, related: Mapping[str, Any] | None = None) -> Drift:
         """How X differs from the table at fit. The results for chunks add up with `+`."""
-        frame = self._inputs(X)
+        frame = self._replay.inputs(X)
         return self.state_.drift(self.state_.evaluator(frame, None, self.events_for(X, related)))
 
     def save(self, path: str | Path) -> None:
@@ -348,35 +316,6 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
-
-
-def _learn(
-    state: FittedState,
-    source: ColumnSource,
-    entries: dict[str, Any],
-    events: RelatedTables | None,
-    y: Any,
-    date_formats: Mapping[str, str] | None = None,
-    dayfirst: bool | None = None,
-) -> RelatedTables | None:
-    """Completes the state from the training rows, and returns the events as it reads them."""
-    for formula in state.formulas.values():
-        check_lineage(formula, events.links if events else state.links)
-    require_columns(state.own_columns, source.fitted)
-    if events:
-        tables = {n: as_fitted(each, state.inputs, entries) for n, each in events.tables.items()}
-        events = replace(events, tables=tables)
-    elif state.links:
-        raise InputError(f"A new feature needs the related table {next(iter(state.links))!r} too.")
-    state.learn(source, entries, date_formats or {}, dayfirst, _supervision(state, y), events)
-    return events
-
-
-def _supervision(state: FittedState, y: Any) -> Supervision | None:
-    if y is None or not state.supervised or isinstance(y, Supervision):
-        return y if state.supervised else None
-    is_number = np.asarray(y).dtype.kind in "iuf"
-    return Supervision.of(read_target(y, len(y), "regression" if is_number else "auto"))
 
 
 def fitted_set(fitted: Any) -> FeatureSet:

@@ -2,34 +2,29 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from kgfe.engine.events import RelatedTables
-from kgfe.engine.masks import Entries, missing_days, no_dates
 from kgfe.engine.values import Evaluator, Statistics, Supervision
 from kgfe.errors import InputError
 from kgfe.features import coverage
-from kgfe.features.cell_values import folded
-from kgfe.features.column_source import ColumnSource, named
 from kgfe.features.coverage import Coverage
-from kgfe.features.drift import Drift, DriftFinding, Reference, reference_for, size_counts, sizes_of
+from kgfe.features.drift import Drift, DriftFinding, Reference, size_counts
 from kgfe.features.fitted_table import FittedRow, FittedTable
-from kgfe.features.histories import columns_read
-from kgfe.features.input_columns import Input, dated, learn_input, quoted_beside, uses
-from kgfe.features.related import clock_of
-from kgfe.formula import OPERATORS, Call, Keys, Node, Table, columns_of, walk
+from kgfe.features.histories import columns_read, stored_in
+from kgfe.features.input_columns import Input, uses
+from kgfe.formula import OPERATORS, Call, Keys, Node, Numbers, Table, columns_of, walk, windows_of
 from kgfe.formula.links import EARLIER, Link, table_of, tables_of
 from kgfe.formula.operators import Fitted
 from kgfe.formula.shape_table import ShapeTable
 from kgfe.formula.tree import gives_keys, is_shape, reads_history, reads_target
-from kgfe.tables.dates import numeric_format
+from kgfe.tables.reading import Reading
 
 OTHER = "(other)"
-GLANCE_EVENTS = 200_000
 
 
 @dataclass(frozen=True)
@@ -101,6 +96,24 @@ class FittedState:
                 "Give transform the whole table in memory, or use the SQL export."
             )
 
+    @property
+    def windows(self) -> list[Call]:
+        """The aggregates that formulas hold, and those by which their history is checked."""
+        formulas = self.formulas.values()
+        watched = coverage.watched(formulas, self.links)
+        probes = [node for name in watched for node in coverage.probes(name, self.links)]
+        return list(
+            dict.fromkeys(node for each in (*formulas, *probes) for node in windows_of(each))
+        )
+
+    def remember(self, main: Reading, related: Mapping[str, Reading]) -> None:
+        """Adds to each input what only its file shows: the words for missing, and the notation."""
+        for name, read in self.inputs.items():
+            if not (table := table_of(name, self.links)):
+                self.inputs[name] = read.in_file(main, name)
+            elif reading := (main if self.links[table].own else related.get(table)):
+                self.inputs[name] = read.in_file(reading, stored_in(name, self.links[table]))
+
     def table(self, frame: pd.DataFrame, events: RelatedTables | None = None) -> FittedTable:
         frame = events.with_lookups(frame, self.inputs) if events else frame
         return FittedTable(frame, self.inputs, events)
@@ -110,12 +123,13 @@ class FittedState:
         frame: pd.DataFrame,
         supervision: Supervision | None = None,
         events: RelatedTables | None = None,
+        aggregates: Mapping[Call, Numbers] | None = None,
     ) -> Evaluator:
+        """`aggregates` are the windows that were computed for these rows elsewhere."""
         supervision = supervision and supervision._replace(formulas=(*self.formulas.values(),))
         evaluate = Evaluator(self.table(frame, events), self.statistics, supervision=supervision)
-        watched = coverage.watched(self.formulas.values(), self.links)
-        probes = [node for name in watched for node in coverage.probes(name, self.links)]
-        evaluate.prepare([*self.formulas.values(), *probes])
+        evaluate.table.aggregates.update(aggregates or {})
+        evaluate.prepare(self.windows)
         counts = Counter(node for formula in self.formulas.values() for node in walk(formula))
         evaluate.worth_keeping = {node for node, count in counts.items() if count > 1}
         return evaluate
@@ -132,14 +146,19 @@ class FittedState:
         history = tuple(self.history_findings(table))
         return Drift(len(table), counts, features, self.categories, self.sizes, history)
 
-    def history_findings(self, table: Table) -> list[DriftFinding]:
-        """Where the table's events are absent, too short for a window or stale."""
+    def history_findings(self, table: Table, is_whole: bool = True) -> list[DriftFinding]:
+        """Where the table's events are absent, too short for a window or stale.
+
+        It is an error if a table that `is_whole`, and no mere partition, has none of their keys.
+        """
         found: list[DriftFinding] = []
         for name, window in coverage.watched(self.formulas.values(), self.links).items():
             # What holds of a whole table is not said again of each of its items.
             said = {each.kind for each in found if each.name == table_of(name, self.links)}
             new = coverage.findings(name, table, self.coverage[name], window)
             found += [each for each in new if each.kind not in said]
+        for name in self.links if is_whole else ():
+            coverage.require_overlap(name, table, self.coverage)
         return found + coverage.unmatched(table, self.coverage)
 
     def compute(self, evaluate: Evaluator) -> pd.DataFrame:
@@ -192,87 +211,6 @@ class FittedState:
             links,
             _only(self.coverage, [*coverage.watched(formulas.values(), links), *links]),
         )
-
-    def learn(
-        self,
-        source: ColumnSource,
-        entries: Entries,
-        date_formats: Mapping[str, str],
-        dayfirst: bool | None = None,
-        supervision: Supervision | None = None,
-        events: RelatedTables | None = None,
-    ) -> None:
-        """Fill in what is lacking: statistics from all rows, and references from a sample."""
-        if source.lazy:
-            self.refuse_history("the partitions of a Dask frame")
-        formulas = list(self.formulas.values())
-        as_key, as_number = uses(formulas)
-        as_date = dated(formulas)
-        clocks = {link.cutoff for link in self.links.values()}
-        for name in self.reads:
-            if name in self.inputs:
-                continue
-            if events and (table := table_of(name, self.links)):
-                cells = events.tables[table].cells(name)
-                self.inputs[name] = self._event_input(cells, name in as_number, entries)
-            elif name in clocks and name not in date_formats:
-                self.inputs[name] = clock_of(named(source.select([name]), [name])[name])
-            else:
-                column, format = source.column(name), date_formats.get(name)
-                days = missing_days(entries.get(name))
-                is_date = name in as_date or bool(days)
-                if is_date:
-                    format = numeric_format(source.sample([name])[name], least=1) or format
-                counted, quoted = is_date or name in as_number, quoted_beside(name, formulas)
-                read = learn_input(column, name in as_key, counted, format, dayfirst, quoted)
-                if days and read.kind != "date":
-                    raise no_dates(name)
-                self.inputs[name] = replace(read, missing_days=days)
-        lacking = [node for node in learners(formulas) if node not in self.statistics]
-        own = self.own_columns
-        whole = bool(lacking) and bool(self.links or any(map(is_shape, lacking)))
-        supervision = supervision and supervision._replace(formulas=tuple(formulas))
-        passes = [(named(source.select(own), own), lacking)] if whole else source.passes(lacking)
-        for frame, nodes in passes:
-            evaluate = Evaluator(self.table(frame, events), supervision=supervision)
-            evaluate.statistics = self.statistics
-            for node in nodes:
-                evaluate(node, remember=False)
-        if formulas:
-            frame = named(source.select(own), own) if self.history else source.sample(own)
-            self._learn_references(self.evaluator(frame, events=events), as_key, as_number)
-
-    def _event_input(self, cells: pd.Series, is_number: bool, entries: Entries) -> Input:
-        """How a related table's column is written. It keeps only the categories that are quoted."""
-        name, glance = str(cells.name), cells.iloc[:: 1 + len(cells) // GLANCE_EVENTS]
-        table, _, own = name.partition(".")
-        if own == self.links[table].time:
-            return clock_of(cells)
-        quoted, days = quoted_beside(name, self.formulas.values()), missing_days(entries.get(name))
-        is_date = bool(days) or name in dated(self.formulas.values())
-        format = numeric_format(glance, least=1) if is_date else None
-        read = learn_input(glance, bool(quoted), is_number, format, None, quoted)
-        wanted = set(map(folded, quoted))
-        spellings, padded = (
-            (text for text in each if folded(text) in wanted)
-            for each in (read.spellings, read.padded)
-        )
-        return replace(read, spellings=tuple(spellings), padded=tuple(padded), missing_days=days)
-
-    def _learn_references(self, evaluate: Evaluator, as_key: set[str], as_number: set[str]) -> None:
-        for formula in self.formulas.values():
-            self.bins.setdefault(formula, reference_for(evaluate(formula)))
-        for name in coverage.watched(self.formulas.values(), self.links):
-            self.coverage.setdefault(name, coverage.coverage_of(name, evaluate.table))
-        for name in (name for name, link in self.links.items() if link.lookup):
-            self.coverage.setdefault(name, Coverage(coverage.unmatched_share(name, evaluate.table)))
-        for name, read in self.inputs.items():
-            if table_of(name, self.links):
-                continue
-            if name in as_number and read.kind == "number":
-                self.sizes.setdefault(name, sizes_of(evaluate.table.numbers(name)))
-            if name in as_key:
-                self.categories.setdefault(name, reference_for(evaluate.table.keys(name)))
 
 
 def read_by(formulas: Iterable[Node]) -> list[str]:

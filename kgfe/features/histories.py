@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 from joblib import effective_n_jobs
+from narwhals.dependencies import is_dask_dataframe
 
 from kgfe.engine.events import Events, RelatedTables, placed
 from kgfe.engine.masks import Entries, has_mask
@@ -38,10 +39,15 @@ def tables_of_fit(settings: Any, X: Any, y: Any, target: str | None) -> dict[str
     tables = related_tables(settings.related, names)
     if settings.history in (None, False):
         return tables
-    if EARLIER in tables:
-        raise InputError(f"With history, {EARLIER!r} names the table's own rows. Rename yours.")
     known = known_target(settings, names, y, target)
     own = earlier_rows(frames.as_frame(X), settings.history, settings.time, y, known)
+    if more := tables.get(EARLIER):
+        if more.on is not None or more.time is not None:
+            raise InputError(f"With history, {EARLIER!r} names the table's own rows. Rename yours.")
+        require(names, before := frames.as_frame(more.data), f"The table {EARLIER!r}")
+        link = replace(link_of(EARLIER, own, own.data, own.time, False), target=known)
+        both = pd.concat([before.filter(own.data.columns), own.data], keys=[False, True])
+        own = replace(own, data=once_each(both, link))
     return tables | related_tables({EARLIER: own}, names)
 
 
@@ -69,7 +75,7 @@ def open_history(
         link = link_of(name, table, main, cutoff, bool(clock and clock.kind != "number"))
         if link.time and not link.dated:
             link = replace(link, seconds=seconds)
-        link = replace(link, own=name == EARLIER and name not in (settings.related or ()))
+        link = replace(link, own=name == EARLIER and settings.history not in (None, False))
         if link.own and (known := known_target(settings, names, y, target)):
             link = replace(link, target=known, horizon=lateness(settings.horizon))
         for late in filter(None, (link.delay, link.horizon)):
@@ -137,18 +143,13 @@ def later_history(
 
     `own` has the rows to transform, if they are part of their own history.
     """
-    if not isinstance(given := {} if given is None else given, Mapping):
-        raise InputError('related maps names to tables, as in {"payments": frame}.')
-    opened = {}
+    given, opened = given_tables(given, links, held), {}
     for name, link in links.items():
         kept, data = held.tables.get(name) if held else None, given.get(name)
-        data = data.data if isinstance(data, Related) else data
         if isinstance(data, list) and not data:
-            data = _no_events(name, link, inputs)
-        if data is None and (hint := suggestion(name, given.keys() - links.keys())):
-            raise InputError(
-                f"The features read the table {name!r}.{hint.replace('Did you mean', 'Is it')}"
-            )
+            data = pd.DataFrame(columns=columns_needed(name, link, inputs))
+        elif is_dask_dataframe(data):
+            data = narrowed(data, name, link, inputs)
         if link.own and own is not None:
             before = frames.as_frame(data) if data is not None else kept.frame if kept else None
             data = _with_own_rows(before, own, link, inputs)
@@ -164,15 +165,58 @@ def later_history(
     return RelatedTables(opened, held.threads if held else effective_n_jobs(-1))
 
 
+def given_tables(
+    given: Any, links: Mapping[str, Link], held: RelatedTables | None
+) -> dict[str, Any]:
+    """The `related` of a fitted set, as frames. Tables that it does not read may be among them."""
+    if not isinstance(given := {} if given is None else given, Mapping):
+        raise InputError('related maps names to tables, as in {"payments": frame}.')
+    lacking, tables = links.keys() - given.keys(), {}
+    for name, table in given.items():
+        is_stranger = name not in links and not (held and name in held.tables)
+        hint = suggestion(name, lacking)
+        # Or a misspelt name would leave the events of fit in place.
+        if is_stranger and lacking and (hint or held):
+            raise InputError(
+                f"The features read no table {name!r}.{hint or f' They read {min(lacking)!r}.'}"
+            )
+        if isinstance(table, Related) and name in links and table.delay is not None:
+            _require_same_delay(name, table.delay, links[name])
+        if table is not None:
+            tables[name] = table.data if isinstance(table, Related) else table
+    return tables
+
+
+def _require_same_delay(name: str, delay: Any, link: Link) -> None:
+    if link.length(Span.of(delay)) != link.length(Span.of(link.delay or 0)):
+        raise InputError(
+            f"The features were fitted with {f'a delay of {link.delay}' if link.delay else 'no delay'} "
+            f"for {name!r}. Fit them again to change it."
+        )
+
+
 def columns_read(name: str, inputs: Iterable[str]) -> list[str]:
     """The table's own names for those of its columns that a set reads."""
     return [each.partition(".")[2] for each in inputs if each.startswith(f"{name}.")]
 
 
-def _no_events(name: str, link: Link, inputs: Mapping[str, Input]) -> pd.DataFrame:
+def stored_in(name: str, link: Link) -> str:
+    """The related table's column that holds what formulas call by this name."""
+    own = name.partition(".")[2]
+    return link.long[1] if link.long and link.is_item(own) else own
+
+
+def columns_needed(name: str, link: Link, inputs: Iterable[str]) -> list[str]:
+    """The columns that a related table must have."""
     read = [each for each in columns_read(name, inputs) if not link.is_item(each)]
-    names = [*link.keys, *filter(None, [link.time]), *(link.long or ()), *read]
-    return pd.DataFrame(columns=list(dict.fromkeys(names)))
+    return list(dict.fromkeys([*link.keys, *filter(None, [link.time]), *(link.long or ()), *read]))
+
+
+def narrowed(table: Any, name: str, link: Link, inputs: Iterable[str]) -> Any:
+    """A related table with only the columns that a set reads."""
+    names, needed = frames.names_of(table), columns_needed(name, link, inputs)
+    require(needed, pd.DataFrame(columns=names), f"The table {name!r}")
+    return frames.select(table, [names.index(each) for each in needed])
 
 
 def _with_own_rows(

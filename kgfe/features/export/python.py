@@ -14,7 +14,7 @@ from kgfe.features.export.stamp import stamped
 from kgfe.features.export.writer import Writer
 from kgfe.features.feature import name_for, unique
 from kgfe.features.fitted_state import FittedState
-from kgfe.features.histories import columns_read
+from kgfe.features.histories import columns_needed
 from kgfe.features.input_columns import Input
 from kgfe.formula import OPERATORS, Call, Column, Operator, gives_keys
 from kgfe.formula.links import ALL, table_of
@@ -144,8 +144,7 @@ class RelatedWriter(EventWriter[ast.expr], PythonWriter):
         super().__init__(table, entries, main.state, main)
         link, stem = self.link, name_for(Column(table))
         joined_by = self.bind(literal(link), f"{stem}_link")
-        read = columns_read(table, self.state.reads)
-        names = [*(link.long or ()), *(name for name in read if not link.is_item(name))]
+        names = columns_needed(table, link, self.state.reads)
         related, time = ast.Name("related"), f"{table}.{link.time}"
         if link.own:
             stacked = _call("with_earlier_rows", main.frame, related, table, joined_by, names)

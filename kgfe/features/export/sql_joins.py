@@ -21,7 +21,7 @@ from kgfe.features.export.sql_reader import ColumnReader
 from kgfe.features.export.sql_tables import CommonTables, select
 from kgfe.features.feature import name_for
 from kgfe.features.fitted_state import FittedState
-from kgfe.features.histories import columns_read
+from kgfe.features.histories import columns_needed, columns_read
 from kgfe.formula import OPERATORS, Call, Column
 from kgfe.formula.links import SECONDS, Span, table_of
 from kgfe.formula.window_checks import Window, read_window
@@ -38,10 +38,9 @@ class EventReader(EventWriter[Sql], ColumnReader):
 
     def __init__(self, table: str, entries: Entries, main: ColumnReader) -> None:
         super().__init__(table, entries, main.state, main.taken, main.dialect)
-        read = columns_read(table, self.state.reads)
-        self.items = [name for name in read if self.link.is_item(name)]
-        self.stored = [*(self.link.long or ()), *(name for name in read if name not in self.items)]
-        """The columns that the table must have."""
+        self.items = list(filter(self.link.is_item, columns_read(table, self.state.reads)))
+        self.stored = columns_needed(table, self.link, self.state.reads)
+        self.key_names = [f"{table}.{name}" for name in self.link.keys]
         self.taken += map(self.column_name, self.stored)
         self._cells: dict[str, Sql] = {}
 
@@ -57,7 +56,7 @@ class EventReader(EventWriter[Sql], ColumnReader):
 
     @property
     def keys(self) -> list[Sql]:
-        return [self.key(f"{self.table}.{name}") for name in self.link.keys]
+        return [self.key(name, name) for name in self.key_names]
 
     @cached_property
     def time(self) -> list[Sql]:
@@ -104,7 +103,7 @@ class LookupJoin:
     def __init__(self, main: ColumnReader, events: EventReader) -> None:
         self.main, self.events, self.link = main, events, events.link
         self.name = name_for(Column(events.table))[:40]
-        self.on = [main.key(name) for name in self.link.on]
+        self.on = list(map(main.key, self.link.on, events.key_names))
         """The main table's columns that the results are joined by."""
         self.results: dict[str, Sql] = {}
 

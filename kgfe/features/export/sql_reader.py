@@ -62,10 +62,10 @@ class ColumnReader(SqlWriter):
             return self.write(Column(name), "numbers")
         return self.fill("CAST({x} AS BIGINT)", x=self.microseconds(name, "numbers"))
 
-    def key(self, name: str) -> Sql:
-        """A column by which tables are joined."""
-        if (Column(name), "join") not in self._written:
-            template = JOIN_KEYS.get(self.state.inputs[name].kind)
+    def key(self, name: str, like: str) -> Sql:
+        """A column by which tables are joined, read `like` the related table's."""
+        template = JOIN_KEYS.get(self.state.inputs[like].kind, "")
+        if (wanted := (Column(name), template)) not in self._written:
             code = self.fill(template, x=self.cell(name)) if template else self.moment(name)
-            self._written[Column(name), "join"] = self.bind(code, f"{name_for(Column(name))}_key")
-        return self._written[Column(name), "join"].copy()
+            self._written[wanted] = self.bind(code, f"{name_for(Column(name))}_key")
+        return self._written[wanted].copy()
