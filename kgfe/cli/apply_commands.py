@@ -1,15 +1,18 @@
 """The commands that use a saved set: apply, evaluate and export."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from kgfe.cli import options as o
 from kgfe.cli.options import argument, option
-from kgfe.cli.output import emit, form_of, present, say
+from kgfe.cli.output import emit, form_of, history_said, present, say
 from kgfe.report import Report
 from kgfe.report.phrases import count
 from kgfe.tables.atomic import check_output
 from kgfe.tables.reading import Reading, column_named
+
+if TYPE_CHECKING:
+    from kgfe.features.applying import Applied
 
 
 @o.reads_tables
@@ -18,20 +21,35 @@ def apply(
     data: o.Data,
     *,
     out: Annotated[Path, option("A .csv, .tsv, .parquet or .xlsx file.", "FILE")],
+    related: o.Related = None,
     force: o.Force = False,
     quiet: Annotated[bool, option("Print only drift and errors.", None, "--quiet", "-q")] = False,
     reading: Reading,
-) -> None:
-    """Add the saved features to a table, and keep all its columns."""
-    check_output(out, [features, data], force)
+) -> int:
+    """Add the saved features to a table, and keep all its columns.
+
+    Exits 1, after writing the file, if the history is absent, too short for a window or stale.
+    """
+    listing = o.listing(related)
+    check_output(out, [features, data, *listing.paths], force)
     from kgfe.features import load
     from kgfe.features.applying import apply_file
+    from kgfe.runs.related_files import read_for_set
 
-    applied = apply_file(load(features), data, out, reading, force)
+    fitted = load(features)
+    applied = apply_file(fitted, data, out, reading, force, read_for_set(listing, fitted))
+    faults = [finding.sentence for finding in applied.history]
     for finding in applied.findings:
-        say(f"Drift: {finding}", err=True, fg="yellow")
-    if quiet:
-        return
+        if finding in faults:
+            say(finding, err=True, fg="red")
+        else:
+            say(f"Drift: {finding}", err=True, fg="yellow")
+    if not quiet:
+        _tell(applied, out)
+    return 1 if faults else 0
+
+
+def _tell(applied: "Applied", out: Path) -> None:
     for name, rows in applied.masked.items():
         if rows:
             say(f"Masked: formulas took {count(rows, 'value')} of {name} for missing.")
@@ -49,6 +67,9 @@ def evaluate(
     *,
     target: Annotated[str | None, option("The column to predict.", "COLUMN")] = None,
     model: Annotated[str | None, option("lightgbm, forest or linear.", "NAME")] = None,
+    related: o.Related = None,
+    loss: o.Loss = None,
+    exposure: o.Exposure = None,
     metric: o.Metric = None,
     time: Annotated[str | None, option("Give the gain by period of this.", "COLUMN")] = None,
     groups: o.Groups = None,
@@ -58,26 +79,35 @@ def evaluate(
     out: o.Document = None,
     force: o.Force = False,
     reading: Reading,
-) -> None:
-    """Score the saved features on a holdout. Settings default to the run's."""
-    chosen = form_of(form, out)
-    check_output(out, [features, train, holdout], force)
+) -> int:
+    """Score the saved features on a holdout. Settings default to the run's.
+
+    Exits 1, after scoring, if the history is absent, too short for a window or stale.
+    """
+    chosen, listing = form_of(form, out), o.listing(related)
+    check_output(out, [features, train, holdout, *listing.paths], force)
     from kgfe import review
     from kgfe.features import load
+    from kgfe.runs.related_files import read_for_set, with_unlabelled
     from kgfe.runs.training import read_labelled
 
     fitted, tables = load(features), []
+    events = read_for_set(listing, fitted)
     for path in train, holdout:
         table, unlabelled = read_labelled(fitted, path, target, reading)
         tables.append(table)
-        if unlabelled:
-            say(f"Left out {count(unlabelled, 'row')} of {path} with no target.", err=True)
+        if len(unlabelled):
+            events = with_unlabelled(events, fitted, unlabelled)
+            say(f"Left out {count(len(unlabelled), 'row')} of {path} with no target.", err=True)
     given = {"target": target, "time": time, "groups": groups, "weights": weights}
+    given["exposure"] = exposure
     names = {key: column_named(name, list(tables[0])) for key, name in given.items() if name}
-    evaluation = review.evaluate(
-        fitted, tables[0], tables[1], **names, estimator=model, scoring=metric, n_jobs=jobs
-    )
+    settings: dict[str, Any] = {"loss": loss, "estimator": model, "scoring": metric, "n_jobs": jobs}
+    settings |= {"related": events or None, **names}
+    with history_said() as faults:
+        evaluation = review.evaluate(fitted, tables[0], tables[1], **settings)
     present(Report.of(fitted, evaluation=evaluation), chosen, out)
+    return 1 if faults else 0
 
 
 def export(
@@ -88,6 +118,9 @@ def export(
         str, option("duckdb, postgres, spark, bigquery or snowflake.", "NAME")
     ] = "duckdb",
     table: Annotated[str, option("The table that the query reads.", "NAME")] = "data",
+    related: Annotated[
+        o.Texts, option("The database's name for a related table. Repeatable.", "NAME=TABLE")
+    ] = None,
     out: Annotated[Path | None, option("Write the code to a file.", "FILE")] = None,
     force: o.Force = False,
 ) -> None:
@@ -95,5 +128,5 @@ def export(
     check_output(out, [features], force)
     from kgfe.features import load
 
-    fitted = load(features)
-    emit(fitted.to_sql(dialect, table) if to == "sql" else fitted.to_python(), out)
+    fitted, names = load(features), o.pairs(related, "--related", "NAME=TABLE")
+    emit(fitted.to_sql(dialect, table, names) if to == "sql" else fitted.to_python(), out)

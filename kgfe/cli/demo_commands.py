@@ -8,26 +8,29 @@ from kgfe.cli import options as o
 from kgfe.cli.options import option
 from kgfe.cli.output import say, show
 from kgfe.discriminator import reasoner
-from kgfe.runs.folder import DEMO_FILES, RunFolder
+from kgfe.runs.folder import RunFolder
 
 
 def demo(
-    sample: Annotated[str, option("cholesterol, tumours or irises.", "NAME")] = "cholesterol",
+    sample: Annotated[
+        str, option("cholesterol, tumours, irises, or loans with their payments.", "NAME")
+    ] = "cholesterol",
     seed: Annotated[int, option("Chooses the rows to hold out.", "N")] = 0,
     out: Annotated[Path | None, option("Save the tables, features and report.", "DIR")] = None,
     force: o.Force = False,
 ) -> None:
-    """Run on a real table, with no key, network or Java."""
-    folder = RunFolder(out, force=force, more=DEMO_FILES) if out else None
+    """Run on a sample table, with no key, network or Java."""
     reasoner.start()
-    from kgfe.runs.demo import demonstrate
+    from kgfe.runs.demo import demonstrate, files_of
     from kgfe.samples import load_sample
 
     table = load_sample(sample)
+    folder = RunFolder(out, force=force, more=files_of(table)) if out else None
     say(f"{table.title}: {table.description}", bold=True)
-    say(f"From {table.source}, as scikit-learn ships it.", dim=True)
+    say(f"From {table.source}.", dim=True)
     shown = demonstrate(table, seed, verbose=sys.stderr.isatty())
-    say(f"kgfe searched {len(shown.train)} rows, and never saw the other {len(shown.holdout)}.")
+    held = f"the {'latest' if table.time else 'other'} {len(shown.holdout)}"
+    say(f"kgfe searched {len(shown.train)} rows, and never saw {held}.")
     say()
     show((shown.save(folder) if folder else shown.report()).to_terminal())
     say()
@@ -36,7 +39,8 @@ def demo(
     say()
     if folder:
         say(f"Wrote the tables, their columns, the features and the report to {folder.path}.")
-    say("On your own table: kgfe fit DATA.csv --target COLUMN --out run")
+    history = " --related TABLES.yaml --time COLUMN" * bool(table.related)
+    say(f"On your own table: kgfe fit DATA.csv --target COLUMN{history} --out run")
 
 
 def app(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from kgfe.cli import options as o
 from kgfe.cli.options import Texts, argument, option
-from kgfe.cli.output import emit, say, show
+from kgfe.cli.output import emit, history_said, say, show
 from kgfe.discriminator import reasoner
 from kgfe.errors import InputError
 from kgfe.report import Report
@@ -28,11 +28,20 @@ def fit(
     ontology: o.Ontologies = None,
     model: Annotated[str, option("lightgbm, forest or linear.", "NAME")] = "lightgbm",
     task: Annotated[str, option("auto, regression or classification.", "NAME")] = "auto",
+    loss: o.Loss = None,
+    exposure: o.Exposure = None,
     metric: o.Metric = None,
     positive: Annotated[str | None, option("The class that is the event.", "CLASS")] = None,
     drop: Annotated[Texts, option("Leave a column out. Repeatable.", "COLUMN")] = None,
     groups: o.Groups = None,
     time: o.Time = None,
+    related: o.Related = None,
+    history: Annotated[
+        Texts, option("Read earlier rows by this key, or true for one series.", "COLUMN|true")
+    ] = None,
+    horizon: Annotated[
+        str | None, option('How long until a target is known, as in "30 days".', "LENGTH")
+    ] = None,
     cv: Annotated[
         str | None, option("How many folds, or shuffled if rows are independent.", "N|shuffled")
     ] = None,
@@ -48,9 +57,12 @@ def fit(
     ] = None,
     require: Annotated[Texts, option("Keep this formula. Repeatable.", "FORMULA")] = None,
     ban: Annotated[Texts, option("Never use this operator. Repeatable.", "OPERATOR")] = None,
+    monotone: Annotated[
+        Texts, option("Keep a column's shape monotone. Repeatable.", "COLUMN=rising|falling")
+    ] = None,
     max_features: Annotated[int | None, option("The most features to keep.", "N")] = None,
     agents: Annotated[
-        str, option("default, kraft, reagen, febp or a TOML file.", "LINE-UP")
+        str, option("default, scorecard, kraft, reagen, febp or a TOML file.", "LINE-UP")
     ] = "default",
     llm: Annotated[Texts, option("Ask this language model too. Repeatable.", "MODEL")] = None,
     show_prompt: Annotated[
@@ -67,14 +79,24 @@ def fit(
     """Search a table for features, and save them with a report."""
     if out is None and not show_prompt:
         raise InputError("Name a folder for the results with --out.")
-    inputs = [data, columns, agents, replay, *(ontology or ())]
+    directions = o.pairs(monotone, "--monotone", "COLUMN=rising or COLUMN=falling")
+    listing = o.listing(related)
+    inputs = [data, columns, agents, replay, *(ontology or ()), *listing.paths]
     folder = RunFolder(out, inputs, force) if out and not show_prompt else None
     reasoner.start()
     from kgfe.engineer import FeatureEngineer
+    from kgfe.runs.related_files import read_for_fit
     from kgfe.runs.training import read_training
 
     training = read_training(
-        data, target, drop=drop or (), groups=groups, weights=weights, reading=reading
+        data,
+        target,
+        drop=drop or (),
+        groups=groups,
+        weights=weights,
+        reading=reading,
+        related=read_for_fit(listing),
+        history=o.split(history),
     )
     engineer = FeatureEngineer(
         estimator=model,
@@ -92,6 +114,11 @@ def fit(
         max_association=max_association,
         cv=int(cv) if cv and cv.isdecimal() else cv,
         time=time,
+        history=history,
+        horizon=horizon,
+        loss=loss or "auto",
+        exposure=exposure,
+        monotone=directions or None,
         scoring=metric,
         positive=positive,
         max_features=max_features,
@@ -153,6 +180,7 @@ def curate(
     add: Annotated[Texts, option("Add one; needs DATA. Repeatable.", "[NAME=]FORMULA")] = None,
     reason: Annotated[Texts, option("Reword an explanation. Repeatable.", "NAME=TEXT")] = None,
     ontology: o.Ontologies = None,
+    related: o.Related = None,
     jobs: o.Jobs = -1,
     force: o.Force = False,
     quiet: o.Quiet = False,
@@ -161,16 +189,22 @@ def curate(
     """Drop, rename, add or reword features, with no new search."""
     renamed = o.pairs(rename, "--rename", "OLD=NEW")
     reasons = o.pairs(reason, "--reason", "NAME=TEXT")
-    folder = RunFolder(out, [features, data, *(ontology or ())], force)
+    listing = o.listing(related)
+    folder = RunFolder(out, [features, data, *(ontology or ()), *listing.paths], force)
     reasoner.start()
     from kgfe import review
     from kgfe.features import load
+    from kgfe.runs.related_files import read_for_set
     from kgfe.runs.training import read_labelled
 
     fitted, scorer = load(features), None
     if data:
         table, _ = read_labelled(fitted, data, reading=reading)
-        scorer = review.Review(fitted, table, ontologies=ontology or (), n_jobs=jobs)
+        events = read_for_set(listing, fitted, all_of_run=True)
+        with history_said():
+            scorer = review.Review(
+                fitted, table, related=events or None, ontologies=ontology or (), n_jobs=jobs
+            )
     curated = review.curate(
         fitted,
         drop=o.split(drop, [feature.name for feature in fitted.features_]),

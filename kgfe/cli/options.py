@@ -4,13 +4,16 @@ import inspect
 from collections.abc import Callable, Container, Iterable
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from kgfe.errors import InputError
 from kgfe.runs.folder import FEATURES
 from kgfe.tables.reading import Reading
+
+if TYPE_CHECKING:
+    from kgfe.runs.listing import Listing
 
 
 def option(help: str, metavar: str | None = None, *names: str) -> Any:
@@ -39,7 +42,12 @@ MinGrade = Annotated[str, option("The floor: unverified, sound, coherent or name
 Strict = Annotated[bool, option("Use only what the columns file declares.", None, "--strict")]
 Metric = Annotated[str | None, option("What to score by, such as auc, log_loss or mae.", "NAME")]
 Groups = Annotated[str | None, option("Keep rows with one value of this together.", "COLUMN")]
-Time = Annotated[str | None, option("Validate forward along this column.", "COLUMN")]
+Time = Annotated[str | None, option("Each row's cut-off, along which validation runs.", "COLUMN")]
+Related = Annotated[
+    Texts, option("A YAML list of related tables, or one's file. Repeatable.", "YAML|NAME=FILE")
+]
+Loss = Annotated[str | None, option("auto, squared, poisson, gamma or tweedie.", "NAME")]
+Exposure = Annotated[str | None, option("Each row's exposure, as an offset.", "COLUMN")]
 Weights = Annotated[str | None, option("The weight of each row.", "COLUMN")]
 Jobs = Annotated[int, option("Cores to use; -1 is all.", "N")]
 Force = Annotated[
@@ -88,6 +96,12 @@ def reads_tables(command: Callable[..., Any]) -> Callable[..., Any]:
     vars(with_reading)["__signature__"] = inspect.Signature(parameters)
     with_reading.__annotations__ = {each.name: each.annotation for each in parameters}
     return with_reading
+
+
+def listing(words: Texts) -> "Listing":
+    from kgfe.runs.listing import Listing  # --help does without pydantic
+
+    return Listing.of(words)
 
 
 def pairs(words: Iterable[str] | None, flag: str, shape: str) -> dict[str, str]:

@@ -2,6 +2,9 @@
 
 import os
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +29,20 @@ def say(text: str = "", *, err: bool = False, **style: Any) -> None:
 
 def complain(text: str) -> None:
     say(f"Error: {text}", err=True)
+
+
+@contextmanager
+def history_said() -> Iterator[list[str]]:
+    """Prints each warning of absent, short or stale history once, and lists them afterwards."""
+    from kgfe.features import HistoryWarning
+
+    said: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", HistoryWarning)
+        yield said
+    said += dict.fromkeys(str(each.message) for each in caught if each.category is HistoryWarning)
+    for sentence in said:
+        say(sentence, err=True, fg="red")
 
 
 def show(drawing: "RenderableType") -> None:

@@ -1,32 +1,33 @@
 """Apply a fitted feature set to a file in chunks, reading it as the table at fit was read."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kgfe.engine.run_record import RunRecord
 from kgfe.errors import InputError, suggestion
-from kgfe.features.cell_values import blanked
-from kgfe.features.drift import Drift
+from kgfe.features.drift import Drift, DriftFinding
 from kgfe.features.feature import unique
-from kgfe.features.feature_set import FeatureSet, fitted_set
+from kgfe.features.feature_set import FeatureSet
 from kgfe.features.fitted_state import FittedState
-from kgfe.features.input_columns import uses
-from kgfe.formula import Constant, walk
-from kgfe.tables.arrow_types import SYMBOL, as_texts, stored_kind
+from kgfe.features.later_files import chunk_frame, fitted_reading, read_like
+from kgfe.formula.links import EARLIER
+from kgfe.tables.arrow_types import SYMBOL, as_texts
 from kgfe.tables.atomic import refuse_overwrite
 from kgfe.tables.cells import Interpreter
-from kgfe.tables.dates import ISO, is_clock, is_dayfirst
-from kgfe.tables.files import PARQUET, TableFile, open_source, read_table
+from kgfe.tables.dates import is_clock
+from kgfe.tables.files import PARQUET, TableFile, open_source
 from kgfe.tables.numbers import is_number, matches
-from kgfe.tables.reading import Reading, Spelling, match_names
+from kgfe.tables.reading import Reading, match_names
 from kgfe.tables.writing import SEPARATORS, format_of, write_table
+
+__all__ = ["Applied", "apply_file", "read_like"]
 
 _CODE = r"^(?:0\d+|[+-]?\d{16,}|\+\d{9,}|0\d+\.\d)$"  # 00123, a long key, a telephone, 038.9
 _FRACTIONAL = r"[.,]0{0,2}\D*$|\d[eE]"  # of a whole number: 45.0, 4.5e1
@@ -44,6 +45,11 @@ class Applied:
     """For each masked column that formulas read, how many of its values were ruled out."""
 
     @property
+    def history(self) -> tuple[DriftFinding, ...]:
+        """Where the events were absent, too short for a window or stale."""
+        return self.drift.history if self.drift else ()
+
+    @property
     def findings(self) -> list[str]:
         return self.drift.sentences if self.drift else []
 
@@ -54,6 +60,7 @@ def apply_file(
     out: str | Path,
     options: Reading | None = None,
     force: bool = False,
+    related: Mapping[str, Any] | None = None,
 ) -> Applied:
     """Write a file's columns, then the new features, to another file, and return a summary.
 
@@ -67,6 +74,8 @@ def apply_file(
         How to read `source`, where neither its content nor the file at fit settles that.
     force : bool, default False
         Replace an existing output. The input is never replaced.
+    related : mapping, optional
+        Fresh events by table, as in `transform`. The summary's `history` says if they fall short.
 
     Examples
     --------
@@ -79,111 +88,76 @@ def apply_file(
     """
     refuse_overwrite(out, [source], force)
     format_of(out)
-    options, fitted, summary = options or Reading(), _as_fitted(feature_set), Applied()
+    options, fitted, summary = options or Reading(), fitted_reading(feature_set), Applied()
+    state, whole = feature_set.state_, None
+    keys = [key for link in state.links.values() for key in link.on]
+    if state.links:  # all rows at once, so that events are sorted, read and judged only once
+        with open_source(source, options, fitted) as opened:
+            interpreter = Interpreter(opened.reading, fitted, streaming=True, keys=keys)
+            parts = [frame for _, frame in _frames(state, opened, interpreter)]
+        whole = _computed(feature_set, pd.concat(parts, ignore_index=True), related, summary)
     with open_source(source, options, fitted) as opened:
-        for feature in feature_set.state_.formulas:
+        for feature in state.formulas:
             taken = [*opened.headings, *opened.reading.names, *summary.columns.values()]
             summary.columns[feature] = unique(feature, taken)
-        interpreter = Interpreter(opened.reading, fitted, streaming=True)
-        chunks = _extended(feature_set, opened, interpreter, summary)
+        interpreter = Interpreter(opened.reading, fitted, streaming=True, keys=keys)
+        chunks = _extended(feature_set, opened, interpreter, summary, whole)
         first = next(chunks)
         decimal = "," if interpreter.has_decimal_commas(first) else "."
         write_table(out, _with_types(chain([first], chunks), source, out, options, fitted), decimal)
     return summary
 
 
-def read_like(
-    feature_set: FeatureSet, path: str | Path, options: Reading | None = None
+def _columns_read(state: FittedState, fitted: Reading, names: Sequence[str]) -> dict[str, str]:
+    """The file's name for each column that formulas read. It may lack the earlier targets."""
+    target = state.links[EARLIER].target if state.has_own_history else None
+    known = match_names([*fitted.columns, *fitted.names, *state.own_columns], names)
+    for name in state.own_columns:
+        if name not in known:
+            raise InputError(f"There is no column {name!r}.{suggestion(name, names)}")
+    read = [name for name in [target] if name in known and f"{EARLIER}.{name}" in state.inputs]
+    return {name: known[name] for name in (*state.own_columns, *filter(None, read))}
+
+
+def _computed(
+    feature_set: FeatureSet, frame: pd.DataFrame, related: Any, summary: Applied
 ) -> pd.DataFrame:
-    """Read a whole file, with the columns that a feature set knows named and typed as at fit.
+    state, events = feature_set.state_, feature_set.events_for(frame, related)
+    evaluate = state.evaluator(frame, events=events)  # shared, so each column is converted once
+    new = state.compute(evaluate)
+    if len(frame):
+        summary.drift = summary.drift + state.drift(evaluate)
+    summary.rows += len(frame)
+    summary.masked.update(feature_set.masked_rows(frame))
+    return new
 
-    Parameters
-    ----------
-    feature_set, path, options
-        As in `apply_file`, where `path` is called `source`.
 
-    Examples
-    --------
-    >>> import tempfile
-    >>> features = FeatureSet({"half": "x / 2"}).fit(pd.DataFrame({"x": [1, 2]}))
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     _ = Path(folder, "new.csv").write_text("X,y\\n3,4\\n")
-    ...     list(read_like(features, f"{folder}/new.csv"))
-    ['x', 'y']
-    """
-    fitted = _as_fitted(feature_set)
-    spare = RunRecord.read(feature_set.run_).dropped
-    frame, reading = read_table(path, options, fitted=fitted, spare=spare)
-    return _legacy_in_utc(feature_set.state_, frame, frame if reading.separator else ())
+def _frames(
+    state: FittedState, source: TableFile, interpreter: Interpreter
+) -> Iterator[tuple[pa.Table, pd.DataFrame]]:
+    """Each chunk, with the columns that formulas read of it."""
+    names = _columns_read(state, interpreter.fitted, source.reading.names)
+    return ((chunk, chunk_frame(state, interpreter, chunk, names)) for chunk in source.chunks)
 
 
 def _extended(
-    feature_set: FeatureSet, source: TableFile, interpreter: Interpreter, summary: Applied
+    feature_set: FeatureSet,
+    source: TableFile,
+    interpreter: Interpreter,
+    summary: Applied,
+    whole: pd.DataFrame | None,
 ) -> Iterator[pa.Table]:
-    state, names, fitted = feature_set.state_, source.reading.names, interpreter.fitted
-    known = match_names([*fitted.columns, *fitted.names], names)
-    for name in state.inputs:
-        if name not in known:
-            raise InputError(f"There is no column {name!r}.{suggestion(name, names)}")
-    inputs = {name: known[name] for name in state.inputs}
-    for number, chunk in enumerate(source.chunks):
-        if number:
-            state.refuse_history("a file that is read in chunks")
-        frame = _frame(state, interpreter, chunk, inputs)
-        evaluate = state.evaluator(frame)  # shared, so that each column is converted once
-        new = state.compute(evaluate)
-        if len(frame):
-            summary.drift = summary.drift + state.drift(evaluate)
-        summary.rows += len(frame)
-        summary.masked.update(feature_set.masked_rows(frame))
+    """`whole` has the new columns of all rows, if they were computed beforehand."""
+    state, done = feature_set.state_, 0
+    for number, (chunk, frame) in enumerate(_frames(state, source, interpreter)):
+        if whole is not None:
+            new, done = whole[done : done + len(frame)], done + len(frame)
+        else:
+            if number:
+                state.refuse_history("a file that is read in chunks")
+            new = _computed(feature_set, frame, None, summary)
         added = [pa.array(column, from_pandas=True) for _, column in new.items()]
         yield pa.table([*chunk.columns, *added], [*source.headings, *summary.columns.values()])
-
-
-def _frame(
-    state: FittedState, interpreter: Interpreter, chunk: pa.Table, names: dict[str, str]
-) -> pd.DataFrame:
-    """Convert the columns that formulas read. Categories stay as written, for the set to match."""
-    texts = {name: own for name, own in names.items() if stored_kind(chunk[own].type) == "text"}
-    raw = {
-        name: own
-        for name, own in texts.items()
-        if interpreter.fitted.columns[name].kind == "text" and not state.inputs[name].legacy
-    }
-    frame = interpreter.frame(chunk, {name: own for name, own in names.items() if name not in raw})
-    for name, own in raw.items():
-        frame[name] = blanked(chunk[own].to_pandas(), interpreter.reading.missing)
-    return _legacy_in_utc(state, frame, texts)
-
-
-def _legacy_in_utc(state: FittedState, frame: pd.DataFrame, texts: Container[str]) -> pd.DataFrame:
-    """Convert times with an offset to UTC, for a set that 0.1.0 saved."""
-    for name, read in state.inputs.items():
-        if name in texts and read.legacy and read.kind == "date" and not read.zone:
-            frame[name] = replace(read, format=ISO).times(frame[name])[0]
-    return frame
-
-
-def _as_fitted(feature_set: FeatureSet) -> Reading:
-    """Return the reading of the file at fit, with the column kinds that the formulas need."""
-    state, saved = fitted_set(feature_set).state_, Reading.from_dict(feature_set.reading_)
-    as_key, as_number = uses(state.formulas.values())
-    nodes = (node for formula in state.formulas.values() for node in walk(formula))
-    quoted = [n.value for n in nodes if isinstance(n, Constant) and isinstance(n.value, str)]
-    columns = dict(saved.columns)
-    for name, read in state.inputs.items():
-        kind = "text" if read.kind == "duration" else read.kind
-        if read.kind == "text" and name in as_number - as_key:
-            kind = "number"
-        if name not in columns or columns[name].kind != kind:
-            columns[name] = Spelling(kind, dayfirst=is_dayfirst(read.format), format=read.format)
-        if kind == "text" and name in state.categories:
-            labels = (*state.categories[name].labels, *quoted, *columns[name].labels)
-            columns[name] = replace(columns[name], labels=labels)
-    run = RunRecord.read(feature_set.run_)
-    if run.target in columns and columns[run.target].kind == "text":
-        columns[run.target] = replace(columns[run.target], labels=tuple(map(str, run.classes)))
-    return replace(saved, columns=columns, names=saved.names or tuple(feature_set.table_columns_))
 
 
 def _with_types(

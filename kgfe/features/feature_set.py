@@ -148,10 +148,10 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         else:
             self.__dict__.pop("feature_names_in_", None)
 
-    def remember(self, reading: Reading, related: Mapping[str, Reading] | None = None) -> None:
+    def remember(self, reading: Reading) -> None:
         """How the files at fit were written, which holds for later files, frames and exports."""
         self.reading_ = reading.to_dict()
-        self.state_.remember(reading, related or {})
+        self.state_.remember(reading)
 
     def transform(self, X: Any, related: Mapping[str, Any] | None = None) -> Any:
         """The fitted columns in fit order, untouched, then the new ones, in X's kind of frame.

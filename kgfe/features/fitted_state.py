@@ -106,12 +106,12 @@ class FittedState:
             dict.fromkeys(node for each in (*formulas, *probes) for node in windows_of(each))
         )
 
-    def remember(self, main: Reading, related: Mapping[str, Reading]) -> None:
+    def remember(self, main: Reading) -> None:
         """Adds to each input what only its file shows: the words for missing, and the notation."""
         for name, read in self.inputs.items():
             if not (table := table_of(name, self.links)):
                 self.inputs[name] = read.in_file(main, name)
-            elif reading := (main if self.links[table].own else related.get(table)):
+            elif reading := (main if self.links[table].own else main.related.get(table)):
                 self.inputs[name] = read.in_file(reading, stored_in(name, self.links[table]))
 
     def table(self, frame: pd.DataFrame, events: RelatedTables | None = None) -> FittedTable:

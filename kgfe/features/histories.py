@@ -189,9 +189,9 @@ def given_tables(
 
 def _require_same_delay(name: str, delay: Any, link: Link) -> None:
     if link.length(Span.of(delay)) != link.length(Span.of(link.delay or 0)):
+        had = f"a delay of {link.delay}" if link.delay else "no delay"
         raise InputError(
-            f"The features were fitted with {f'a delay of {link.delay}' if link.delay else 'no delay'} "
-            f"for {name!r}. Fit them again to change it."
+            f"The features were fitted with {had} for {name!r}. Fit again to change it."
         )
 
 

@@ -16,7 +16,7 @@ import pandas as pd
 from kgfe.engine.events import RelatedTables
 from kgfe.features.histories import given_tables, later_history, narrowed
 from kgfe.features.replay import Replay
-from kgfe.formula import Call, as_keys, as_numbers, label
+from kgfe.formula import Call, Numbers, as_numbers
 from kgfe.formula.links import Link
 from kgfe.formula.window_checks import read_window
 from kgfe.tables import frames
@@ -43,7 +43,7 @@ def transform_partitions(
     # The other tables are sorted once, and every partition reads them whole.
     has_one_series = state.has_own_history and not any(link.own for link in spread.values())
     own = replay.own_events(X) if has_one_series else None
-    whole = given | {name: [] for name in spread}
+    whole: dict[str, Any] = given | {name: [] for name in spread}
     shared = later_history(state.links, state.inputs, replay.entries, held, whole, own)
     meta = _extended(X._meta, replay, shared, {})
     parts, found = X.to_delayed(), {}
@@ -89,12 +89,14 @@ def _regrouped(frame: Any, by: str, count: int) -> list:
 def _bucketed(frame: pd.DataFrame, keys: tuple[str, ...], count: int) -> pd.DataFrame:
     """The frame with a number for each key. Keys that match get the same, whatever their types."""
     frame, hashes = frames.as_frame(frame), np.zeros(len(frame), np.uint64)
-    for column in (frame[name] for name in keys):
-        if column.dtype.kind in "biufM":
-            hashes += pd.util.hash_array(as_numbers(column) + 0.0)
+    for name in keys:
+        codes, distinct = pd.factorize(frame[name])
+        values = pd.Series(np.asarray(distinct)).infer_objects()
+        if pd.api.types.infer_dtype(values).startswith(("string", "mixed")):
+            plain = values.astype(str).str.strip().to_numpy(object)
         else:
-            codes, labels = as_keys(column, lambda key: label(key).strip())
-            hashes += pd.util.hash_array(np.array([*labels, ""], object))[codes]
+            plain = as_numbers(values) + 0.0
+        hashes += np.append(pd.util.hash_array(plain), np.uint64(0))[codes]
     return frame.assign(**{BUCKET: (hashes % np.uint64(count)).astype(np.int64)})
 
 
@@ -126,7 +128,7 @@ def _extended(
     events: RelatedTables | None,
     aggregates: Mapping[str, pd.DataFrame],
 ) -> pd.DataFrame:
-    known = {}
+    known: dict[Call, Numbers] = {}
     for name, found in aggregates.items():
         found = found.sort_values(ROW)
         known |= {x: found[str(at)].to_numpy() for at, x in enumerate(_windows(replay, name))}

@@ -14,6 +14,7 @@ from kgfe.engine.values import Supervision
 from kgfe.features import FeatureSet
 from kgfe.features.column_source import ColumnSource, named
 from kgfe.features.drift import Drift
+from kgfe.features.learning import learn
 from kgfe.formula import Rows
 from kgfe.formula.links import EARLIER
 from kgfe.formula.tree import reads_target
@@ -72,7 +73,7 @@ def _learned_again(saved: FeatureSet, train: pd.DataFrame, seen: Supervision | N
     blind = {call: found for call, found in state.statistics.items() if not reads_target(call)}
     fitted.state_ = replace(state, statistics=blind)
     source = ColumnSource(train, state.own_columns)
-    fitted.state_.learn(source, saved.columns_, {}, None, seen, saved.events_)
+    learn(fitted.state_, source, saved.columns_, saved.events_, seen)
     return fitted
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 FEATURES, REPORT, LOG = "features.json", "report.html", "llm.jsonl"
 DEMO_FILES = ("train.csv", "holdout.csv", "columns.yaml")
+DEMO_LIST = "related.yaml"
 
 
 class RunFolder:

@@ -1,6 +1,6 @@
 """Convert text cells to typed values. Formats found in the first chunks hold for the rest."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -24,12 +24,15 @@ _FLAGS = {"true": "1", "false": "0"}
 class Interpreter:
     """Reads the chunks of one file, each column as it was at fit where `fitted` knows it."""
 
-    def __init__(self, reading: Reading, fitted: Reading, streaming: bool = False) -> None:
+    def __init__(
+        self, reading: Reading, fitted: Reading, streaming: bool = False, keys: Iterable[str] = ()
+    ) -> None:
         self.reading, self.fitted, self.streaming = reading, fitted, streaming
         self.missing = {*reading.missing, *fitted.missing}
         known = match_names(fitted.columns, reading.names)
         self.expected = {name: fitted.columns[old] for old, name in known.items()}
         self.as_text = {column_named(name, reading.names) for name in reading.text}
+        self.keys = set(match_names(keys, reading.names).values())
         self.columns: dict[str, Spelling] = {}
         self.rows_before = 0
 
@@ -88,6 +91,8 @@ class Interpreter:
         spelling = self.columns[name]
         if spelling.kind == "text":
             texts = texts if "NA" in spelling.labels else blank_out(texts, ["NA"])
+            if name in self.keys:
+                return texts.to_pandas()
             return one_spelling(texts, spelling.labels, vote=not self.streaming).to_pandas()
         texts = blank_out(texts, NO_VALUE)
         if spelling.kind == "date":

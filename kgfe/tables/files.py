@@ -38,6 +38,7 @@ def read_table(
     *,
     fitted: Reading | None = None,
     spare: Container[str] = (),
+    keys: Iterable[str] = (),
 ) -> tuple[pd.DataFrame, Reading]:
     """Read a table file. Return the DataFrame, and the options that were used.
 
@@ -52,6 +53,8 @@ def read_table(
         The reading of an earlier file, whose columns keep their names and kinds.
     spare : container of str, optional
         Columns that stay text, instead of raising an error, if they cannot be converted.
+    keys : iterable of str, optional
+        Columns that join tables. Their text stays as written: 001Ab is not 001aB.
 
     Examples
     --------
@@ -74,7 +77,7 @@ def read_table(
             for name in table.column_names
             if not name.startswith("__index_level_")  # pandas' row labels in Parquet
         }
-        interpreter = Interpreter(source.reading, fitted)
+        interpreter = Interpreter(source.reading, fitted, keys=keys)
         return interpreter.frame(table, names, spare), interpreter.settled()
 
 

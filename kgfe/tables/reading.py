@@ -44,6 +44,8 @@ class Reading:
         Filled in by `read_table`: the header that `names` replaced, and each column's spelling.
     described : optional
         Filled in too: the file's own labels and missing codes, in the form that `columns=` takes.
+    related : optional
+        Filled in by a run: the reading of each related table's file.
 
     Examples
     --------
@@ -65,6 +67,7 @@ class Reading:
     totals: bool | None = None
     columns: dict[str, Spelling] = field(default_factory=dict)
     described: dict[str, dict[str, Any]] = field(default_factory=dict, compare=False)
+    related: dict[str, "Reading"] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for option in ("names", "headings", "missing", "text"):
@@ -91,7 +94,9 @@ class Reading:
         return {name: column.symbol for name, column in self.columns.items() if column.symbol}
 
     def to_dict(self) -> dict[str, Any]:
-        return {key: value for key, value in asdict(self).items() if key != "described"}
+        own = {key: x for key, x in asdict(self).items() if key not in ("described", "related")}
+        related = {name: reading.to_dict() for name, reading in self.related.items()}
+        return own | {"related": related} if related else own
 
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> "Reading":
@@ -102,7 +107,8 @@ class Reading:
             }
             if unknown := {column.kind for column in columns.values()}.difference(KINDS):
                 raise TypeError(f"no column is of the kind {unknown.pop()!r}")
-            return cls(**{**saved, "columns": columns})
+            related = {name: cls.from_dict(x) for name, x in saved.get("related", {}).items()}
+            return cls(**{**saved, "columns": columns, "related": related})
         except (TypeError, AttributeError) as error:
             raise InputError(f"The saved reading options are damaged: {error}.") from error
 

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 import kgfe
+from kgfe.runs.demo import split_sample
 from kgfe.samples import SAMPLES, load_sample
 
 
@@ -34,3 +35,10 @@ def test_the_app_names_its_missing_extra(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "flask", None)
     monkeypatch.delitem(sys.modules, "kgfe.app", raising=False)
     assert "kgfe[app]" in run("app --no-browser", code=2).err
+
+
+def test_the_loans_are_split_in_time_with_the_horizon_between():
+    sample = load_sample("loans")
+    train, holdout = split_sample(sample)
+    assert (holdout.applied_at.min() - train.applied_at.max()).days >= 90
+    assert len(holdout) >= len(sample.frame) / 3 and "generator" in sample.source
