@@ -19,7 +19,7 @@ from kgfe.scoring.rankers.ranker import Ranker
 from kgfe.scoring.rankers.split_gain import SplitGainRanker
 from kgfe.scoring.row_sample import RowSample
 from kgfe.scoring.screens.histograms import strengths
-from kgfe.scoring.screens.joint_screen import SCREEN_ROWS, JointScreen
+from kgfe.scoring.screens.joint_screen import JointScreen
 from kgfe.scoring.screens.linear_screen import LinearScreen
 from kgfe.scoring.screens.screen import Scores, Screen
 from kgfe.scoring.screens.tree_screen import TreeScreen
@@ -237,11 +237,7 @@ class Search:
             linear = LinearScreen(self.dataset, rows)
             return linear, ForwardRanker(linear, self.limit)
         if self.lineup.selection == "auto" and self.dataset.table.events:
-            joint = JointScreen(
-                self.validator,
-                rows,
-                2 * SCREEN_ROWS if len(rows) == len(self.dataset.rows) else SCREEN_ROWS,
-            )
+            joint = JointScreen(self.dataset, rows)
             return joint, JointRanker(joint, self.limit)
         screen = TreeScreen(self.validator, rows)
         if self.lineup.selection == "auto":

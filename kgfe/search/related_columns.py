@@ -30,13 +30,7 @@ def with_related(
         for name in set(events.link.keys).intersection(frame):
             described[name] = described[name] or {"role": "identifier"}
         columns = {**ground(frame, described, grounding.graph, **settings).columns, **own}
-        # Rows that are matched by a protected attribute say something of it, whatever they hold.
-        through = next(
-            filter(None, (grounding.columns[key].protected for key in events.link.on)), None
-        )
         for name, column in columns.items():
-            if through and not column.protected:
-                column = column.because(f"matched by {through}", protected=through)
             found[f"{table}.{name}"] = replace(
                 column,
                 name=f"{table}.{name}",

@@ -15,6 +15,8 @@ from kgfe.proposers.protocol import Outcome, Proposal, Proposer, SearchContext, 
 from kgfe.proposers.transformations import Nodes, round_robin
 
 MAX_EVENT_FORMULAS = 12
+UNSCREENED = 30
+"""How many of the graph's named history features skip the screen."""
 COMBINED, PARTNERS = 2, 4
 """How many of the best amounts are tried within conditions and against other money, and with
 how many of each."""
@@ -91,7 +93,8 @@ class HistoryProposer(Proposer):
 
     def propose(self, round: int) -> list[Proposal]:
         if round == 0:
-            named = [Proposal(node, favoured=True) for node in self.survey.named]
+            ranks = enumerate(self.survey.named)
+            named = [Proposal(node, direct=at < UNSCREENED, favoured=True) for at, node in ranks]
             return named + [Proposal(node) for node in self.survey.first_look]
         ranked = [
             self.survey.series[node]

@@ -18,3 +18,8 @@ class JointRanker(Ranker):
     def ranking(self) -> Scores:
         least = self.screen.chance.mean()
         return dict([each for each in self.screen.shares.items() if each[1] > least][: self.limit])
+
+    def credit(self, chosen: Scores) -> Scores:
+        """Random splits share the gain among near copies, so the best splits decide the order."""
+        shares = self.screen.split_gains(list(chosen), 0.8, extra_trees=False)
+        return {node: share + 1e-9 for node, share in shares.items()}

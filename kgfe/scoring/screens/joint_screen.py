@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from kgfe.engine.dataset import Dataset
 from kgfe.engine.design import Design
 from kgfe.formula import Node, Numbers, Rows, columns_of, gives_keys, is_window
 from kgfe.models.boosting import Boosting
 from kgfe.scoring.row_sample import Matrix, RowSample
 from kgfe.scoring.screens.histograms import BINS, binned, split_gains
 from kgfe.scoring.screens.screen import Scores, best_first
-from kgfe.scoring.validation import Validator
 
 SCREEN_ROWS = 5_000
 FINALISTS = 300
@@ -37,8 +37,9 @@ PROBES = 6
 
 
 class JointScreen:
-    def __init__(self, validator: Validator, rows: Rows, size: int = SCREEN_ROWS) -> None:
-        self.dataset = dataset = validator.dataset
+    def __init__(self, dataset: Dataset, rows: Rows) -> None:
+        # The ranking on all rows is made once and is final, so it sees more of them.
+        self.dataset, size = dataset, SCREEN_ROWS * (1 + (len(rows) == len(dataset.rows)))
         self.sample = sample = RowSample(dataset, rows, size)
         target = sample.target
         values = target.objective.winsorised(target.values, np.arange(len(target)))
@@ -68,10 +69,8 @@ class JointScreen:
         chosen = self._forward(leading, count // 2)
         finalists = list(dict.fromkeys(chosen + leading))[:FINALISTS]
         if len(finalists) > count:
-            gains = self._fit(self.sample.matrix([*finalists, *self.shares]), 0.15)[0]
-            finalists = [
-                finalists[at] for at in np.argsort(-gains[: len(finalists)], kind="stable")
-            ]
+            ranked = self.split_gains([*finalists, *self.shares], 0.15)
+            finalists = [node for node in ranked if node in estimates]
         return list(dict.fromkeys(chosen + finalists))[:count]
 
     def prepare(self, node: Node) -> Node:
@@ -100,17 +99,21 @@ class JointScreen:
     def _binned(self, nodes: Sequence[Node]) -> np.ndarray:
         if new := [node for node in nodes if node not in self._bins]:
             self._bins.update(zip(new, binned(self.sample.matrix(new)), strict=True))
-        return np.array([self._bins[node] for node in nodes], np.uint8).reshape(
-            -1, len(self.target)
-        )
+        bins = np.array([self._bins[node] for node in nodes], np.uint8)
+        return bins.reshape(-1, len(self.target))
 
-    def _fit(self, matrix: Matrix, fraction: float) -> tuple[Numbers, Any]:
+    def split_gains(self, nodes: Sequence[Node], fraction: float, **settings: Any) -> Scores:
+        """The formulas' shares of the split gain, if each tree sees a `fraction` of them."""
+        gains = self._fit(self.sample.matrix(nodes), fraction, **settings)[0]
+        return best_first(dict(zip(nodes, gains.tolist(), strict=True)))
+
+    def _fit(self, matrix: Matrix, fraction: float, **settings: Any) -> tuple[Numbers, Any]:
         """Each row's share of the split gain in a small model, and a function for its scores."""
         inputs, count = self.sample.inputs, len(matrix)
         design = inputs.beside(Design(matrix.T.astype(float), ("",) * count, (None,) * count))
-        fraction = max(fraction, min(1, 15 / len(design.names)))
+        settings["feature_fraction"] = max(fraction, min(1, 15 / len(design.names)))
         boosting = Boosting(self.dataset.seed, learning_rate=0.14)
-        booster = boosting.start(design, self.target, feature_fraction=fraction, **SMALL_TREES)
+        booster = boosting.start(design, self.target, **SMALL_TREES | settings)
         for _ in range(TREES):
             booster.update()
         gains = booster.feature_importance("gain")

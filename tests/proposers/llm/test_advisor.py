@@ -73,7 +73,9 @@ def test_a_wide_tables_pages_owe_nothing_to_the_target(engineer, serve, fit, alo
     X = pd.DataFrame(random.uniform(1, 900, (60, 200))).rename(columns=lambda i: f"p{i:x}q")
     settings = alone | {"columns": dict.fromkeys(X, "Pressure at a probe, in kPa")}
     noise = random.normal(0, 200, 60)
-    asked = [preview_prompts(engineer("m", **settings), X, X.values[:, i] + noise) for i in (9, 199)]
+    asked = [
+        preview_prompts(engineer("m", **settings), X, X.values[:, i] + noise) for i in (9, 199)
+    ]
     assert asked[0] == asked[1]
     chat = serve("Nothing.")
     fitted = fit(chat.model(max_calls=9), data=(X, noise), **settings)
