@@ -1,21 +1,31 @@
 """The result of an audit, as a frame, JSON, HTML, Markdown and terminal output."""
 
+import json
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal
+from pathlib import Path
+from typing import Any, Final, Literal
 
 import pandas as pd
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
+from kgfe.auditing.sarif import as_sarif
 from kgfe.knowledge.columns import GroundedColumn
 from kgfe.report.escaping import one_line
 from kgfe.report.formats import Document
+from kgfe.report.glossary import GENERAL
 from kgfe.report.phrases import count
 from kgfe.report.templating import render
 from kgfe.report.text_table import Grid
+from kgfe.tables.atomic import write_text
 
-NOT_ASSESSED = "not assessed"
+NOT_ASSESSED: Final = "not assessed"
+UNREADABLE = "unreadable"
+TERMS = {term: GENERAL[term] for term in ("Reasoner", "Role, concept", "Protected", "Grade")} | {
+    "Not assessed": "A part could not be read. No rule was found broken in the rest.",
+    "Exception": "A finding that your team has accepted, for the reason that it recorded.",
+}
 
 
 @dataclass(frozen=True)
@@ -23,7 +33,7 @@ class AuditRow:
     """The verdict and the findings for one formula."""
 
     formula: str
-    verdict: Literal["accepted", "rejected"]
+    verdict: Literal["accepted", "rejected", "not assessed"]
     grade: str | None = None
     unit: str | None = None
     concept: str | None = None
@@ -41,31 +51,44 @@ class AuditRow:
     tracks: dict[str, float] | None = None
     gives_away_target: bool | None = None
     zero_divisors: list[str] | None = None
+    source: str | None = None
+    """File and line, or cell."""
+    file: str | None = None
+    line: int | None = None
+    rules: list[str] = field(default_factory=list)
+    """Every rule that is broken."""
+    exception: str | None = None
+    """The recorded reason for which the finding is accepted."""
+    stand_ins: list[str] = field(default_factory=list)
+    """The functions that `read_as` does not compute exactly."""
 
     @property
     def title(self) -> str:
-        return f"{self.name} = {self.formula}" if self.name else self.formula
+        text = " ".join(self.formula.split()) if self.file else self.formula
+        text = f"{text[:297]}..." if self.file and len(text) > 300 else text
+        return f"{self.name} = {text.removeprefix('=')}" if self.name else text
 
     @property
     def remarks(self) -> list[tuple[str, str]]:
         """The reason for a rejection, the advice and the findings, each with its heading."""
         advice = ("Repair", self.repair) if self.repair else ("Remedy", self.remedy)
         part = self.offender if self.offender != self.read_as else None
-        why = [("Reason", self.reason), ("Offender", part), advice]
-        said = [(heading, text) for heading, text in why if text and self.verdict == "rejected"]
+        why = [("Reason", self.reason), ("Offender", part), advice, ("Exception", self.exception)]
+        said = [(heading, text) for heading, text in why if text and self.verdict != "accepted"]
         return said + [("Finding", finding) for finding in self.findings]
 
     def to_terminal(self, prefix: str = "") -> Group:
         """The formula and its remarks. Strings go in `Text`, so that none is read as markup."""
         rule = (f"  {one_line(self.rule)}", "red") if self.rule else ""
         lines = [Text.assemble((f"{key}: ", "dim"), one_line(text)) for key, text in self.remarks]
+        prefix += f"{one_line(self.source)}: " if self.source else ""
         title = Text.assemble((prefix + one_line(self.title), "bold"), rule)
         return Group(title, Padding(Text("\n").join(lines), (0, 0, 0, 3), expand=False))
 
 
 @dataclass(frozen=True, repr=False)
 class Audit(Document):
-    """The result of `kgfe.audit`. Save it with `to_html`, `to_markdown` or `to_json`.
+    """The result of `kgfe.audit`. It has `to_html`, `to_markdown`, `to_json` and `to_sarif`.
 
     Parameters
     ----------
@@ -92,9 +115,28 @@ class Audit(Document):
         return [row for row in self.rows if row.verdict == "rejected"]
 
     @property
+    def not_assessed(self) -> list[AuditRow]:
+        return [row for row in self.rows if row.verdict == NOT_ASSESSED]
+
+    @property
+    def passed(self) -> bool:
+        """Whether every row is accepted, or has a recorded exception."""
+        return all(row.verdict == "accepted" or row.exception for row in self.rows)
+
+    @property
     def headline(self) -> str:
-        total, rejected = len(self.rows), len(self.rejected)
-        return f"{count(total, 'formula')}: {total - rejected:,} accepted, {rejected:,} rejected."
+        rejected, unread = len(self.rejected), len(self.not_assessed)
+        excepted = sum(bool(row.exception) for row in self.rows)
+        total = count(len(self.rows), "feature" if self.settings.get("sources") else "formula")
+        said = f"{total}: {len(self.rows) - rejected - unread:,} accepted, {rejected:,} rejected"
+        said += f", {unread:,} not assessed." if unread else "."
+        return said + (f" Exceptions are recorded for {excepted:,}." if excepted else "")
+
+    def to_sarif(self, path: str | Path | None = None) -> str:
+        text = json.dumps(as_sarif(self.rows, self.settings["kgfe"]), indent=1) + "\n"
+        if path is not None:
+            write_text(path, text)
+        return text
 
     def to_frame(self) -> pd.DataFrame:
         names = [each.name for each in fields(AuditRow)]
@@ -112,7 +154,14 @@ class Audit(Document):
     def to_terminal(self) -> Group:
         # The overview leaves out the rule, so that it fits in 80 columns.
         cells = [
-            (number, row.title, row.verdict, row.grade, row.unit, row.concept)
+            (
+                number,
+                row.name if self.settings.get("sources") and row.name else row.title,
+                row.verdict,
+                row.grade,
+                row.unit,
+                row.concept,
+            )
             for number, row in enumerate(self.rows, 1)
         ]
         overview = Grid(["#", "Formula", "Verdict", "Grade", "Unit", "Concept"], "ncwwtt", cells)
@@ -131,6 +180,8 @@ class Audit(Document):
         parts = {
             "conditions": self._conditions(),
             "verdicts": self._verdicts_table(),
+            "exceptions": self._exceptions_table(),
+            "terms": Grid(["Term", "Meaning"], "wt", list(TERMS.items())),
             "values": self._values_table(),
             "columns": self._columns_table(),
             "ontologies": Grid(["File", "SHA-256"], "tc", hashes, "Ontologies"),
@@ -138,12 +189,17 @@ class Audit(Document):
         return render(f"audit.{ending}", "kgfe.auditing", audit=self, **parts)
 
     def _verdicts_table(self) -> Grid:
-        headers = ["#", "Name", "Formula", "Verdict", "Grade", "Unit", "Concept", "Rule"]
+        shown = ["name", "source", "formula", "verdict", "grade", "unit", "concept", "rule"]
+        rows = [(n, *(getattr(row, each) for each in shown)) for n, row in enumerate(self.rows, 1)]
+        return Grid(["#", *map(str.title, shown)], "nttcwwttw", rows).compact()
+
+    def _exceptions_table(self) -> Grid:
         rows = [
-            (number, row.name, row.formula, row.verdict, row.grade, row.unit, row.concept, row.rule)
-            for number, row in enumerate(self.rows, 1)
+            (row.name or row.formula, row.source, ", ".join(row.rules), row.exception)
+            for row in self.rows
+            if row.exception
         ]
-        return Grid(headers, "ntcwwttw", rows).compact()
+        return Grid(["Feature", "Source", "Rule", "Reason"], "ttwt", rows, "Exceptions").compact()
 
     def _values_table(self) -> Grid:
         protected = next((list(row.tracks) for row in self.rows if row.tracks), [])
@@ -174,6 +230,12 @@ class Audit(Document):
         allowed = ", ".join(settings["allowed"]) or "none"
         rows = f"{settings['rows']:,} rows of data" if settings["rows"] else "No data"
         stated = f"Floor: {settings['min_grade']}. Protected attributes allowed: {allowed}. {rows}."
+        if target := settings["target"]:
+            stated += f" Target: {target}{', guessed' * settings['target_guessed']}."
+        elif settings["sources"]:
+            stated += " No target was named, so leaks of it were not checked."
+        if needless := settings["needless_exceptions"]:
+            stated += f" These exceptions are no longer needed: {', '.join(needless)}."
         return " ".join(filter(None, [stated, settings["protection_warning"]]))
 
     def __repr__(self) -> str:

@@ -1,6 +1,6 @@
-"""The audit: parses each formula, grounds its columns, asks the reasoner, and checks the data."""
+"""The audit: reads formulas or code, grounds the columns, asks the reasoner, checks the data."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -10,33 +10,29 @@ import pandas as pd
 
 from kgfe import __version__
 from kgfe.auditing.audit_result import Audit, AuditRow
-from kgfe.auditing.foreign_syntax import FormulaReader, Parsed
-from kgfe.auditing.formula_lists import FormulaList, Item, read_formulas, split_name
+from kgfe.auditing.foreign_syntax import FormulaReader
+from kgfe.auditing.formula_lists import FormulaList, code_paths, read_formulas, split_name
+from kgfe.auditing.readers.code_sources import CodeSources
+from kgfe.auditing.recorded_exceptions import read_exceptions, with_exceptions
+from kgfe.auditing.translation.builder import Builder
+from kgfe.auditing.translation.catalog import MISSPELT, MISSPELT_KEY, Catalog
+from kgfe.auditing.translation.lineage import Location, Value
+from kgfe.auditing.verdicts import Verdicts
 from kgfe.discriminator import reasoner
 from kgfe.discriminator.judge import Discriminator
-from kgfe.discriminator.verdict import Verdict
 from kgfe.engine.masks import mask_frame
 from kgfe.engine.target import per_row
-from kgfe.errors import FormulaError, InputError, suggestion
-from kgfe.formula import to_infix
+from kgfe.errors import InputError, suggestion
+from kgfe.formula import columns_of
 from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.graph import KnowledgeGraph, load_graph
 from kgfe.knowledge.grounding import entries, ground, read_entries
-from kgfe.knowledge.grounding.declarations import Entries
+from kgfe.knowledge.grounding.declarations import Entries, with_labels
 from kgfe.knowledge.grounding.unit_signs import with_signs
 from kgfe.search.settings import listed
-from kgfe.search.wording import worded_concept
 from kgfe.tables import frames
 from kgfe.tables.dtypes import with_dates, with_numbers
 from kgfe.tables.reading import Reading, column_named
-
-UNKNOWN_ENTRY = dict.fromkeys(["role", "unit", "concept"], "unknown")
-GRADE_REASONS = {
-    "named": "It breaks no rule, and the graph knows it as a concept.",
-    "coherent": "It breaks no rule, and the graph names its unit.",
-    "sound": "It breaks no rule, and its columns are known.",
-    "unverified": "It breaks no rule that could be checked.",
-}
 
 
 def audit(
@@ -48,14 +44,19 @@ def audit(
     data: Any = None,
     target: Any = None,
     *,
+    time: str | None = None,
+    dialect: str | None = None,
+    exceptions: Any = None,
     reading: Reading | None = None,
 ) -> Audit:
-    """Accepts or rejects formulas that were written anywhere. They are never run as code.
+    """Judges features where they are written: as formulas, or in code. Nothing is run.
 
     Parameters
     ----------
     formulas : list, mapping, DataFrame, FeatureSet, FeatureEngineer or path
-        Formulas in kgfe's syntax, or as OpenFE, autofeat, Featuretools or pandas write them.
+        Formulas in kgfe's syntax, or as OpenFE, autofeat, Featuretools or pandas write them. Or
+        the path of a .sql, .py, .ipynb or .xlsx file, of a folder such as a dbt project's, or a
+        list of such paths.
     columns : mapping or path, optional
         A description of each column, such as "Income, in USD per year".
     ontologies : sequence of paths, optional
@@ -68,6 +69,12 @@ def audit(
         A table. It helps to ground the columns, and adds findings about the values.
     target : str or array-like, optional
         The target's column, which no formula may read, or its value in each row of `data`.
+    time : str, optional
+        The column that holds each row's cut-off. Code must not aggregate events from after it.
+    dialect : str, optional
+        Of SQL, such as "snowflake". By default, the first that parses it.
+    exceptions : list of mappings or path, optional
+        Findings that you accept, each with its `feature`, `rule` and `reason`.
     reading : Reading, optional
         Options for reading `data` from a file.
 
@@ -79,44 +86,86 @@ def audit(
     ('rejected', 'unconverted-units', 'term - 12 * gone')
     """
     reasoner.start()
-    listing, graph = read_formulas(formulas), load_graph(listed(ontologies))
+    paths, recorded = code_paths(formulas), read_exceptions(exceptions)
+    listing = FormulaList([]) if paths else read_formulas(formulas)
     frame, reading = _read_frame(data, reading, listing)
     target, outcome = _find_target(target, frame, listing)
     described = read_entries(listing.columns) | _read_described(columns, frame)
-    known = dict.fromkeys([*described, *(() if frame is None else frame.columns)])
-    if target is not None and suggestion(target, known):
-        target = column_named(target, list(known), "target column")
-    items = [split_name(item, known) for item in listing.items]
-    readings = FormulaReader(known).read_all(items)
-    parsed = [each for each in readings if isinstance(each, Parsed)]
+    names = [] if frame is None else list(frame.columns)
+    catalog = Catalog(with_labels(described, reading), names, load_graph(listed(ontologies)))
+    build = Builder(catalog)
+    sources = CodeSources(build, paths, dialect) if paths else None
+    catalog.target = _spelt(target, catalog, "target") or (sources and catalog.guess_target())
+    catalog.time = _spelt(time, catalog, "time")
+    if sources:
+        sources.read()
+    else:
+        build.location = Location(listing.file)
+        items = [split_name(item, catalog.known) for item in listing.items]
+        FormulaReader(build).read_all(items, listing.lines)
 
-    described |= _undescribed(parsed, known)
-    if target is not None:
-        described[target] = described.get(target, {}) | {"exclude": True}
+    grounding = _grounding(build, frame, reading)
+    discriminator = Discriminator(
+        grounding, min_grade, _attributes(allow, grounding), catalog.stated
+    )
+    verdicts = Verdicts(build.defined, catalog, discriminator)
+    positions = list(verdicts.listed(build.unlisted))
+    values = [build.defined[position].value for position in positions]
+    rows = [verdicts.rows[position] for position in positions]
     if frame is not None:
-        described = with_signs(frame, described, reading, graph)
-    grounding = _ground_all(frame, described, graph)
-    discriminator = Discriminator(grounding, min_grade, _attributes(allow, grounding))
-    verdicts = iter(discriminator.judge([each.formula for each in parsed]))
-    checked = None if frame is None else _value_checker(frame, outcome, discriminator)
-    rows = []
-    for item, each in zip(items, readings, strict=True):
-        if isinstance(each, Parsed):
-            row = _judged_row(item, each, next(verdicts), discriminator, known, target)
-            rows.append(checked(row, each) if checked else row)
-        else:
-            rows.append(_unreadable_row(item, each))
-    used = dict.fromkeys(name for each in parsed for name in each.columns)
+        outcome = frame.get(catalog.target) if outcome is None else outcome
+        rows = list(map(_value_checker(frame, outcome, discriminator), rows, values))
+    rows, needless = with_exceptions(rows, recorded)
+    used = dict.fromkeys(
+        name for value in values for name in value.names if name not in catalog.made_up
+    )
     settings = {
         "kgfe": __version__,
         "min_grade": min_grade,
         "allowed": discriminator.allowed,
         "protection_warning": grounding.protection_warning,
         "rows": None if frame is None else len(frame),
-        "target": target,
-        "ontologies": graph.hashes,
+        "target": catalog.target,
+        "target_guessed": target is None and catalog.target is not None,
+        "sources": list(map(str, paths)),
+        "needless_exceptions": [f"{each.feature} ({each.rule})" for each in needless],
+        "ontologies": catalog.graph.hashes,
     }
     return Audit(rows, [grounding.columns[name] for name in used], settings)
+
+
+def _spelt(name: str | None, catalog: Catalog, what: str) -> str | None:
+    """The column as the descriptions spell it. Code may define one that they lack."""
+    if name is None or catalog.find(name) or name in catalog.own_names:
+        return name and (catalog.find(name) or name)
+    if catalog.check_spelling(name, catalog.known, MISSPELT):
+        return column_named(name, list(catalog.known), f"{what} column")
+    return name
+
+
+def _grounding(build: Builder, frame: pd.DataFrame | None, reading: Reading) -> Grounding:
+    """Grounds the described columns, and the other names that were read, some of them misspelt."""
+    catalog, values = build.catalog, [each.value for each in build.defined]
+    read = dict.fromkeys(
+        [catalog.any_row().name, *(name for each in values for name in each.names)]
+    )
+    operands = {name for each in values for name in columns_of(each.node)}
+    defined = [each.name for each in build.defined if each.name]
+    for name in read if catalog.known else ():
+        if not (name in catalog.known or name in catalog.made_up or name in catalog.stated):
+            cutoff = MISSPELT if name in operands else MISSPELT_KEY
+            catalog.check_spelling(name, [*catalog.known, *defined], cutoff)
+    described = {
+        name: entry
+        for name, entry in catalog.entries.items()
+        if name in read or not catalog.qualifies
+    }
+    described |= catalog.entries_for(read)
+    for name in described.keys() & catalog.stated:
+        described[name] = {key: each for key, each in described[name].items() if key != "exclude"}
+    if frame is not None:
+        described = with_signs(frame, described, reading, catalog.graph)
+    return _ground_all(frame, described, catalog.graph)
 
 
 def _read_frame(
@@ -170,14 +219,6 @@ def _read_described(columns: Any, frame: pd.DataFrame | None) -> Entries:
         return described
 
 
-def _undescribed(parsed: list[Parsed], known: Mapping[str, None]) -> Entries:
-    """Entries for names outside `known`. They are read as headers only if `known` is empty."""
-    names = [name for each in parsed for name in each.columns if name not in known]
-    entry = {**UNKNOWN_ENTRY, "guessed": list(UNKNOWN_ENTRY)} if known else {}
-    keys = {key: {"role": "category", "guessed": ["role"]} for each in parsed for key in each.keys}
-    return {name: keys.get(name, entry) for name in names}
-
-
 def _ground_all(frame: pd.DataFrame | None, described: Entries, graph: KnowledgeGraph) -> Grounding:
     """Grounds the frame's columns, and those that are only described."""
     if frame is None:
@@ -195,72 +236,20 @@ def _attributes(allow: Iterable[str], grounding: Grounding) -> list[str]:
 
 def _value_checker(
     frame: pd.DataFrame, outcome: pd.Series | None, discriminator: Discriminator
-) -> Callable[[AuditRow, Parsed], AuditRow]:
+) -> Callable[[AuditRow, Value], AuditRow]:
     from kgfe.diagnostics.value_checks import ValueChecker, not_assessed
 
     grounding, attributes = discriminator.grounding, discriminator.protection.of_column
     protected = [name for name in frame.columns if attributes(grounding.columns[name])]
     checker = ValueChecker(mask_frame(frame, entries(grounding)), protected, outcome)
 
-    def checked(row: AuditRow, parsed: Parsed) -> AuditRow:
-        if parsed.stand_ins:
-            checks = not_assessed(f"kgfe does not compute {parsed.stand_ins[0]}.")
+    def checked(row: AuditRow, value: Value) -> AuditRow:
+        if value.gaps:
+            return row
+        if row.stand_ins:
+            checks = not_assessed(f"kgfe does not compute {row.stand_ins[0]}.")
         else:
-            checks = checker(parsed.formula)
+            checks = checker(value.node)
         return replace(row, **vars(replace(checks, findings=row.findings + checks.findings)))
 
     return checked
-
-
-def _unreadable_row(item: Item, error: FormulaError) -> AuditRow:
-    remedy = "Write it in infix, with odd column names in backticks."
-    return AuditRow(
-        item.text, "rejected", rule="unreadable", reason=str(error), remedy=remedy, name=item.name
-    )
-
-
-def _judged_row(
-    item: Item,
-    parsed: Parsed,
-    verdict: Verdict,
-    discriminator: Discriminator,
-    known: Collection[str],
-    target: str | None,
-) -> AuditRow:
-    unknown = discriminator.inference.unknown_columns(parsed.formula)
-    findings = [f"Reads the target, {target}."] if target in parsed.columns else []
-    findings += [_why_unknown(name, known) for name in unknown]
-    row = AuditRow(
-        item.text,
-        "accepted" if verdict.accepted else "rejected",
-        verdict.grade,
-        verdict.unit,
-        verdict.concept.name if verdict.concept else None,
-        verdict.rule,
-        verdict.reason or _reason_accepted(verdict, discriminator.grounding.graph),
-        to_infix(verdict.repair) if verdict.repair else None,
-        to_infix(verdict.offender) if verdict.offender else None,
-        verdict.remedy,
-        verdict.score,
-        item.name,
-        to_infix(parsed.formula),
-        [*findings, *verdict.notes],
-    )
-    if verdict.rule == "unknown-column":
-        row = replace(row, reason=f"Units not assessed. {row.reason}")
-    if parsed.stand_ins:
-        note = f"kgfe has no {parsed.stand_ins[0]}, so this was judged as {row.read_as}."
-        row = replace(row, unit=None, concept=None, repair=None, findings=[note, *row.findings])
-    return row
-
-
-def _reason_accepted(verdict: Verdict, graph: KnowledgeGraph) -> str:
-    if concept := worded_concept(verdict, graph):
-        return f"The graph knows it as {concept.label}. {concept.meaning}".strip()
-    return GRADE_REASONS[verdict.grade or "unverified"]
-
-
-def _why_unknown(name: str, known: Collection[str]) -> str:
-    if known and name not in known:
-        return f"{name}: not assessed, as there is no such column.{suggestion(name, known)}"
-    return f"{name}: not assessed, as its meaning is unknown."

@@ -5,101 +5,120 @@ closed set of its nodes becomes a tree. Nothing is compiled or run.
 """
 
 import ast
+import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from itertools import zip_longest
 from unicodedata import normalize
 
-from kgfe.auditing.foreign_functions import OVER_ROWS, over_rows, translate
+from kgfe.auditing.foreign_functions import AGGREGATES, OVER_ROWS, parsed
+from kgfe.auditing.translation.builder import MAX_OPERATORS, Builder
+from kgfe.auditing.translation.lineage import DefinedColumn, Value
+from kgfe.auditing.translation.row_sets import RowSet, statistic
 from kgfe.errors import FormulaError
-from kgfe.formula import Call, Column, Constant, Node, columns_of, parse, substitute
-from kgfe.formula.spellings import MAX_LENGTH, TOKEN, Token
+from kgfe.formula import Column, Constant, Node, columns_of, parse, substitute
+from kgfe.formula.links import EARLIER
+from kgfe.formula.spellings import MAX_LENGTH, NAME, TOKEN, Token
 
-MAX_OPERATORS = 5_000
-_SYMBOLS: dict[type, str] = {
+SYMBOLS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Mod: "%", ast.Pow: "**"},
     **{ast.Gt: ">", ast.GtE: ">=", ast.Lt: "<", ast.LtE: "<=", ast.Eq: "==", ast.NotEq: "!="},
 }
-# Featuretools' words, as Python operators that bind as loosely and that no formula may hold.
-_WORDS = {"=": "==", "WHERE": "and", "by": "or"}
+# Featuretools' words, as Python that no formula may hold.
+_WORDS = {"=": "==", "WHERE": ", where =", "by": "@"}
+_WORDS |= {word: word for word in ("and", "or", "not", "in")}
 _WORDS |= {"–": "-", "−": "-", "×": "*", "÷": "/", "≥": ">=", "≤": "<=", "≠": "!="}  # as typeset
-_ONE_HOT = re.compile(r"(?<![<>=!])= ([^=()]+)(?=\)|$)")
-
-
-@dataclass(frozen=True)
-class Parsed:
-    formula: Node
-    stand_ins: list[str] = field(default_factory=list)
-    """The functions that kgfe lacks, which were replaced by similar ones."""
-    keys: list[str] = field(default_factory=list)
-    """Made-up columns for groups whose key the formula does not name."""
-
-    @cached_property
-    def columns(self) -> list[str]:
-        return columns_of(self.formula)
+_ONE_HOT = re.compile(r"(?<![<>=])(!?=) ([^=()]+)(?=\)|$)")
+_PLAIN_TOKEN = TOKEN.pattern.replace(NAME, r"[^\W\d]\w*")
+_OPENFE = re.compile(r"\w*\((?!.*(\*\*| [-+*/] )).*\)")
 
 
 class FormulaReader:
-    def __init__(self, columns: Iterable[str]) -> None:
-        self.columns = dict.fromkeys(name for name in columns if name.strip())
+    """Reads a list of formulas, each of which may use the names of those before it."""
+
+    def __init__(self, build: Builder) -> None:
+        self.build, self.catalog = build, build.catalog
+        self.columns = dict.fromkeys(name for name in self.catalog.known if name.strip())
         self.spellings = _spellings(list(self.columns))
+        self.named: dict[str, Value] = {}
         odd = [text for text in self.spellings if not re.fullmatch(r"\w+|[\W\d]+", text)]
         known = "|".join(map(re.escape, sorted(odd, key=len, reverse=True))) or "(?!)"
         whole = rf"(?P<known>(?:{known})(?!(?<=\w)\w))"
-        self.token = re.compile(f"{whole}|{TOKEN.pattern}", re.VERBOSE)
+        self.token = re.compile(f"{whole}|{_PLAIN_TOKEN}", re.VERBOSE)
 
-    def read(self, text: str) -> Parsed:
-        """Parses one formula, in kgfe's own syntax if that names only known columns."""
-        own = _attempt(lambda: Parsed(parse(text)))
-        if isinstance(own, Parsed) and all(name in self.columns for name in own.columns):
-            return own
-        with suppress(SyntaxError, RecursionError, MemoryError):
-            if len(text) <= MAX_LENGTH:
-                return _ForeignParser(self, text).parsed
-        if isinstance(own, FormulaError):
-            raise own
-        return own
+    def read_all(self, items: Sequence[tuple[str | None, str]], lines: Sequence[int] = ()) -> None:
+        """Defines each formula. An earlier one's name means that formula, even if a column has it.
 
-    def read_all(self, items: Sequence[tuple[str | None, str]]) -> list[Parsed | FormulaError]:
-        """Parses named formulas, replacing the name of an earlier one with its formula.
-
-        It is replaced even if a column has that name, as one does once features are added.
+        A column does, once the features have been added to the table.
         """
-        readings = [_attempt(self.read, text) for _, text in items]
-        meanings: dict[str | None, Parsed | str] = {
-            name: "is defined further down. Put it first"
-            for (name, _), own in zip(items, readings, strict=True)
-            if name not in self.columns and not (isinstance(own, Parsed) and name in own.columns)
+        # A formula that reads its own name, as `income = income / 12` does, shows that it is a column.
+        ahead = {
+            n
+            for n, text in items
+            if n and n not in self.columns and n not in self.token_texts(text)
         }
-        for position, (name, _) in enumerate(items):
-            if isinstance(own := readings[position], Parsed):
-                own = readings[position] = _attempt(_expanded, own, meanings)
-            meanings[name] = own if isinstance(own, Parsed) else "could not be read"
-        return readings
+        for (name, text), line in zip_longest(items, lines, fillvalue=0):
+            self.build.location = self.build.location._replace(line=line)
+            value = self.read(text)
+            for other in ahead.intersection(columns_of(value.node)) - {name}:
+                value = self.build.unread(
+                    f"It uses {other!r}, which is defined further down", value
+                )
+            ahead.discard(name or "")
+            self.build.defined.append(DefinedColumn(name, text, value, self.build.location))
+            if name:
+                self.named[name] = value
 
+    def read(self, text: str) -> Value:
+        """Parses one formula, in kgfe's own syntax if that names only known columns."""
+        try:
+            own = parse(text)
+            if all(map(self.is_known, columns_of(own))) and not self.numbers_are_names(text):
+                return self._resolved(own)
+        except FormulaError as error:
+            return self._foreign(text) or self._unread(text, error)
+        return self._foreign(text) or self._resolved(own)
 
-def _attempt(read: Callable[..., Parsed], *arguments: Any) -> Parsed | FormulaError:
-    try:
-        return read(*arguments)
-    except FormulaError as error:
-        return error
+    def token_texts(self, text: str) -> list[str]:
+        return [hit[0].strip("`") for hit in self.token.finditer(text[:MAX_LENGTH])]
 
+    def is_known(self, name: str) -> bool:
+        return name in self.columns or name in self.named
 
-def _expanded(parsed: Parsed, meanings: Mapping[str | None, Parsed | str]) -> Parsed:
-    """Substitutes formulas for their names. A text in `meanings` says why one is unusable."""
-    used: dict[str, Parsed] = {}
-    for name in filter(meanings.__contains__, parsed.columns):
-        if isinstance(meaning := meanings[name], str):
-            raise FormulaError(f"It uses the formula {name!r}, which {meaning}.")
-        used[name] = meaning
-    if not used:
-        return parsed
-    formula = substitute(parsed.formula, {name: part.formula for name, part in used.items()})
-    stand_ins = dict.fromkeys(name for part in (parsed, *used.values()) for name in part.stand_ins)
-    return Parsed(_bounded(formula), list(stand_ins), parsed.keys)
+    def numbers_are_names(self, text: str) -> bool:
+        """Whether it is OpenFE's, which writes no constant, on columns with names such as 2019."""
+        hits = list(self.token.finditer(text))
+        numbers = [hit[0] for hit in hits if hit.lastgroup == "number"]
+        is_openfe = _OPENFE.fullmatch(text) or all(
+            hit.lastgroup in ("number", "symbol") for hit in hits
+        )
+        return bool(numbers and is_openfe) and all(number in self.columns for number in numbers)
+
+    def column(self, name: str, table: str = "") -> Value:
+        return self.named.get(name) or Value(self.catalog.column(name, table))
+
+    def _foreign(self, text: str) -> Value | None:
+        with suppress(SyntaxError, RecursionError, MemoryError, FormulaError):
+            if len(text) <= MAX_LENGTH:
+                return _ForeignParser(self, text).value
+        return None
+
+    def _resolved(self, formula: Node) -> Value:
+        used = {name: self.column(name) for name in columns_of(formula)}
+        try:
+            formula = substitute(formula, {name: value.node for name, value in used.items()})
+            if formula.size > MAX_OPERATORS:
+                raise FormulaError(f"Written out, it has more than {MAX_OPERATORS:,} operators.")
+        except FormulaError as error:
+            return self.build.unread(str(error).removesuffix("."), *used.values())
+        return Value(formula).noting(*[note for value in used.values() for note in value.notes])
+
+    def _unread(self, text: str, error: FormulaError) -> Value:
+        """Even a broken formula has the lineage of the columns that it names."""
+        words = self.token_texts(text)
+        named = [self.column(word) for word in dict.fromkeys(words) if self.is_known(word)]
+        return self.build.unread(str(error).removesuffix("."), *named)
 
 
 def _spellings(columns: list[str]) -> dict[str, str]:
@@ -113,32 +132,30 @@ def _spellings(columns: list[str]) -> dict[str, str]:
     return single | {name: name for name in columns}
 
 
-def _bounded(formula: Node) -> Node:
-    if formula.size > MAX_OPERATORS:
-        raise FormulaError(f"Written out, the formula has more than {MAX_OPERATORS:,} operators.")
-    return formula
-
-
 class _ForeignParser:
     """Parses one formula in another tool's syntax, or raises SyntaxError."""
 
     def __init__(self, reader: FormulaReader, text: str) -> None:
-        self.reader, self.leaves = reader, dict[str, Column | Constant]()
-        self.stand_ins, self.keys = list[str](), list[str]()
+        self.reader, self.build = reader, reader.build
+        self.leaves = dict[str, Column | Constant]()
         text = re.sub(r"^<Feature: (.*)>$", r"\1", normalize("NFC", text).strip())
         text = re.sub("“([^“”]*)”", r'"\1"', text)
         text = _ONE_HOT.sub(self._quoted, re.sub(r"^(.+) is unknown$", r"IS_NULL(\1)", text))
+        self.bare = ("known", "name", *["number"] * reader.numbers_are_names(text))
         hits = reader.token.finditer(text)
         words = [self._word(Token(str(hit.lastgroup), hit[0], hit.start())) for hit in hits]
-        formula = self._node(ast.parse(" ".join(words), mode="eval").body)
-        self.parsed = Parsed(formula, self.stand_ins, self.keys)
+        self.value = self._value(ast.parse(" ".join(words), mode="eval").body)
 
     def _quoted(self, hit: re.Match[str]) -> str:
         """Quotes a category's value, which Featuretools leaves bare."""
-        value = hit[1].strip()
-        if value in self.reader.columns or re.fullmatch(r"-?[\d.]+|([`\"']).*\1", value):
+        sign, value, before = hit[1], hit[2].strip(), hit.string[: hit.start()].rstrip()
+        if self.reader.is_known(value) or re.fullmatch(r"-?[\d.]+|([`\"']).*\1", value):
             return hit[0]
-        return '= "' + value.replace('"', '""') + '"'
+        if sign == "!=":  # It is kgfe's spelling too, so the word may be a misspelt column.
+            tested = [Column(name) for name in self.reader.columns if before.endswith(name)]
+            if not {"category", "flag"}.intersection(map(self.build.catalog.role, tested)):
+                return hit[0]
+        return f'{sign} "' + value.replace('"', '""') + '"'
 
     def _word(self, token: Token) -> str:
         if token.text in _WORDS and token.text not in self.reader.columns:
@@ -147,71 +164,79 @@ class _ForeignParser:
             return token.text
         if token.kind == "stray":
             raise SyntaxError
-        is_bare = token.kind in ("known", "name")
-        leaf = Column(token.text) if is_bare else token.leaf()
+        leaf = Column(token.text) if token.kind in self.bare else token.leaf()
         self.leaves[placeholder := f"_{len(self.leaves)}"] = leaf
         return placeholder
 
-    def _node(self, part: ast.expr) -> Node:
-        return _bounded(self._built(part))
-
-    def _built(self, part: ast.expr) -> Node:
+    def _value(self, part: ast.expr) -> Value:
+        call = self.build.call
         match part:
             case ast.Name(name):
                 leaf = self.leaves[name]
-                return self._column(leaf.name) if isinstance(leaf, Column) else leaf
+                return self._column(leaf.name) if isinstance(leaf, Column) else Value(leaf)
+            case ast.BinOp(ast.Call() as primitive, ast.MatMult(), key):
+                return self._call(primitive, self._value(key))
+            case ast.Compare(left, [ast.In()], [right]):
+                members = right.elts if isinstance(right, ast.Tuple) else [right]
+                return call("in", *map(self._value, [left, *members]))
             case ast.BinOp(left, sign, right) | ast.Compare(left, [sign], [right]):
-                if type(sign) in _SYMBOLS:
-                    return Call(_SYMBOLS[type(sign)], (self._node(left), self._node(right)))
-            case ast.UnaryOp(ast.USub(), operand):
-                node = self._node(operand)
-                if isinstance(node, Constant) and not isinstance(node.value, str):
-                    return Constant(-node.value)
-                return Call("neg", (node,))
+                if type(sign) in SYMBOLS:
+                    return call(SYMBOLS[type(sign)], self._value(left), self._value(right))
+            case ast.BoolOp(word, operands):
+                return call(type(word).__name__.lower(), *map(self._value, operands))
+            case ast.UnaryOp(ast.USub() | ast.Not() as sign, operand):
+                return call("not" if isinstance(sign, ast.Not) else "neg", self._value(operand))
             case ast.Subscript(ast.Name(table), ast.Name(name)) if self._is_table(table):
                 if isinstance(leaf := self.leaves[name], Constant) and isinstance(leaf.value, str):
-                    return Column(leaf.value)
+                    return self.reader.column(leaf.value)
             case ast.Attribute(table, name) if all(map(self._is_table, self._path(table))):
                 if self._name(name) in self.reader.spellings or self._name(name)[:1] != "_":
-                    return self._column(self._name(name))
-            case ast.BoolOp(ast.Or(), [ast.Call() as call, key]):
-                return self._call(call, self._node(key))
+                    return self._column(self._name(name), self._name(self._path(table)[-1]))
             case ast.Call():
                 return self._call(part, None)
         raise SyntaxError
 
-    def _call(self, call: ast.Call, key: Node | None) -> Node:
+    def _call(self, call: ast.Call, key: Value | None) -> Value:
         *tables, function = self._path(call.func)
         name = self._name(function)
-        if call.keywords or not call.args:
+        if not call.args:
             raise SyntaxError
-        if len(call.args) == 1 and name.lower() in OVER_ROWS and name.isupper():
-            return self._over_rows(name, call.args[0], key or self._key(tables))
-        if key or not all(map(self._is_table, tables)):
+        # Featuretools writes its primitives in capitals. With two operands, MAX is SQL's or Excel's.
+        is_primitive = name.isupper() and (
+            len(call.args) == 1 or name not in ("MIN", "MAX", "MEAN")
+        )
+        if is_primitive and name.lower() in AGGREGATES | OVER_ROWS:
+            return self._over_rows(name, call, [*filter(None, [key, *map(self._key, tables)])])
+        if key or call.keywords or not all(map(self._is_table, tables)):
             raise SyntaxError
-        formula, exact = translate(name, list(map(self._node, call.args)))
-        self.stand_ins += [] if exact else [name]
-        return formula
+        operands = list(map(self._value, call.args))
+        if name.lower() in ("floor", "round") and len(operands) == 1:  # Its result may be a key.
+            whole = self.build.call("-", *operands, self.build.call("%", *operands, 1))
+            return whole if name.lower() == "floor" else self.build.like(name, whole)
+        return self.build.function(name, *operands)
 
-    def _over_rows(self, function: str, operand: ast.expr, key: Node) -> Node:
-        if isinstance(operand, ast.BoolOp) and isinstance(operand.op, ast.And):
-            operand, *conditions = operand.values
-            for condition in conditions:
-                key = Call("cross", (key, self._node(condition)))
-        self.stand_ins.append(function)
-        value = self._node(operand)
-        if function == "COUNT" and isinstance(value, Column) and value.name in self.reader.columns:
-            key = Call("cross", (value, key))
-        return over_rows(function, value, key)
+    def _over_rows(self, function: str, call: ast.Call, keys: list[Value]) -> Value:
+        first, *others = call.args
+        how = function.lower()
+        if how == "count" and isinstance(first, ast.Name) and self._is_table(first.id):
+            value = Value(self.build.catalog.any_row())
+        else:
+            value = self._value(first)
+        for condition in [self._value(each.value) for each in call.keywords]:
+            value = self.build.call("only_if", value, condition)
+        value = value.reading(*map(self._value, others))
+        if how == "sum" and not self.build.catalog.quantity(value.node).accrues:
+            return statistic(self.build, how, value, RowSet(tuple(keys)), function)
+        if how in AGGREGATES:
+            return self.build.filled(parsed(AGGREGATES[how]), {"x": value}).reading(*keys)
+        rows = RowSet(tuple(keys), frame=(-math.inf, -(how == "lag")))
+        return statistic(self.build, OVER_ROWS[how], value, rows, function)
 
-    def _key(self, tables: list[str]) -> Column:
+    def _key(self, placeholder: str) -> Value | None:
         """Guesses an aggregation's key from the name of Featuretools' parent table."""
-        table = self._name(tables[-1]) if tables else "all"
-        for name in (table, table.removesuffix("s"), f"{table.removesuffix('s')}_id"):
-            if name in self.reader.spellings:
-                return self._column(name)
-        self.keys.append(name := f"{table} (group)")
-        return Column(name)
+        table = self._name(placeholder)
+        names = (table, table.removesuffix("s"), f"{table.removesuffix('s')}_id")
+        return next((self._column(name) for name in names if name in self.reader.spellings), None)
 
     def _path(self, part: ast.expr) -> list[str]:
         if isinstance(part, ast.Attribute):
@@ -229,5 +254,12 @@ class _ForeignParser:
         """Whether a prefix such as `df.` may be dropped. Dropping a column would lose lineage."""
         return self._name(placeholder) not in self.reader.spellings
 
-    def _column(self, spelling: str) -> Column:
-        return Column(self.reader.spellings.get(spelling, spelling))
+    def _column(self, spelling: str, table: str = "") -> Value:
+        spellings = self.reader.spellings
+        if table == EARLIER:
+            return self.reader.column(f"{table}.{spelling}")
+        if spelling.startswith("cat_") and spelling not in spellings:  # autofeat's one-hot columns
+            for name in sorted(spellings, key=len, reverse=True):
+                if spelling.startswith(prefix := f"cat_{name}_"):
+                    return self.build.call("==", self._column(name), spelling.removeprefix(prefix))
+        return self.reader.column(spellings.get(spelling, spelling), table)

@@ -2,13 +2,16 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from kgfe.auditing.readers.code_sources import CODE, is_code
+from kgfe.auditing.readers.source_files import in_file, read_text, shown
+from kgfe.auditing.translation.builder import MAX_FEATURES
 from kgfe.engine.run_record import RunRecord
 from kgfe.errors import InputError
 from kgfe.features import load
@@ -19,7 +22,8 @@ from kgfe.tables.reading import Reading
 
 DOCUMENTS = (".yaml", ".yml", ".json")
 TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
-MAX_FORMULAS = 100_000
+FEATURES = "features.json"
+MAX_BYTES = 100_000_000
 
 _QUOTED = r"""`[^`]*`|"[^"]*"|'[^']*'"""
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|(?!\s#\s).)*")
@@ -41,12 +45,25 @@ class FormulaList:
     """The descriptions that came with the formulas."""
     run: RunRecord = field(default_factory=RunRecord)
     reading: Mapping[str, Any] = field(default_factory=dict)
+    file: str = ""
+    lines: Sequence[int] = ()
+    """Of each item, in a text file."""
+
+
+def code_paths(formulas: Any) -> list[Path]:
+    """The files and folders of code that were given. None were, if this is a list of formulas."""
+    if _is_path(formulas):
+        path = Path(formulas)
+        return [path] if not (path / FEATURES).is_file() and is_code(path) else []
+    is_listed = isinstance(formulas, list | tuple)
+    are_paths = is_listed and all(isinstance(each, os.PathLike) for each in formulas)
+    return list(map(Path, formulas)) if are_paths else []
 
 
 def read_formulas(formulas: Any) -> FormulaList:
     listing = _from_file(Path(formulas)) if _is_path(formulas) else _from_object(formulas)
-    if len(listing.items) > MAX_FORMULAS:
-        raise InputError(f"An audit takes at most {MAX_FORMULAS:,} formulas.")
+    if len(listing.items) > MAX_FEATURES:
+        raise InputError(f"An audit takes at most {MAX_FEATURES:,} formulas.")
     return listing
 
 
@@ -61,7 +78,9 @@ def split_name(item: Item, columns: Collection[str]) -> Item:
 
 def _is_path(formulas: Any) -> bool:
     if isinstance(formulas, str):
-        return os.path.isfile(formulas) or formulas.lower().endswith((".txt", *DOCUMENTS, *TABLES))
+        is_project = os.path.isfile(os.path.join(formulas, "dbt_project.yml"))
+        endings = (".txt", *DOCUMENTS, *TABLES, *CODE)
+        return is_project or os.path.isfile(formulas) or formulas.lower().endswith(endings)
     return isinstance(formulas, os.PathLike)
 
 
@@ -72,7 +91,7 @@ def _from_object(formulas: Any) -> FormulaList:
         run = RunRecord.read(formulas.run_)
         return FormulaList(items, formulas.columns_, run, formulas.reading_)
     if isinstance(formulas, str):
-        return FormulaList(_lines(formulas))
+        return _from_text(formulas)
     if isinstance(formulas, pd.DataFrame):
         formulas = formulas.rename(columns=lambda name: str(name).strip().lower())
         if "formula" not in formulas:
@@ -103,22 +122,25 @@ def _text(value: Any) -> str:
     return "" if value is None else "[...]" if isinstance(value, list | dict) else str(value)
 
 
-def _lines(text: str) -> list[Item]:
-    lines = [line.strip() for line in text.splitlines()]
-    kept = [line for line in lines if line and not line.startswith(("#", "```"))]
-    return [Item(None, _BEFORE_COMMENT.findall(line)[0].strip()) for line in kept]
+def _from_text(text: str) -> FormulaList:
+    lines = enumerate((line.strip() for line in text.splitlines()), 1)
+    kept = {number: line for number, line in lines if line and not line.startswith(("#", "```"))}
+    items = [Item(None, _BEFORE_COMMENT.findall(line)[0].strip()) for line in kept.values()]
+    return FormulaList(items, lines=list(kept))
 
 
 def _from_file(path: Path) -> FormulaList:
+    path = path / FEATURES if path.is_dir() else path
     if path.suffix.lower() in DOCUMENTS:
         listing = _from_document(path)
     elif path.suffix.lower() in TABLES:
         listing = _from_table(path)
     else:
-        listing = FormulaList(_lines(_read_text(path)))
+        with in_file(path):
+            listing = _from_text(read_text(path, MAX_BYTES))
     if not listing.items and not listing.run.saved:
         raise InputError(f"{path} holds no formula.")
-    return listing
+    return replace(listing, file=shown(path))
 
 
 def _from_document(path: Path) -> FormulaList:
@@ -140,15 +162,3 @@ def _from_table(path: Path) -> FormulaList:
 
     with open_source(path, Reading(header=True, totals=False), Reading(names=("formula",))) as file:
         return _from_object(pd.concat([chunk.to_pandas() for chunk in file.chunks]))
-
-
-def _read_text(path: Path) -> str:
-    from kgfe.tables.delimited import find_encoding, open_text
-
-    try:
-        with open_text(path, find_encoding(path, Reading())) as stream:
-            return stream.read()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
-    except InputError:
-        raise InputError(f"{path} is not text. Save it as UTF-8, one formula a line.") from None

@@ -1,7 +1,7 @@
 """The commands that check what people wrote: annotate, audit and ontology check."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from kgfe.cli import options as o
 from kgfe.cli.options import Texts, argument, option
@@ -38,12 +38,13 @@ def annotate(
         raise InputError(f"Cannot write {out}: use the ending .yaml.")
     from kgfe.knowledge import grounding
     from kgfe.knowledge.graph import load_graph
+    from kgfe.knowledge.grounding.declarations import with_labels
     from kgfe.knowledge.grounding.unit_signs import with_signs
     from kgfe.tables.files import read_table
 
     frame, reading = read_table(data, reading)
     target = target and column_named(target, list(frame), "target column")
-    described = grounding.read_entries(columns, frame.columns)
+    described = with_labels(grounding.read_entries(columns, frame.columns), reading)
     if not strict:
         described = with_signs(frame, described, reading, load_graph(ontology or ()), description)
     annotation = grounding.annotate(
@@ -75,33 +76,52 @@ def _show_annotation(annotation: "Annotation") -> None:
 
 @o.reads_tables
 def audit(
-    formulas: Annotated[Path, argument("A text, YAML, CSV or features.json file.", "FORMULAS")],
+    sources: Annotated[
+        list[Path],
+        argument(
+            "SQL, Python, notebooks, workbooks or folders; or one list of formulas.", "FILE..."
+        ),
+    ],
     *,
     columns: o.Columns = None,
     data: Annotated[Path | None, option("Look at the values in this table too.", "FILE")] = None,
-    target: Annotated[str | None, option("Flag features that give this away.", "COLUMN")] = None,
+    target: Annotated[str | None, option("The column that no feature may read.", "COLUMN")] = None,
+    time: Annotated[str | None, option("The column with each row's cut-off.", "COLUMN")] = None,
+    dialect: Annotated[str | None, option("Of SQL. Else it is detected.", "NAME")] = None,
     ontology: o.Ontologies = None,
     min_grade: o.MinGrade = "sound",
     allow: Annotated[Texts, option("A protected attribute to allow. Repeatable.", "NAME")] = None,
-    form: o.Form = None,
-    out: o.Document = None,
+    exceptions: Annotated[Path | None, option("Accepted findings, with reasons.", "FILE")] = None,
+    allow_empty: Annotated[
+        bool, option("Pass code with no feature.", None, "--allow-empty")
+    ] = False,
+    form: Annotated[
+        Literal["table", "json", "markdown", "html", "sarif"] | None,
+        option("By default a table, or what the ending of --out says.", None, "--format"),
+    ] = None,
+    out: Annotated[Path | None, option("Write a .html, .md, .json or .sarif file.", "FILE")] = None,
     force: o.Force = False,
     reading: Reading,
 ) -> int:
-    """Judge formulas written anywhere.
+    """Judge features written anywhere.
 
-    Exits 0 if all are accepted, 1 if any is rejected, and 2 if it could not run.
+    Exits 0 if all are accepted, 1 if any is rejected or not assessed, and 2 if it could not run.
     """
-    chosen, formulas = form_of(form, out), o.saved_set(formulas)
-    check_output(out, [formulas, columns, data, *(ontology or ())], force)
+    is_sarif = out is not None and out.suffix.lower() == ".sarif"
+    chosen = form_of(form or ("sarif" if is_sarif else None), out)
+    inputs = [*sources, *map(o.saved_set, sources), columns, data, exceptions, *(ontology or ())]
+    check_output(out, inputs, force)
     reasoner.start()
     from kgfe import auditing
 
     result = auditing.audit(
-        formulas, columns, ontology or (), min_grade, o.split(allow), data, target, reading=reading
-    )
+        sources if sources[1:] else sources[0], columns, ontology or (), min_grade, o.split(allow),
+        data, target, time=time, dialect=dialect, exceptions=exceptions, reading=reading,
+    )  # fmt: skip
+    if result.settings["sources"] and not (result.rows or allow_empty):
+        raise InputError(f"Found no feature in {', '.join(result.settings['sources'])}.")
     present(result, chosen, out)
-    return 1 if result.rejected else 0
+    return 0 if result.passed else 1
 
 
 def check(

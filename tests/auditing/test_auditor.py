@@ -11,6 +11,7 @@ from rich.console import Console
 import kgfe
 from kgfe.formula import OPERATORS, Call, Column, Constant
 
+NOT_ASSESSED = "not assessed"
 CASES = Path(__file__).parents[2] / "benchmarks" / "cases"
 COLUMNS = {
     "debt": "Debt, in USD",
@@ -63,7 +64,13 @@ def test_one_row_for_each_formula_in_order():
     assert " ".join(frame.columns[:8]) == "formula verdict grade unit concept rule reason repair"
     assert frame.formula.tolist() == [*formulas[:4], ""]
     assert frame.rule.tolist() == [None, "unreadable", "unconverted-units", None, "unreadable"]
-    assert frame.verdict.tolist() == ["accepted", "rejected", "rejected", "accepted", "rejected"]
+    assert frame.verdict.tolist() == [
+        "accepted",
+        NOT_ASSESSED,
+        "rejected",
+        "accepted",
+        NOT_ASSESSED,
+    ]
     assert (frame.concept[0], frame.grade[0], frame.score[0]) == ("BodyMassIndex", "named", 1)
     assert (frame.offender[2], frame.repair[2]) == ("term - so_far", "log(term - 12 * so_far)")
     assert list(kgfe.audit([], COLUMNS).to_frame().columns) == list(frame.columns)
@@ -75,11 +82,29 @@ def test_a_formula_is_never_run(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_unknown_and_misspelt_columns_are_not_assessed():
-    unknown, misspelt = kgfe.audit(["log(V1)", "debt / incomes"], COLUMNS).rows
-    assert unknown.rule == misspelt.rule == "unknown-column"
+def test_a_misspelt_column_is_named_under_any_floor():
+    [row] = kgfe.audit(["debt / incomes"], COLUMNS, min_grade="unverified").rows
+    assert (row.verdict, row.rule) == ("rejected", "misspelt-column")
+    assert "Did you mean 'income'?" in row.reason and "floor" not in row.remedy
+
+
+def test_an_unknown_function_has_the_lineage_of_its_operands():
+    rows = kgfe.audit(["score(debt)", "score(debt, sex)", "score(debt + term)"], COLUMNS).rows
+    assert [row.rule for row in rows] == ["unreadable", "protected-attribute", "dimension-mismatch"]
+    assert rows[0].verdict == NOT_ASSESSED and "score()" in rows[0].reason
+
+
+def test_each_leak_of_the_target_has_its_rule():
+    formulas = ["debt * 2", "group_mean(debt, region)", "target_mean(region)"]
+    formulas.append('mean_over(earlier.debt, "90 days")')
+    rows = kgfe.audit(formulas, COLUMNS, target="debt").rows
+    assert [row.rule for row in rows] == ["reads-target", "target-statistic", None, None]
+
+
+def test_the_units_of_an_unknown_column_are_not_assessed():
+    [unknown] = kgfe.audit(["log(V1)"], COLUMNS).rows
+    assert unknown.rule == "unknown-column"
     assert "not assessed" in unknown.reason
-    assert "Did you mean 'income'?" in misspelt.findings[0]
     [lenient] = kgfe.audit(["log(V1)"], COLUMNS, min_grade="unverified").rows
     assert (lenient.verdict, lenient.grade) == ("accepted", "unverified")
     assert "not assessed" in lenient.findings[0]
@@ -115,13 +140,13 @@ def test_lineage_holds_where_the_data_has_the_features_too(data):
     ("formulas", "reason"),
     [
         (["debt / usual", "usual = group_mean(debt, sex)"], "'usual', which is defined further"),
-        (["usual = group_mean(debt, sex", "debt / usual"], "'usual', which could not be read"),
+        (["usual = group_mean(debt, region", "debt / usual"], "ends too early"),
     ],
 )
 def test_a_name_whose_lineage_is_not_at_hand_is_never_accepted(formulas, reason):
     rows = kgfe.audit(formulas, COLUMNS, min_grade="unverified").rows
     [row] = [row for row in rows if row.formula == "debt / usual"]
-    assert row.verdict == "rejected" and reason in row.reason
+    assert row.verdict == NOT_ASSESSED and reason in row.reason
 
 
 def test_a_column_may_be_redefined_from_itself():

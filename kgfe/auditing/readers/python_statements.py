@@ -1,0 +1,513 @@
+"""Follows Python's statements, and records each column that they define."""
+
+import ast
+from collections import ChainMap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from kgfe.auditing.readers import frame_methods
+from kgfe.auditing.readers.python_expressions import MISFITS, ExpressionFollower
+from kgfe.auditing.readers.python_objects import (
+    Closure,
+    ColumnNames,
+    Frame,
+    Given,
+    Imported,
+    Opaque,
+    UserClass,
+    Vector,
+    flattened,
+)
+from kgfe.auditing.translation.builder import Builder
+from kgfe.auditing.translation.lineage import NULL, Language, Location, Value
+from kgfe.auditing.translation.relation import KNOWN
+from kgfe.auditing.translation.row_sets import without_prior
+from kgfe.errors import InputError
+from kgfe.formula import columns_of
+
+PYTHON = Language()
+MAX_CALL_DEPTH = 12
+GOES_ON, NEXT_ITEM, LEAVES_LOOP, RETURNS = range(4)
+
+
+@dataclass
+class Activation:
+    """One call of a function, or the module."""
+
+    tests: list[Any] = field(default_factory=list)
+    """The conditions of the branches that the code is in, as far as they are not settled."""
+    returned: list[tuple[list[Any], Any]] = field(default_factory=list)
+
+
+class StatementFollower(ExpressionFollower):
+    def __init__(self, build: Builder, locate: Callable[[int], Location]) -> None:
+        super().__init__(build, locate)
+        self.calls = [Activation()]
+        self.entered: set[ast.AST] = set()
+        self.writes = 0
+        """How many columns were set in a frame that had a name."""
+        self.variables: list[tuple[str, Vector]] = []
+        self.forms: dict[int, set[int]] = {}
+
+    def follow(self, body: Sequence[ast.stmt]) -> None:
+        """Follows a module, and then each of its functions that it does not call."""
+        start = len(self.build.defined)
+        for statement in body:
+            self._guarded(lambda: self.block([statement]), statement)  # noqa: B023
+        used = {
+            getattr(node, "id", None) or getattr(node, "attr", None)
+            for each in body
+            for node in ast.walk(each)
+        }
+        things = list(self.names.values())
+        for kind in [each for each in things if isinstance(each, UserClass)]:
+            things += self.instance(kind).attributes.values()
+        functions = [
+            each
+            for each in things
+            if isinstance(each, Closure) and isinstance(each.node, ast.FunctionDef)
+        ]
+        for function in sorted(
+            functions, key=lambda f: (f.node.name != "__init__", f.node.name in used)
+        ):  # type: ignore[union-attr]
+            if function.node not in self.entered or function.node.name == "__init__":  # type: ignore[union-attr]
+                self._guarded(lambda: self._uncalled(function), function.node)  # noqa: B023
+        if (
+            len(self.build.defined) == start
+        ):  # Code on plain arrays names its features as variables.
+            for name, vector in self.variables:
+                self.define(name, vector)
+
+    def _guarded(self, follow: Callable[[], Any], node: Any) -> None:
+        try:
+            follow()
+        except RecursionError:
+            self.calls, self.context = [Activation()], None
+            self.build.location = self.locate(node.lineno)
+            self.build.skip("a statement that is nested too deeply")
+
+    def _uncalled(self, function: Closure) -> None:
+        self.elsewhere |= {
+            each.name: self.build.as_read(i)
+            for i, each in enumerate(self.build.defined)
+            if each.name
+        }
+        before = len(self.build.defined)
+        found = self.enter(function, Given())
+        name = getattr(function.node, "name", "")
+        if isinstance(found, dict | tuple) and len(self.build.defined) == before:
+            named = (
+                found
+                if isinstance(found, dict)
+                else {f"{name}[{i}]": x for i, x in enumerate(found)}
+            )
+        else:
+            named = {name: found} if len(self.build.defined) == before else {}
+        for name, thing in named.items():
+            if hasattr(thing, "node") and not isinstance(thing, Closure):
+                thing = self.force(thing, self.source(""))
+                name = getattr(thing, "name", None) or name
+            known = self.build.catalog.is_described
+            if isinstance(thing, Vector) and any(
+                known(n)
+                for each in (thing.value.node, *thing.value.beside)
+                for n in columns_of(each)
+            ):
+                self.define(name, thing)
+
+    def define(self, name: Any, thing: Any, form: ast.expr | None = None) -> Value:
+        value, build = without_prior(self.build, self.value(thing)), self.build
+        own = getattr(thing, "form", None)
+        form = (own if isinstance(form, ast.Name) else form) or own or form
+        if not isinstance(name, str | int):
+            value = build.unread("a column whose name is not known", value)
+            name = getattr(name, "name", "?")
+        if form is None:
+            return build.define(str(name), value, str(name), PYTHON)
+        location = build.location
+        build.location = self.locate(form.lineno) if self._lies_apart(form) else location
+        within = self.forms.setdefault(id(form), set(map(id, ast.walk(form))))
+        parts, build.parts = (
+            build.parts,
+            [part for part in build.parts[-5_000:] if id(part[1]) in within],
+        )
+        value = build.define(str(name), value, form, PYTHON, _spelt)
+        build.location, build.parts = location, parts[-5_000:]
+        return value
+
+    def _lies_apart(self, form: ast.expr) -> bool:
+        return form is not self._assigned
+
+    _assigned: ast.expr | None = None
+
+    # Statements
+
+    def block(self, body: Sequence[ast.stmt]) -> int:
+        for statement in body:
+            self.build.location = self.locate(statement.lineno)
+            if outcome := self._statement(statement):
+                return outcome
+        return GOES_ON
+
+    def _statement(self, node: ast.stmt) -> int:
+        match node:
+            case ast.Assign(targets, value):
+                self._assign(targets, value, node)
+            case ast.AnnAssign(target, value=value) if value:
+                self._assign([target], value, node)
+            case ast.AugAssign(target, sign, value):
+                self._assign(
+                    [target], ast.copy_location(ast.BinOp(target, sign, value), node), node
+                )
+            case ast.Expr(value):
+                self._shown(value)
+            case ast.Return(value):
+                found = self.evaluate(value) if value else None
+                self.calls[-1].returned.append((list(self.calls[-1].tests), found))
+                return RETURNS
+            case ast.Raise():
+                return RETURNS
+            case ast.Continue() | ast.Break():
+                return NEXT_ITEM if isinstance(node, ast.Continue) else LEAVES_LOOP
+            case ast.If(test, body, otherwise):
+                return self._branch(self.truth(test), body, otherwise)
+            case ast.For(target, listed, body):
+                for item in self.items(self.evaluate(listed)):
+                    self.bind(target, item)
+                    if (outcome := self.block(body)) >= LEAVES_LOOP:
+                        return RETURNS if outcome == RETURNS else GOES_ON
+            case ast.While(body=body):
+                self._branch(Opaque("a loop"), body, [])
+            case ast.With(items, body):
+                for item in items:
+                    found = self.evaluate(item.context_expr)
+                    item.optional_vars and self.bind(item.optional_vars, found)
+                return self.block(body)
+            case ast.Try(body, handlers, otherwise, last):
+                outcome = self.block([*body, *otherwise])
+                for handler in handlers:
+                    self._branch(Opaque("an error"), [], handler.body)
+                return self.block(last) or outcome
+            case ast.Match(subject, cases):
+                return self.block(_as_branches(subject, cases))
+            case _:
+                self._declare(node)
+        return GOES_ON
+
+    def _declare(self, node: ast.stmt) -> None:
+        match node:
+            case ast.FunctionDef(name):
+                self.names[name] = Closure(node, self.names)
+            case ast.ClassDef(name, bases, body=body):
+                members: dict[str, Any] = {}
+                for base in map(self.evaluate, reversed(bases)):
+                    members |= base.members if isinstance(base, UserClass) else {}
+                with self.scope(self.names.new_child(members), None):
+                    self.block(body)
+                self.names[name] = UserClass(name, members)
+            case ast.Import(aliases):
+                for alias in aliases:
+                    top = alias.name.partition(".")[0]
+                    self.names[alias.asname or top] = Imported(alias.name if alias.asname else top)
+            case ast.ImportFrom(module, aliases):
+                for alias in aliases:
+                    self.names[alias.asname or alias.name] = self.attribute(
+                        Imported(module or ""), alias.name
+                    )
+            case ast.AsyncFunctionDef() | ast.AsyncFor() | ast.AsyncWith() | ast.TryStar():
+                self.build.skip(f"the statement {type(node).__name__}")
+
+    def _assign(self, targets: list[ast.expr], value: ast.expr, statement: ast.stmt) -> None:
+        found, self.writes = self.evaluate(value), self.writes + 1
+        self.build.location, self._assigned = self.locate(statement.lineno), value
+        for target in targets:
+            self.bind(target, found, value)
+        self._assigned = None
+
+    def _shown(self, value: ast.expr) -> None:
+        """An expression by itself. What it computes only to print or plot is no feature."""
+        start, writes = len(self.build.defined), self.writes
+        keeps = isinstance(value, ast.Call) and any(k.arg == "inplace" for k in value.keywords)
+        found = self.evaluate(value)
+        name = getattr(getattr(value, "func", None), "attr", "")
+        if keeps and isinstance(found, Vector):
+            self.bind(value.func.value, found, value)  # type: ignore[attr-defined]
+        elif not (keeps or name.startswith(_KEEPING) or self.writes > writes):
+            del self.build.defined[start:]
+
+    def _branch(self, test: Any, body: Sequence[ast.stmt], otherwise: Sequence[ast.stmt]) -> int:
+        if isinstance(test, bool):
+            return self.block(body if test else otherwise)
+        tests, own = self.calls[-1].tests, self.names.maps[0]
+        before = dict(own)
+        tests.append(test)
+        first, after = self.block(body), dict(own)
+        own.clear()
+        own.update(before)
+        tests[-1] = self.operate("not", test) if isinstance(test, Vector) else test
+        if first == RETURNS:  # Its result comes first, so the other needs no condition.
+            tests[-1] = True
+        second = self.block(otherwise)
+        tests.pop()
+        if not first:
+            for name, thing in after.items():
+                own[name] = (
+                    thing if second or name not in own else self.either(test, thing, own[name])
+                )
+        return min(first, second)
+
+    def either(self, test: Any, one: Any, other: Any) -> Any:
+        if one is other:
+            return one
+        if isinstance(test, Vector) and all(map(_is_cell, (one, other))):
+            return self.result(
+                self.build.cases([(test.value, self.value(one))], self.value(other)),
+                one,
+                other,
+                test,
+            )
+        if isinstance(one, Vector) and isinstance(other, Vector):
+            return replace(one, value=one.value.reading(other.value))
+        return (
+            other
+            if one is None or (isinstance(other, Vector | Frame) and not isinstance(one, Frame))
+            else one
+        )
+
+    def enter(self, function: Closure, given: Given) -> Any:
+        node = function.node
+        if len(self.calls) > MAX_CALL_DEPTH:
+            return self.unknown(
+                f"the recursion of {getattr(node, 'name', 'a lambda')}()", given.everything
+            )
+        self.entered.add(node)
+        location = self.build.location
+        with self.scope(function.names.new_child(), self.context):
+            self._bind_parameters(node.args, [*function.bound, *given.args], given.named)
+            self.calls.append(Activation())
+            try:
+                if isinstance(node, ast.Lambda):
+                    return self.evaluate(node.body)
+                self.block(node.body)
+            finally:
+                returned, self.build.location = self.calls.pop().returned, location
+        return self._returned(returned)
+
+    def _returned(self, returned: list[tuple[list[Any], Any]]) -> Any:
+        branches, results = [], [thing for _, thing in returned]
+        if not all(map(_is_cell, results)) or (len(returned) == 1 and not returned[0][0]):
+            return next((thing for thing in reversed(results) if thing is not None), None)
+        default, doubtful = NULL, []
+        for tests, thing in returned:
+            if any(not isinstance(test, Vector | bool) for test in tests):
+                doubtful.append(self.value(thing))
+            elif varying := [test.value for test in tests if isinstance(test, Vector)]:
+                branches.append((self.build.call("and", *varying), self.value(thing)))
+            else:
+                default = self.value(thing)
+        if not branches and not any(isinstance(thing, Vector) for thing in results):
+            return results[-1] if results else None
+        if default.is_null and doubtful:
+            default = doubtful.pop()
+        found = self.build.cases(branches, default).reading(*doubtful)
+        return self.result(found, results, [tests for tests, _ in returned])
+
+    def _bind_parameters(
+        self, taken: ast.arguments, args: list[Any], named: dict[str, Any]
+    ) -> None:
+        listed = [*taken.posonlyargs, *taken.args]
+        defaults = [None] * (len(listed) - len(taken.defaults)) + list(taken.defaults)
+        found, named = {}, dict(named)
+        for position, (each, default) in enumerate(
+            zip([*listed, *taken.kwonlyargs], [*defaults, *taken.kw_defaults], strict=True)
+        ):
+            if position < min(len(args), len(listed)):
+                found[each.arg] = args[position]
+            elif each.arg in named:
+                found[each.arg] = named.pop(each.arg)
+            else:
+                found[each.arg] = self.evaluate(default) if default else Opaque(each.arg)
+        if taken.vararg:
+            found[taken.vararg.arg] = tuple(args[len(listed) :])
+        if taken.kwarg:
+            found[taken.kwarg.arg] = named
+        self.names.maps[0].update(found)
+
+    def within_frame(self, body: list[ast.stmt], frame: Frame, at: ast.expr | None) -> Any:
+        names = {
+            node.id
+            for each in body
+            for node in ast.walk(each)
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+        }
+        found = None
+        for statement in body:
+            for node in ast.walk(statement):
+                node.lineno = getattr(at, "lineno", 1)  # type: ignore[attr-defined]
+            own = {
+                name: frame_methods.column(self, frame, name)
+                for name in names
+                if frame.relation.find(name, KNOWN) or name not in self.names
+            }
+            own |= {
+                name: Imported(f"numpy.{name}") for name in ("log", "abs", "sqrt", "exp", "log1p")
+            }
+            with self.scope(ChainMap(own | {"_frame": frame}, self.names), None):
+                found = self.evaluate(statement.value)  # type: ignore[attr-defined]
+                if isinstance(statement, ast.Assign):
+                    self._set_columns(frame, statement.targets[0].id, found, statement.value)  # type: ignore[attr-defined]
+                    found = None
+        return found
+
+    # Assignments
+
+    def bind(self, target: ast.expr, thing: Any, form: ast.expr | None = None) -> None:
+        match target:
+            case ast.Name(name):
+                self.names[name] = thing
+                if isinstance(thing, Vector) and form and len(self.calls) == 1:
+                    self.variables.append((name, thing))
+            case ast.Tuple(targets) | ast.List(targets):
+                things = self.items(thing)
+                if len(things) != len(targets):
+                    things = [
+                        replace(things[0])
+                        if things and isinstance(things[0], Opaque)
+                        else self.unknown("unpacking", thing)
+                        for _ in targets
+                    ]
+                for each, part in zip(targets, things, strict=True):
+                    self.bind(each, part)
+            case ast.Attribute(owner, name):
+                self._set_attribute(self.evaluate(owner), name, thing, form)
+            case ast.Subscript(owner, key):
+                try:
+                    self._set_item(owner, self.evaluate(key), thing, form)
+                except MISFITS as error:
+                    if isinstance(error, InputError):
+                        raise
+                    self.build.skip(
+                        f"the assignment to {ast.unparse(target)}", "", *self.lineage(thing)
+                    )
+
+    def _set_attribute(self, owner: Any, name: str, thing: Any, form: ast.expr | None) -> None:
+        if isinstance(owner, Opaque):
+            owner.attributes[name] = thing
+        elif isinstance(owner, Frame) and name == "columns":
+            olds, news = list(owner.relation.columns), self.items(thing)
+            if not owner.relation.others and all(isinstance(new, str) for new in news):
+                names = dict(zip(reversed(olds), reversed(news), strict=False))
+                owner.relation, owner.labels = (
+                    frame_methods.renamed(self, owner, names).relation,
+                    {},
+                )
+        elif isinstance(owner, Frame) and name != "index":
+            self._set_columns(owner, name, thing, form)
+
+    def _set_item(self, node: ast.expr, key: Any, thing: Any, form: ast.expr | None) -> None:
+        owner = self.evaluate(node)
+        if isinstance(owner, Vector):  # Some cells of an array or a Series.
+            changed = owner.holding(self._in_rows(key, self.value(thing), owner.value))
+            is_indexer = isinstance(node, ast.Attribute) and node.attr in (
+                "loc",
+                "iloc",
+                "at",
+                "iat",
+            )
+            self.bind(node.value if is_indexer else node, changed)  # type: ignore[attr-defined]
+        elif isinstance(owner, dict | list):
+            is_feature = (
+                isinstance(thing, Vector)
+                and isinstance(key, str)
+                and not thing.rows.collapses
+                and not thing.index
+            )
+            owner[key] = thing.holding(self.define(key, thing, form)) if is_feature else thing
+        elif (
+            isinstance(owner, Opaque)
+            and not (self.lineage(thing) or isinstance(thing, Vector))
+            and not owner.made_from
+            and owner.frame is None
+            and "." in owner.name
+        ):
+            owner.attributes[str(key)] = thing
+        elif isinstance(key, tuple) and len(key) == 2:
+            self._set_columns(self.as_frame(owner), key[1], thing, form, key[0])
+        else:
+            self._set_columns(self.as_frame(owner), key, thing, form)
+
+    def _set_columns(
+        self, frame: Frame, key: Any, thing: Any, form: ast.expr | None, mask: Any = None
+    ) -> None:
+        names = self.items(key) if isinstance(key, ColumnNames) else flattened(key)
+        self.writes += 1
+        tests = [test for test in self.calls[-1].tests if not isinstance(test, bool)]
+        for position, name in enumerate(names):
+            part = (
+                self.part_of(thing, name, position)
+                if isinstance(key, list | ColumnNames)
+                else thing
+            )
+            before = frame.relation.find(name, KNOWN) if isinstance(name, str) else None
+            value = self._in_rows(mask, self.value(part), before or NULL)
+            for test in tests:
+                value = self.value(
+                    self.either(test, Vector(value), Vector(before) if before else None)
+                )
+            if before and value.literal is not None and tests:
+                continue  # A default for a column that may be absent.
+            defined = self.define(name, Vector(value, form=getattr(part, "form", None)), form)
+            if isinstance(name, str | int):
+                frame.relation.columns[str(name)] = defined
+
+    def _in_rows(self, mask: Any, new: Value, old: Value) -> Value:
+        """The new value in the rows that are picked, and the old one in the others."""
+        if mask is None or mask == slice(None):
+            return new
+        if isinstance(mask, Vector) and self.build.catalog.role(mask.value.node) != "identifier":
+            return self.build.cases([(mask.value, new)], old)
+        return self.build.like("an assignment to some rows", new, old)
+
+
+_KEEPING = (
+    "assign",
+    "with_col",
+    "select",
+    "insert",
+    "append",
+    "extend",
+    "update",
+    "to_",
+    "write_",
+    "sink_",
+    "pipe",
+    "fit",
+)
+
+
+def _spelt(form: ast.expr) -> str:
+    return ast.unparse(form)
+
+
+def _is_cell(thing: Any) -> bool:
+    return (
+        thing is None
+        or isinstance(thing, Vector | int | float | str)
+        or (isinstance(thing, Opaque) and not thing.made_from)
+    )
+
+
+def _as_branches(subject: ast.expr, cases: list[ast.match_case]) -> list[ast.stmt]:
+    """A `match` on constants, as `if` and `elif`."""
+    if not cases:
+        return []
+    first = cases[0]
+    members = [node.value for node in ast.walk(first.pattern) if isinstance(node, ast.MatchValue)]
+    test = (
+        ast.Compare(subject, [ast.In()], [ast.List(members)])
+        if members
+        else first.guard or ast.Constant(True)
+    )
+    branch = ast.If(test, first.body, _as_branches(subject, cases[1:]))
+    return [ast.fix_missing_locations(ast.copy_location(branch, first.pattern))]

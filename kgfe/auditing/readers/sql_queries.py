@@ -1,0 +1,439 @@
+"""Reads SQL's statements: their tables, joins and groups, and the columns that they define."""
+
+import re
+from bisect import bisect_left
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping, MutableMapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from sqlglot import exp
+from sqlglot.errors import ErrorLevel
+
+from kgfe.auditing.readers.jinja_sql import WrittenOut
+from kgfe.auditing.readers.sql_expressions import ExpressionReader, Sql
+from kgfe.auditing.readers.sql_parsing import parse_script, variables_in
+from kgfe.auditing.translation.builder import ORDERINGS, Builder
+from kgfe.auditing.translation.lineage import Language, Location, Value, lineage_of
+from kgfe.auditing.translation.relation import (
+    ANY,
+    KNOWN,
+    Relation,
+    first_of,
+    side_by_side,
+    stacked,
+)
+from kgfe.auditing.translation.row_sets import (
+    RowSet,
+    condition_notes,
+    earlier,
+    later,
+    later_notes,
+    linear_terms,
+    without_prior,
+)
+from kgfe.formula import Call, Column
+
+SQL = Language("POWER({}, {})", "{}.0")
+Tables = MutableMapping[str, Relation]
+Locate = Callable[[int], Location]
+"""Gives the place of a character of the text."""
+
+
+def read_sql(
+    build: Builder,
+    tables: Tables,
+    text: str,
+    file: str,
+    dialects: Sequence[str],
+    variables: Mapping[str, Any] | None = None,
+    is_output: bool = True,
+) -> Relation | None:
+    """Reads a script or a dbt model, and gives the result of its last query."""
+    if re.search(r"\{[{%#]", text):
+        written = WrittenOut(text, variables or {})
+        for line, construct in written.unread:
+            build.location = Location(file, line)
+            build.skip(construct)
+        text, line_at = written.text, written.line_at
+    else:
+        line_at = partial(bisect_left, [-1, *(hit.start() for hit in re.finditer("\n", text))])
+    script = ScriptReader(build, tables, text, lambda offset: Location(file, line_at(offset)))
+    return script.read(dialects, is_output)
+
+
+class ScriptReader:
+    """Reads the statements of one text. `tables` gathers those that it creates."""
+
+    def __init__(self, build: Builder, tables: Tables, text: str, locate: Locate) -> None:
+        self.build, self.tables, self.locate = build, tables, locate
+        self.text, self.dialect, self.variables = text, "duckdb", variables_in(text)
+        build.declared = {name: x for name, x in self.variables.items() if x is not None}
+
+    def read(self, dialects: Sequence[str], is_output: bool = True) -> Relation | None:
+        """The result of the last query. With `is_output`, a column that it passes on is judged."""
+        result, (self.dialect, statements) = None, parse_script(self.text, dialects)
+        for offset, statement in statements:
+            self.build.location = self.locate(offset)
+            if isinstance(statement, str):
+                self.build.skip(statement)
+                continue
+            try:
+                result = self._statement(statement, is_output) or result
+            except RecursionError:
+                self.build.skip("a query that is nested too deeply")
+        return result
+
+    def _statement(self, tree: Sql, is_output: bool) -> Relation | None:
+        tables = (
+            self.with_ctes(tree, self.tables) if not isinstance(tree, exp.Query) else self.tables
+        )
+        match tree:
+            case exp.Query():
+                into = tree.args.get("into")
+                result = self.query(tree, tables, None, is_output and not into)
+                if into:
+                    self.tables[into.this.name.lower()] = result
+                return result
+            case exp.Create() | exp.Insert() | exp.Cache() if isinstance(
+                tree.expression, exp.Query
+            ):
+                is_listed = isinstance(tree.this, exp.Schema)
+                names = [each.name for each in tree.this.expressions] if is_listed else []
+                name = tree.this.find(exp.Table).name.lower()
+                is_last = is_output and not _is_read_later(name, tree, self.text)
+                result = self.query(tree.expression, tables, None, is_last, names)
+                self.tables[name] = result
+                return result
+            case exp.Update():
+                self._update(tree, tables)
+            case exp.Merge() if tree.args["using"].find(exp.Select):
+                return self.query(tree.args["using"], tables, None, is_output)
+            case _:
+                self.build.skip(f"the statement {tree.key.upper()}")
+        return None
+
+    def _update(self, tree: Sql, tables: Tables) -> None:
+        scope = SelectReader(self, tables, None)
+        scope.add_sources(tree)
+        table = scope.sources.get(tree.this.alias_or_name.lower()) or scope.add_source(tree.this)
+        where = tree.args.get("where")
+        updated = table.copy()
+        for assignment in tree.expressions:
+            self.build.location, name = self.location_of(assignment), assignment.this.name
+            value = scope.read(assignment.expression)
+            if where:
+                before = table.find(name.lower(), KNOWN)
+                value = self.build.cases([(scope.read(where), value)], *filter(None, [before]))
+            updated.columns[name.lower()] = self.define(name, value, assignment.expression)
+        self.tables[tree.this.name.lower()] = updated
+
+    def with_ctes(self, tree: Sql, tables: Tables, outer: "SelectReader | None" = None) -> Tables:
+        if not (ctes := getattr(tree, "ctes", [])):
+            return tables
+        tables = ChainMap({}, tables)
+        for cte in ctes:
+            tables[cte.alias.lower()] = self.query(
+                cte.this, tables, outer, False, cte.alias_column_names
+            )
+        return tables
+
+    def query(
+        self,
+        tree: Sql,
+        tables: Tables,
+        outer: "SelectReader | None",
+        is_output: bool = False,
+        names: Sequence[str] = (),
+    ) -> Relation:
+        """`names` are given to the columns by position."""
+        tables = self.with_ctes(tree, tables, outer)
+        if (
+            isinstance(tree, exp.Select)
+            and tree.is_star
+            and names
+            and (listed := tree.find(exp.Values))
+        ):
+            tree = listed  # As sqlglot wraps the VALUES of a common table.
+        if isinstance(tree, exp.Values):
+            return SelectReader(self, tables, outer).listed(tree, names)
+        if isinstance(tree, exp.Select):
+            return SelectReader(self, tables, outer).select(tree, is_output, names)
+        if isinstance(tree, exp.SetOperation):
+            one = self.query(tree.this, tables, outer, is_output, names)
+            by_name = tree.args.get("by_name") or tree.this.is_star
+            names = names or ([] if by_name else tree.this.named_selects)
+            other = self.query(tree.expression, tables, outer, False, names)
+            return stacked(self.build, one, other) if isinstance(tree, exp.Union) else one
+        if isinstance(tree, exp.Subquery):
+            return self.query(tree.this, tables, outer, is_output, names)
+        return SelectReader(self, tables, outer).add_source(tree)
+
+    def define(self, name: str, value: Value, node: Sql, passed_on: bool = False) -> Value:
+        spell = partial(_spelt, dialect=self.dialect)
+        return self.build.define(
+            name, without_prior(self.build, value), node, SQL, spell, passed_on
+        )
+
+    def location_of(self, node: Sql) -> Location:
+        """Where an expression starts. sqlglot places names and constants, and not keywords."""
+        starts = [part.meta["start"] for part in node.walk() if "start" in part.meta]
+        if not starts:
+            return self.build.location
+        before = self.text[max(0, min(starts) - 200) : min(starts)]
+        opening = re.search(r"(\b(case|when|not|cast|extract|interval)\b|[\s(-])*$", before, re.I)
+        return self.locate(min(starts) - len(opening[0].lstrip() if opening else ""))
+
+
+class SelectReader(ExpressionReader):
+    """One SELECT, with the tables that it reads."""
+
+    def __init__(self, script: ScriptReader, tables: Tables, outer: "SelectReader | None") -> None:
+        super().__init__(script.build, script.dialect)
+        self.script, self.tables, self.outer = script, tables, outer
+        self.sources: dict[str, Relation] = {}
+        self.aliases: dict[str, Value] = {}
+
+    def select(self, tree: Sql, is_output: bool, names: Sequence[str]) -> Relation:
+        self.add_sources(tree)
+        self.windows = {each.name.lower(): each for each in tree.args.get("windows") or []}
+        if where := tree.args.get("where"):
+            self.rows = self.rows.where(
+                condition_notes(self.build, self._quietly(where.this, tree))
+            )
+        filtered, self.rows = self.rows, replace(self.rows, keys=self._keys(tree), collapses=True)
+        starred: list[Relation] = []
+        own: dict[str, Value] = {}
+        for position, item in enumerate(tree.expressions):
+            if item.is_star:
+                starred.append(self._star(item, is_output))
+                continue
+            name = names[position] if position < len(names) and not starred else item.output_name
+            own[(name or f"_{position}").lower()] = self._item(item, name, is_output)
+        if tree.args.get("group"):
+            filtered = RowSet()
+        return replace(side_by_side([Relation(own), *starred]), rows=filtered)
+
+    def _item(self, item: Sql, name: str, is_output: bool) -> Value:
+        node = item.unalias()
+        self.build.location, self.build.parts = self.script.location_of(item), []
+        try:
+            value = self.read(node)
+        except RecursionError:
+            columns = map(self.column, node.find_all(exp.Column))
+            value = self.build.unread("an expression that is nested too deeply", *columns)
+        is_column = isinstance(node.unnest(), exp.Column) or value.is_column
+        is_same = is_column and name.lower() in [
+            each.name.lower() for each in node.find_all(exp.Column)
+        ]
+        if (
+            is_output
+            or (value.gaps and not name)
+            or (name and not (is_same or value.is_column))
+            or self.build.catalog.is_target(name)
+        ):
+            defined = self.script.define(name or _spelt(node, self.dialect), value, node, is_same)
+            value = value if is_same and not self.build.catalog.is_target(name) else defined
+        if name:
+            self.aliases[name.lower()] = value
+        return value
+
+    def _star(self, item: Sql, is_output: bool) -> Relation:
+        star, table = (item.this, item.table) if isinstance(item, exp.Column) else (item, "")
+        chosen = (
+            [self.sources[table.lower()]]
+            if table.lower() in self.sources
+            else self.sources.values()
+        )
+        found = side_by_side([*chosen] or [Relation()])
+        found = found.without(each.name.lower() for each in star.args.get("except_") or [])
+        renames = {
+            each.this.name.lower(): each.alias.lower() for each in star.args.get("rename") or []
+        }
+        found = found.renamed(self.build, renames)
+        for name, value in found.columns.items() if is_output else ():
+            if value.is_column:
+                self.build.location = self.script.location_of(item.parent)
+                self.script.define(name, value, item, passed_on=True)
+        for each in star.args.get("replace") or []:
+            found.columns[each.alias.lower()] = self._item(each, each.alias, is_output)
+        return found
+
+    def _keys(self, tree: Sql) -> tuple[Value, ...]:
+        if not (group := tree.args.get("group")):
+            return ()
+        items, keys = tree.expressions, list(group.iter_expressions())
+        if group.args.get("all"):
+            keys = [each for each in items if not each.find(exp.AggFunc, exp.Star, exp.Window)]
+        keys = [part for key in keys for part in _grouping_keys(key)]
+        keys = [
+            items[int(k.this) - 1] if k.is_int and int(k.this) <= len(items) else k for k in keys
+        ]
+        return tuple(self._quietly(key, tree) for key in keys)
+
+    def _quietly(self, node: Sql, tree: Sql) -> Value:
+        """Reads a clause that comes before the list of columns, and may use its aliases."""
+        self.build.location = self.script.location_of(node)
+        named = {each.alias.lower(): each for each in tree.expressions if each.alias}
+        for column in node.find_all(exp.Column):
+            name = column.name.lower()
+            if not column.table and name in named and not self._find(name, KNOWN):
+                self.aliases[name] = self.read(named.pop(name))
+        return self.read(node)
+
+    # Tables
+
+    def add_sources(self, tree: Sql) -> None:
+        joins = [*(tree.args.get("joins") or []), *(tree.args.get("laterals") or [])]
+        if source := tree.args.get("from_"):
+            self.add_source(source.this)
+            joins = [*(source.this.args.get("joins") or []), *joins]
+        for join in joins:
+            self._join(join) if isinstance(join, exp.Join) else self.add_source(join)
+
+    def add_source(self, node: Sql) -> Relation:
+        inner = node.this if isinstance(node, exp.Lateral) else node
+        names = node.alias_column_names
+        if inner.args.get("pivots"):
+            relation = self._unknown_table(inner, "PIVOT")
+        elif isinstance(inner, exp.Table) and isinstance(inner.this, exp.Identifier):
+            relation = self.tables.get(inner.name.lower()) or Relation.source(
+                self.build, inner.name
+            )
+        elif isinstance(inner, exp.Query):
+            relation = self.script.query(inner, self.tables, self, False, names)
+        elif isinstance(inner, exp.Table) and not inner.find(exp.Column):  # As read_csv(...) is.
+            relation = Relation.source(self.build)
+        elif isinstance(inner, exp.Values) and names:
+            relation = self.listed(inner, names)
+        else:
+            relation = self._unknown_table(inner, f"{inner.key.upper()} as a table")
+        self.sources[(node.alias_or_name or f"_{len(self.sources)}").lower()] = relation
+        self.rows = self.rows.where(relation.rows.filters)
+        return relation
+
+    def listed(self, values: Sql, names: Sequence[str]) -> Relation:
+        """A table of constants. Each column is read as a choice between two of its cells."""
+        rows, columns = [row.expressions for row in values.expressions], {}
+        for name, cells in zip(names, zip(*rows, strict=False), strict=False):
+            row = self.build.test("VALUES", Value(self.build.catalog.any_row()))
+            columns[name.lower()] = self.build.cases(
+                [(row, self.read(cells[0]))], self.read(cells[-1])
+            )
+        return Relation(columns)
+
+    def _unknown_table(self, node: Sql, construct: str) -> Relation:
+        operands = [self.column(column) for column in node.find_all(exp.Column)]
+        unknown = self.unread(node, construct, *operands)
+        return Relation({}, lambda name, certainty: unknown if certainty == ANY else None)
+
+    def _join(self, join: Sql) -> None:
+        """The joined table's columns have the lineage of the condition that picks their row."""
+        left, kept, is_grouped = (
+            list(self.sources.values()),
+            self.rows,
+            join.parent.args.get("group"),
+        )
+        joined = self.add_source(join.this)
+        alias = next(reversed(self.sources))
+        tests = [test for key in ("on", "match_condition") if (test := join.args.get(key))]
+        shared = [first_of(left, each.name.lower()) for each in join.args.get("using") or []]
+        conditions = [self._quietly(test, join.parent) for test in tests]
+        notes = set(lineage_of(filter(None, shared)))
+        notes.update(
+            joined.rows.filters, *[condition_notes(self.build, each) for each in conditions]
+        )
+        leads = [days for test in tests for days in self._leads(test, alias)]
+        if leads and min(leads) > 0:
+            notes.add(later(self.build, f"the join to later rows of {alias}"))
+        if join.side:  # An outer join drops no row, and matters only to a count of its rows.
+            self.rows = kept.where(later_notes(self.build, notes if is_grouped else ()))
+        for each in () if join.side else conditions:
+            own = condition_notes(self.build, each, keys=False)
+            self.rows = self.rows.where(own | later_notes(self.build, notes))
+        before = partial(earlier, self.build) if leads and min(leads) < 0 else lambda value: value
+        self.sources[alias] = joined.mapped(lambda value: before(value).noting(*notes))
+
+    def _leads(self, condition: Sql, alias: str) -> Iterator[float]:
+        """Where a table is joined to itself by time, how far the joined rows lie ahead at most."""
+        for test in condition.find_all(exp.GT, exp.GTE, exp.LT, exp.LTE, exp.EQ, exp.Between):
+            sides = [
+                {c.table.lower() for c in side.find_all(exp.Column)}
+                for side in test.iter_expressions()
+            ]
+            if (alias in sides[0]) == any(alias in side for side in sides[1:]):
+                continue
+            node = self.read(test).node
+            node = node.args[-1] if isinstance(node, Call) and node.operator == "and" else node
+            if not (isinstance(node, Call) and node.operator in (*ORDERINGS, "==")):
+                continue
+            terms, names = linear_terms(Call("-", node.args)), linear_terms(node.args[0])
+            times = [self.build.catalog.role(Column(name)) for name in names if name]
+            if not times or terms.keys() - {""} or not (terms or names) or "identifier" in times:
+                continue
+            if times[0] in ("time", "calendar", "count"):
+                sign = 1 if alias in sides[0] else -1
+                lead, is_upper = -sign * terms.get("", 0.0), ("<" in node.operator) == (sign > 0)
+                if node.operator == "==" or is_upper:
+                    yield lead - (node.operator in "<>") * 1e-9
+                elif lead > 0 or (lead == 0 and node.operator in "<>"):
+                    yield 1e9
+
+    # What the expressions ask for
+
+    def column(self, node: Sql) -> Value:
+        name, table = node.name.lower(), node.table.lower()
+        if node.is_star:
+            return self.build.constant(1)
+        scope: SelectReader | None = self
+        while scope and table:
+            if table in scope.sources:
+                return scope.sources[table].get(self.build, name)
+            scope = scope.outer
+        if name in self.script.variables and not table:
+            return self.build.parameter(name)
+        if table and (record := self._find(table, KNOWN)):
+            return self.unread(node, f"the field {node.sql()}", record)
+        found = self._find(name, KNOWN) or self.aliases.get(name)
+        found = found or (self.outer and self.outer._find(name, KNOWN)) or self._find(name, ANY)
+        if found or (self.outer and not self.sources):
+            return found or self.outer.column(node)  # type: ignore[union-attr]
+        present = [name for relation in self.sources.values() for name in relation.columns]
+        return self.build.absent(name, present) if self.sources else self.build.column(node.name)
+
+    def named(self, word: str) -> Value | None:
+        name = word.rpartition(".")[2].lower()
+        return self._find(name, KNOWN) or self.aliases.get(name)
+
+    def _find(self, name: str, certainty: int) -> Value | None:
+        return first_of(list(self.sources.values()), name, certainty)
+
+    def subquery(self, query: Sql) -> list[Value]:
+        location, parts = self.build.location, self.build.parts
+        found = self.script.query(query, self.tables, self)
+        self.build.location, self.build.parts = location, parts
+        values = list(found.columns.values()) or [self.build.constant(1)]
+        return [value.noting(*found.rows.filters) for value in values]
+
+    def unread(self, node: Sql, construct: str, *operands: Value) -> Value:
+        location, self.build.location = self.build.location, self.script.location_of(node)
+        value = self.build.unread(construct, *operands)
+        self.build.location = location
+        return value
+
+
+def _is_read_later(name: str, tree: Sql, text: str) -> bool:
+    end = max((part.meta.get("end", 0) for part in tree.find_all(exp.Identifier)), default=0)
+    pattern = rf"\b(from|join)\s+\S*\b{re.escape(name)}\b"
+    return bool(re.compile(pattern, re.I).search(text, end))
+
+
+def _grouping_keys(key: Sql) -> list[Sql]:
+    if isinstance(key, exp.Rollup | exp.Cube | exp.GroupingSets | exp.Tuple):
+        return [part for each in key.expressions for part in _grouping_keys(each)]
+    return [key]
+
+
+def _spelt(node: Sql, dialect: str) -> str:
+    return node.sql(dialect, comments=False, unsupported_level=ErrorLevel.IGNORE)

@@ -1,0 +1,149 @@
+"""What a reader makes of an expression: a formula, and notes on what the formula leaves out."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from kgfe.formula import Call, Column, Constant, Node, columns_of
+
+
+class Location(NamedTuple):
+    file: str = ""
+    line: int = 0
+    cell: str = ""
+    """Of a workbook or a notebook."""
+
+    def __str__(self) -> str:
+        if not self.line:
+            return ":".join(filter(None, [self.file, self.cell]))
+        return f"{self.file}:{self.line}" + (f" ({self.cell})" if self.cell else "")
+
+
+@dataclass(frozen=True, order=True)
+class Gap:
+    """A construct that could not be read."""
+
+    location: Location
+    construct: str
+
+    def __str__(self) -> str:
+        is_placed = self.location.line or self.location.cell
+        return f"{self.construct}, at {self.location}" if is_placed else self.construct
+
+
+@dataclass(frozen=True, order=True)
+class StandIn:
+    """A function that kgfe lacks. A formula that reads its columns in the same way stands in."""
+
+    function: str
+
+
+@dataclass(frozen=True, order=True)
+class Upstream:
+    """An earlier definition that the value uses, by its position."""
+
+    position: int
+
+
+@dataclass(frozen=True)
+class Bounded:
+    """A condition keeps the rows to those before the cut-off."""
+
+
+@dataclass(frozen=True, order=True)
+class Lasting:
+    """A condition or a key keeps the rows to a period of so many days."""
+
+    days: float
+
+
+Note = Gap | StandIn | Upstream | Bounded | Lasting | Node
+"""A formula as a note is read too: a key, a filter, or an operand of an unknown function."""
+Kind = TypeVar("Kind")
+
+
+@dataclass(frozen=True)
+class Value:
+    node: Node
+    notes: frozenset[Note] = frozenset()
+
+    def noting(self, *notes: Note) -> "Value":
+        return Value(self.node, self.notes.union(notes)) if notes else self
+
+    def reading(self, *others: "Value") -> "Value":
+        """The same formula, with the others in its lineage."""
+        return self.noting(*lineage_of(others))
+
+    def noted(self, kind: type[Kind]) -> list[Kind]:
+        return sorted(note for note in self.notes if isinstance(note, kind))  # type: ignore[type-var]
+
+    @property
+    def beside(self) -> list[Node]:
+        """The formulas that it reads and does not hold."""
+        return [note for note in self.notes if isinstance(note, Column | Call)]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Every leaf in its lineage, the formula's own first."""
+        others = sorted({name for part in self.beside for name in columns_of(part)})
+        return list(dict.fromkeys([*columns_of(self.node), *others]))
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        return self.noted(Gap)
+
+    @property
+    def literal(self) -> float | str | None:
+        return self.node.value if isinstance(self.node, Constant) else None
+
+    @property
+    def number(self) -> float | None:
+        return self.literal if isinstance(self.literal, float) else None
+
+    @property
+    def is_column(self) -> bool:
+        """Whether it is a column of a source as it stands, under whatever name."""
+        is_made = any(isinstance(note, Gap | StandIn | Upstream) for note in self.notes)
+        return isinstance(self.node, Column) and not is_made
+
+    @property
+    def is_null(self) -> bool:
+        return self.node is NULL.node
+
+
+NULL = Value(Constant(math.nan))
+"""The missing value. No formula holds it: the builder turns it into `only_if` and the like."""
+
+
+def lineage_of(values: Iterable[Value]) -> frozenset[Note]:
+    notes = {note for value in values for note in (value.node, *value.notes)}
+    return frozenset(note for note in notes if not isinstance(note, Constant))
+
+
+class Language(NamedTuple):
+    """How a repair is written in a source's language."""
+
+    power: str = "{} ** {}"
+    divisor: str = "{}"
+    """How a whole number is written where it divides."""
+    spaced: bool = True
+
+
+@dataclass(frozen=True)
+class DefinedColumn:
+    """A column that a source defines, or a formula of a list."""
+
+    name: str | None
+    text: str
+    value: Value
+    location: Location = field(default_factory=Location)
+    language: Language | None = None
+    """None for a list, whose repairs are in infix."""
+    parts: Sequence[tuple[Node, Any]] = ()
+    """The formula of each expression within it, beside the reader's own form of that."""
+    spell: Callable[[Any], str] = str
+    """Writes the reader's form as text."""
+    passed_on: bool = False
+    """Whether the code only hands the column on. It is then listed only if it breaks a rule."""

@@ -1,0 +1,98 @@
+"""A table as code sees it: the columns that the code defined, and those that it never lists."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from kgfe.auditing.translation.builder import Builder
+from kgfe.auditing.translation.lineage import Value
+from kgfe.auditing.translation.row_sets import RowSet
+
+OWN, KNOWN, ANY = CERTAINTIES = range(3)
+"""How sure it must be that a table has a column: it is described for that table, at all, or not."""
+Lookup = Callable[[str, int], Value | None]
+
+
+@dataclass
+class Relation:
+    columns: dict[str, Value] = field(default_factory=dict)
+    others: Lookup | None = None
+    """Finds a column that is not listed. None if the list is whole."""
+    rows: RowSet = field(default_factory=RowSet)
+
+    @classmethod
+    def source(cls, build: Builder, table: str = "") -> "Relation":
+        """A table from outside the code, which may have any column."""
+
+        def look_up(name: str, certainty: int) -> Value | None:
+            found = certainty == ANY or build.catalog.find(name, table, own=certainty == OWN)
+            return build.column(name, table) if found else None
+
+        return cls({}, look_up)
+
+    def find(self, name: str, certainty: int = ANY) -> Value | None:
+        if name in self.columns or self.others is None:
+            return self.columns.get(name)
+        return self.others(name, certainty)
+
+    def get(self, build: Builder, name: str) -> Value:
+        return self.find(name) or build.absent(name, list(self.columns))
+
+    def copy(self) -> "Relation":
+        return replace(self, columns=dict(self.columns))
+
+    def mapped(self, change: Callable[[Value], Value]) -> "Relation":
+        """Each column changed, whenever it is read."""
+        before = self.copy()
+        columns = {name: change(value) for name, value in self.columns.items()}
+
+        @cache
+        def look_up(name: str, certainty: int) -> Value | None:
+            return (found := before.find(name, certainty)) and change(found)
+
+        return Relation(columns, look_up if self.others else None, self.rows)
+
+    def without(self, names: Iterable[str]) -> "Relation":
+        dropped = set(names)
+        return replace(self, columns={n: v for n, v in self.columns.items() if n not in dropped})
+
+    def renamed(self, build: Builder, names: Mapping[str, str]) -> "Relation":
+        found = {new: value for old, new in names.items() if (value := self.find(old))}
+        return replace(self, columns=self.without(names).columns | found)
+
+
+def first_of(relations: Sequence[Relation], name: str, certainty: int = ANY) -> Value | None:
+    """The column, from the table that is surest to have it."""
+    for level in CERTAINTIES[: certainty + 1]:
+        for relation in relations:
+            if found := relation.find(name, level):
+                return found
+    return None
+
+
+def side_by_side(relations: Sequence[Relation]) -> Relation:
+    """The columns of all, as after a join. The first that has a name wins."""
+    copies = [relation.copy() for relation in relations]
+    columns: dict[str, Value] = {}
+    for relation in copies:
+        columns |= {name: value for name, value in relation.columns.items() if name not in columns}
+    unlisted = [relation for relation in copies if relation.others]
+    if len(unlisted) < 2:
+        return Relation(columns, unlisted[0].others if unlisted else None, copies[0].rows)
+    return Relation(columns, cache(lambda *asked: first_of(unlisted, *asked)), copies[0].rows)
+
+
+def stacked(build: Builder, one: Relation, other: Relation) -> Relation:
+    """The rows of both, as after UNION. A column's two halves must be in one unit."""
+    one, other = one.copy(), other.copy()
+
+    @cache
+    def look_up(name: str, certainty: int) -> Value | None:
+        upper, lower = one.find(name, certainty), other.find(name, certainty)
+        if not (upper and lower) or upper.node == lower.node:
+            return (upper or lower) and (upper or lower).reading(*filter(None, [upper, lower]))  # type: ignore[union-attr]
+        return build.like("union", build.call("coalesce", upper, lower))
+
+    columns = {name: found for name in one.columns | other.columns if (found := look_up(name, ANY))}
+    rows = one.rows.where(other.rows.filters)
+    return Relation(columns, look_up if one.others or other.others else None, rows)

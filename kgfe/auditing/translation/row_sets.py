@@ -1,0 +1,274 @@
+"""Statistics over rows, and the two leaks that they can hold: later rows, and the target."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from kgfe.auditing.translation.builder import DAYS, ORDERINGS, TODAY, Builder
+from kgfe.auditing.translation.idioms import CROSS_FITTED, RUNNING
+from kgfe.auditing.translation.lineage import Bounded, Lasting, Note, Value, lineage_of
+from kgfe.formula import OPERATORS, Call, Column, Constant, Node, columns_of, to_infix
+
+PRIOR = "(overall mean of the target)"
+STATISTICS = {
+    **dict.fromkeys(["mean", "median", "quantile"], "mean_over"),
+    **dict.fromkeys(["std", "var", "sem"], "spread_over"),
+    **dict.fromkeys(["count", "size"], "count_over"),
+    **dict.fromkeys(["last", "mode", "prod"], "last_over"),
+    **{how: f"{how}_over" for how in ("sum", "min", "max", "first", "slope", "share")},
+    "nunique": "distinct_over",
+    "any": "max_over",
+    "all": "min_over",
+}
+SHAPES = ("skew", "kurt", "corr", "entropy", "percentile")
+"""Statistics whose result is a plain number."""
+RANKS = ("rank", "ntile")
+NOT_TIMES = ("money", "ratio", "score")
+_PLANNED = re.compile(
+    r"\b(due|matur\w*|expir\w*|schedul\w*|planned|end|ended|until|closed?)\b| to$"
+)
+
+
+@dataclass(frozen=True)
+class RowSet:
+    """The rows that a statistic reads for each row."""
+
+    keys: tuple[Value, ...] = ()
+    order: tuple[Value, ...] = ()
+    descending: bool = False
+    frame: tuple[float, float] | None = None
+    """Its two ends, counted along the order from the row itself. None is the whole group."""
+    unit: str = "events"
+    filters: frozenset[Note] = frozenset()
+    held_out: bool = False
+    """Whether the rows are other folds than the one that the statistic is used in."""
+    collapses: bool = False
+    """Whether each group becomes one row, as with GROUP BY."""
+
+    def where(self, notes: frozenset[Note]) -> "RowSet":
+        return replace(self, filters=self.filters | notes)
+
+
+def statistic(build: Builder, how: str, value: Value | None, rows: RowSet, spelt: str) -> Value:
+    """A statistic of the value, or of the rows themselves. `spelt` is the source's word for it."""
+    if value is None or (how in ("sum", "count") and value.number == 1):
+        counted = Value(build.catalog.any_row())
+        how, value = (
+            how if how in (*RANKS, *SHAPES) else "count",
+            counted.reading(*filter(None, [value])),
+        )
+    if how not in (*STATISTICS, *SHAPES, *RANKS):
+        return build.unread(f"{spelt}()", value, *rows.keys).noting(*rows.filters)
+    if how not in (*RANKS, *SHAPES):
+        rows = rows.where(_timing(build, value.node, rows))
+    value = _with_lineage(build, value, rows, spelt, looks=how not in (*RANKS, *SHAPES, "first"))
+    if how in RANKS:
+        return build.like(spelt, build.call("count_over", value, "all"))
+    if how in SHAPES:
+        return build.like(spelt, build.call("mean_over", build.test(spelt, value), "all"))
+    if how in ("min", "max") and build.catalog.quantity(value.node).scale == "code":
+        how = "last"  # The idiom for any one value of the group.
+    key = _key(build, rows)
+    if key and f"group_{how}" in OPERATORS and rows.frame is None and not rows.collapses:
+        return build.call(f"group_{how}", value, key)
+    if how == "sum" and not build.catalog.quantity(value.node).accrues:
+        # The rows may be a customer's accounts, whose balances total, and not moments in time.
+        found = build.call("group_sum", value, Value(build.catalog.any_row()))
+    else:
+        found = build.call(STATISTICS[how], value, _window(rows, how, value))
+    found = build.like(spelt, found).noting(*[RUNNING] * (rows.frame == (-math.inf, 0)))
+    if rows.frame is None:  # Its groups may in turn be earlier or later ones.
+        found = Value(found.node, found.notes - {Bounded(), *found.noted(Lasting)})
+    if _is_overall(rows) and _targets(build, value):
+        # It barely tells one row from another, and is the usual prior of a smoothed encoding.
+        prior = build.catalog.make_up(PRIOR, None, "PoolsTarget")
+        found = _earlier(build, found).noting(prior)
+    return build.call("**", found, 2) if how == "var" else found
+
+
+def shift(build: Builder, value: Value, steps: float, rows: RowSet, spelt: str) -> Value:
+    """The value so many rows before. Negative steps go the other way."""
+    if not steps:
+        return value
+    rows = replace(rows, frame=(-steps, -steps))
+    value = _with_lineage(build, value, rows, spelt, looks=True)
+    key, is_last = _key(build, rows), steps == (-1 if rows.descending else 1)
+    if key and is_last and len(rows.order) == 1 and _is_plain(build, rows.order[0], "time"):
+        if build.catalog.quantity(value.node).scale != "code":
+            return build.call("lag", value, key, rows.order[0])
+    return build.like(spelt, build.call("last_over", value, f"{math.ceil(abs(steps))} events"))
+
+
+def later(build: Builder, spelt: str) -> Column:
+    """The note that a construct reads later rows."""
+    return build.catalog.make_up(" ".join(spelt.split())[:200], None, "LaterRow")
+
+
+def earlier(build: Builder, value: Value) -> Value:
+    """The value in rows that are known to come before the one at hand."""
+    return _earlier(build, value).noting(Bounded())
+
+
+def condition_notes(build: Builder, condition: Value, keys: bool = True) -> frozenset[Note]:
+    """What a filter or a join adds to the lineage of the rows that it keeps.
+
+    Without `keys`, the columns by which a join matches rows are left out.
+    """
+    notes: set[Note] = set(condition.notes if keys else condition.gaps)
+    for part in _conjuncts(condition.node):
+        match part:
+            case Call("is_missing") | Call("not", (Call("is_missing"),)):
+                pass  # To drop the rows with no target is no leak.
+            case Call("==", sides):
+                is_match = all(map(columns_of, sides))
+                notes |= lineage_of(map(Value, sides)) if keys or not is_match else set()
+            case Call() | Column():
+                notes.add(part)
+    return frozenset(notes) | _timing(build, condition.node, RowSet(), is_condition=True)
+
+
+def without_prior(build: Builder, value: Value) -> Value:
+    """Drops the overall mean of the target from a value that encodes it soundly otherwise."""
+    if Column(PRIOR) in value.notes and CROSS_FITTED in value.notes:
+        return Value(value.node, value.notes - {Column(PRIOR)})
+    return value
+
+
+def _with_lineage(build: Builder, value: Value, rows: RowSet, spelt: str, looks: bool) -> Value:
+    value = value.reading(*_dividing(build, rows), *rows.order).noting(*rows.filters)
+    is_bounded = Bounded() in value.notes
+    start, end = rows.frame or (-math.inf, math.inf)
+    if rows.descending:
+        start, end = -end, -start
+    in_time = not rows.order or build.catalog.role(rows.order[0].node) not in NOT_TIMES
+    if looks and rows.frame and end > 0 and in_time and not is_bounded:
+        return _earlier(build, value).noting(later(build, spelt))
+    if (rows.held_out or (end < 0 and in_time)) and _targets(build, value):
+        return _earlier(build, value).noting(CROSS_FITTED)
+    return value
+
+
+def _earlier(build: Builder, value: Value) -> Value:
+    twins: dict[str, Node] = {n: build.catalog.earlier(Column(n)) for n in _targets(build, value)}
+    return build.replaced(value, twins) if twins else value
+
+
+def _targets(build: Builder, value: Value) -> set[str]:
+    if "Target" not in (stated := build.catalog.stated).values():
+        return set()
+    return {name for name in value.names if stated.get(name) == "Target"}
+
+
+def later_notes(build: Builder, notes: Iterable[Note]) -> frozenset[Note]:
+    leaves = [note for note in notes if isinstance(note, Column)]
+    return frozenset(leaf for leaf in leaves if build.catalog.stated.get(leaf.name) == "LaterRow")
+
+
+def _dividing(build: Builder, rows: RowSet) -> tuple[Value, ...]:
+    """The keys that divide the rows. Beside an identifier, GROUP BY only carries other columns."""
+    names_rows = [key for key in rows.keys if _is_plain(build, key, "identifier", described=False)]
+    if rows.collapses and names_rows:
+        return (*names_rows, *(key for key in rows.keys if not key.is_column))
+    return rows.keys
+
+
+def _is_overall(rows: RowSet) -> bool:
+    return not rows.keys and rows.frame is None
+
+
+def _key(build: Builder, rows: RowSet) -> Value | None:
+    """The keys as one operand, if kgfe's operators can take them as they are."""
+    plain = [_is_plain(build, key, "category", "identifier", "flag") for key in rows.keys]
+    if not (plain and all(plain)) or rows.filters or rows.held_out:
+        return None
+    key, *others = rows.keys
+    for other in others:
+        key = build.call("cross", key, other)
+    return key
+
+
+def _is_plain(build: Builder, value: Value, *roles: str, described: bool = True) -> bool:
+    if not isinstance(leaf := value.node, Column):
+        return False
+    is_known = build.catalog.is_described(leaf.name) or not described
+    return is_known and build.catalog.role(leaf) in roles
+
+
+def _window(rows: RowSet, how: str, value: Value) -> str:
+    if how == "sum" and not rows.frame and (periods := value.noted(Lasting)):
+        months = periods[0].days / DAYS["month"]
+        return f"{months:.0f} months" if months % 1 == 0 else f"{periods[0].days:g} days"
+    if how == "count" and rows.unit != "events":
+        return "all"  # Over a length of time it would be a rate.
+    start, end = rows.frame or (-math.inf, math.inf)
+    length = end - start + (rows.unit == "events")
+    return f"{max(math.ceil(length), 1)} {rows.unit}" if abs(length) < 1e6 else "all"
+
+
+def _timing(
+    build: Builder, node: Node, rows: RowSet, is_condition: bool = False
+) -> frozenset[Note]:
+    """Whether a condition keeps events from before the cut-off, or lets in later ones."""
+    if not is_condition:
+        match node:
+            case Call("only_if", (_, condition)) | Call("if", (condition, _, Constant())):
+                node = condition
+    bounds = [found for part in _conjuncts(node) if (found := _bound(build, part))]
+    starts = [days for _, is_upper, days in bounds if not is_upper and -3_650 < days <= -1]
+    period = frozenset([Lasting(-max(starts))] if starts else [])
+    if Bounded() in rows.filters or any(is_upper and days <= 1 for _, is_upper, days in bounds):
+        return period | {Bounded()}
+    reaching = [part for part, is_upper, days in bounds if is_upper or days >= 0]
+    return period | {later(build, to_infix(part).replace("`", "")) for part in reaching[:1]}
+
+
+def _bound(build: Builder, test: Node) -> tuple[Node, bool, float] | None:
+    """If the test sets an event's time against the cut-off: from which side, and how far past."""
+    if not (isinstance(test, Call) and test.operator in ORDERINGS):
+        return None
+    terms = linear_terms(Call("-", test.args))
+    constant = terms.pop("", 0.0)
+    cut_offs = [name for name in terms if name == TODAY or build.catalog.is_cut_off(name)]
+    if len(terms) != 2 or len(cut_offs) != 1 or not math.isclose(sum(terms.values()), 0):
+        return None
+    [event] = terms.keys() - cut_offs
+    if build.catalog.role(Column(event)) != "time" or _PLANNED.search(build.catalog.words(event)):
+        return None
+    is_upper, days = (terms[event] > 0) == ("<" in test.operator), -constant / terms[event]
+    # A date that the code is given may be either end of a window.
+    return (
+        None
+        if TODAY in terms and days >= 0 and not (is_upper and not days)
+        else (test, is_upper, days)
+    )
+
+
+def linear_terms(node: Node) -> dict[str, float]:
+    """The coefficient of each column, and the constant under "". Empty if it is not linear."""
+    match node:
+        case Column(name):
+            return {name: 1.0}
+        case Constant(float(number)):
+            return {"": number}
+        case Call("+" | "-" as sign, (left, right)):
+            one, other = linear_terms(left), linear_terms(right)
+            total = Counter(one)
+            (total.update if sign == "+" else total.subtract)(other)
+            return {name: k for name, k in total.items() if k or not name} if one and other else {}
+        case Call("*" | "/" as sign, (inner, Constant(float(factor)))) if factor:
+            factor = factor if sign == "*" else 1 / factor
+            return {name: k * factor for name, k in linear_terms(inner).items()}
+    return {}
+
+
+def _conjuncts(node: Node) -> Iterator[Node]:
+    match node:
+        case Call("and", parts):
+            for part in parts:
+                yield from _conjuncts(part)
+        case Call("coalesce", (inner, Constant(0.0))):
+            yield from _conjuncts(inner)
+        case _:
+            yield node

@@ -1,0 +1,253 @@
+"""Judges each defined column, by its formula and by all else that it reads."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from kgfe.auditing.audit_result import NOT_ASSESSED, UNREADABLE, AuditRow
+from kgfe.auditing.foreign_functions import LIKE
+from kgfe.auditing.source_repairs import repair_in_source
+from kgfe.auditing.translation.catalog import Catalog
+from kgfe.auditing.translation.idioms import CROSS_FITTED
+from kgfe.auditing.translation.lineage import DefinedColumn, StandIn, Upstream, Value
+from kgfe.discriminator.judge import Discriminator
+from kgfe.discriminator.verdict import Verdict
+from kgfe.errors import suggestion
+from kgfe.formula import Call, Column, Constant, Node, columns_of, to_infix
+from kgfe.formula.links import ALL, EARLIER
+from kgfe.formula.tree import MAX_DEPTH, reads_events
+from kgfe.search.wording import worded_concept
+
+FLOORS = ("unknown-column", "unnamed-unit")
+GRAVEST = ("protected-attribute", "forward-window", "target-statistic", "reads-target")
+"""Named first, where the parts of a column break different rules."""
+GRADE_REASONS = {
+    "named": "It breaks no rule, and the graph knows it as a concept.",
+    "coherent": "It breaks no rule, and the graph names its unit.",
+    "sound": "It breaks no rule, and its columns are known.",
+    "unverified": "It breaks no rule that could be checked.",
+}
+
+
+class Verdicts:
+    """The row of each definition, in `rows`."""
+
+    def __init__(
+        self, defined: Sequence[DefinedColumn], catalog: Catalog, discriminator: Discriminator
+    ) -> None:
+        self.defined, self.catalog, self.discriminator = defined, catalog, discriminator
+        asked = list(
+            dict.fromkeys(node for each in defined for node in self._questions(each.value))
+        )
+        self._verdicts = dict(zip(asked, discriminator.judge(asked), strict=True))
+        self._reconsider_totals([each.value for each in defined if each.language])
+        self.rows: list[AuditRow] = []
+        self._faults: list[tuple[str | None, str | None]] = []
+        self._origins: list[int | None] = []
+        for each in defined:
+            self._add(each)
+
+    def _reconsider_totals(self, values: list[Value]) -> None:
+        """A total over 90 days is a rate, and code may as well mean it as an amount."""
+        nodes = {node for value in values for node in self._questions(value) if reads_events(node)}
+        others = {node: _as_amounts(node) for node in nodes if _breaks_rule(self._verdicts[node])}
+        for node, verdict in zip(others, self.discriminator.judge([*others.values()]), strict=True):
+            if not _breaks_rule(verdict):
+                self._verdicts[node] = verdict
+
+    def listed(self, unlisted: set[int]) -> Iterator[int]:
+        """The positions of the definitions that are features.
+
+        Keys are left out, and so are columns that are only handed on. A column that is built in
+        steps counts once: as its last step, or as the step that breaks a rule.
+        """
+        earlier_steps, chosen = set(), []
+        for position, each in enumerate(self.defined):
+            steps = [] if each.passed_on or each.language is None else self._steps(position)
+            earlier_steps.update(steps)
+            is_feature = position not in unlisted and self._is_feature(position)
+            chosen += [
+                (
+                    position,
+                    self._origins[position] if self._origins[position] in steps else position,
+                )
+            ] * is_feature
+        seen = set()
+        for position, shown in chosen:
+            each = self.defined[shown]
+            identity = (
+                (each.name, each.location, each.value.node, self.rows[shown].rule)
+                if each.location.line
+                else shown
+            )
+            if position not in earlier_steps and identity not in seen:
+                seen.add(identity)
+                yield shown
+
+    def _steps(self, position: int) -> list[int]:
+        own = self.defined[position]
+        used = [note.position for note in own.value.noted(Upstream) if note.position < position]
+        return [
+            i
+            for i in used
+            if (self.defined[i].name, self.defined[i].location.file)
+            == (own.name, own.location.file)
+        ]
+
+    def _is_feature(self, position: int) -> bool:
+        each, row = self.defined[position], self.rows[position]
+        if each.language is None:
+            return True
+        is_key = self.discriminator.inference.quantity(each.value.node).role == "identifier"
+        faults = set(row.rules) - {*FLOORS, *["code-arithmetic"] * is_key}
+        if each.passed_on:
+            return bool(faults) and self._origins[position] is None
+        return bool(faults) or not (is_key or (each.value.is_column and row.rule))
+
+    def _questions(self, value: Value) -> list[Node]:
+        """The formula, then a harmless test on each other thing that the value reads."""
+        beside = [
+            Call("is_missing", (part,)) if part.depth < MAX_DEPTH else part for part in value.beside
+        ]
+        is_constant = not columns_of(value.node) and beside
+        return [
+            Call("is_missing", (self.catalog.any_row(),)) if is_constant else value.node,
+            *beside,
+        ]
+
+    def _add(self, each: DefinedColumn) -> None:
+        own, *others = [self._verdicts[node] for node in self._questions(each.value)]
+        others = sorted(
+            filter(_breaks_rule, others),
+            key=lambda verdict: (verdict.formula.size, to_infix(verdict.formula)),
+        )
+        broken = [*filter(_breaks_rule, [own]), *others]
+        verdict = min(broken, key=lambda v: (*GRAVEST, v.rule).index(v.rule), default=own)
+        row = (
+            self._judged_row(each, verdict) if broken or not each.value.gaps else _unread_row(each)
+        )
+        if broken:
+            rules = [rule for v in broken for rule in v.rules if rule not in FLOORS] + [
+                UNREADABLE
+            ] * bool(each.value.gaps)
+            row = replace(row, rules=list(dict.fromkeys(rules)))
+        if others:
+            row = replace(row, repair=None, unit=own.unit and row.unit and own.unit)
+        fault = (row.rule, row.offender or row.reason)
+        used = [
+            note.position for note in each.value.noted(Upstream) if note.position < len(self.rows)
+        ]
+        origin = next((i for i in used if row.rule and self._faults[i] == fault), None)
+        if origin is not None and self.defined[origin].name != each.name:
+            note = (
+                f"It has this from {self.defined[origin].name}, at {self.defined[origin].location}."
+            )
+            row = replace(
+                row,
+                repair=None,
+                findings=[note, *(f for f in row.findings if not f.startswith("In kgfe's"))],
+            )
+        where = each.location
+        self.rows.append(
+            replace(
+                row, source=str(where) or None, file=where.file or None, line=where.line or None
+            )
+        )
+        self._faults.append(fault)
+        self._origins.append(origin)
+
+    def _judged_row(self, each: DefinedColumn, verdict: Verdict) -> AuditRow:
+        value, catalog = each.value, self.catalog
+        stand_ins = [note.function for note in value.noted(StandIn)]
+        row = AuditRow(
+            each.text,
+            "accepted" if verdict.accepted else "rejected",
+            verdict.grade,
+            verdict.unit,
+            verdict.concept.name if verdict.concept else None,
+            verdict.rule,
+            verdict.reason or self._reason_accepted(verdict),
+            to_infix(verdict.repair) if verdict.repair else None,
+            to_infix(verdict.offender) if verdict.offender else None,
+            verdict.remedy,
+            verdict.score,
+            each.name,
+            None if value.gaps else to_infix(value.node),
+            [*self._findings(value), *verdict.notes],
+            rules=[verdict.rule] if verdict.rule else [],
+            stand_ins=stand_ins,
+        )
+        if verdict.rule == "unknown-column":
+            row = replace(row, reason=f"Units not assessed. {row.reason}")
+        if verdict.rule == "misspelt-column" and isinstance(verdict.offender, Column):
+            name = verdict.offender.name
+            row = replace(
+                row, reason=f"There is no column {name!r}. Did you mean {catalog.meant[name]!r}?"
+            )
+        if rough := [name for name in stand_ins if name.lower() in LIKE]:
+            note = f"kgfe has no {rough[0]}, so this was judged as {row.read_as}."
+            row = replace(
+                row, unit=None, concept=None, findings=[note] * (not each.language) + row.findings
+            )
+        if verdict.repair and each.language:
+            written = (
+                repair_in_source(each, verdict.repair) if verdict.formula == value.node else None
+            )
+            notes = [] if written else [f"In kgfe's notation, the repair is {row.repair}."]
+            row = replace(row, repair=written, findings=[*notes, *row.findings])
+        elif stand_ins:
+            row = replace(row, repair=None)
+        return row
+
+    def _findings(self, value: Value) -> Iterator[str]:
+        catalog = self.catalog
+        for name in value.names:
+            if catalog.stated.get(name) == "Target":
+                yield f"Reads the target, {name}."
+            elif (
+                catalog.stated.get(own := name.removeprefix(f"{EARLIER}.")) == "Target"
+                and CROSS_FITTED in value.notes
+            ):
+                yield f"Reads {own} in earlier rows or other folds. Those values must be known by then."
+        for name in self.discriminator.inference.unknown_columns(value.node):
+            if name in catalog.made_up:
+                continue
+            if catalog.known and name not in catalog.known:
+                hint = suggestion(name, catalog.known) if len(catalog.known) < 1_000 else ""
+                yield f"{name}: not assessed, as there is no such column.{hint}"
+            else:
+                yield f"{name}: not assessed, as its meaning is unknown."
+        for gap in value.gaps:
+            yield f"Not assessed in full: cannot read {gap}."
+
+    def _reason_accepted(self, verdict: Verdict) -> str:
+        if concept := worded_concept(verdict, self.catalog.graph):
+            return f"The graph knows it as {concept.label}. {concept.meaning}".strip()
+        return GRADE_REASONS[verdict.grade or "unverified"]
+
+
+def _as_amounts(node: Node) -> Node:
+    if not (isinstance(node, Call) and reads_events(node)):
+        return node
+    args = tuple(map(_as_amounts, node.args))
+    return Call(node.operator, (args[0], Constant(ALL)) if node.operator == "sum_over" else args)
+
+
+def _breaks_rule(verdict: Verdict) -> bool:
+    return not verdict.accepted and verdict.rule not in FLOORS
+
+
+def _unread_row(each: DefinedColumn) -> AuditRow:
+    gaps = "; ".join(map(str, each.value.gaps[:3]))
+    is_code = bool(each.location.line or each.location.cell)
+    remedy = "Write it out in plainer code, or check it yourself and record an exception."
+    return AuditRow(
+        each.text,
+        NOT_ASSESSED,
+        rule=UNREADABLE,
+        reason=f"Cannot read {gaps}."
+        if is_code or gaps[:1].islower() or gaps.endswith("()")
+        else f"{gaps}.",
+        remedy=remedy if is_code else "Write it in kgfe's infix, with the operators that it has.",
+        name=each.name,
+        rules=[UNREADABLE],
+    )
