@@ -1,0 +1,3 @@
+{% macro safe_ratio(numerator, denominator) -%}
+    ({{ numerator }})::numeric / nullif({{ denominator }}, 0)
+{%- endmacro %}
