@@ -95,7 +95,9 @@ def audit(
     catalog = Catalog(with_labels(described, reading), names, load_graph(listed(ontologies)))
     build = Builder(catalog)
     sources = CodeSources(build, paths, dialect) if paths else None
-    catalog.target = _spelt(target, catalog, "target") or (sources and catalog.guess_target())
+    catalog.target = _spelt(target, catalog, "target") or (
+        catalog.guess_target() if paths else None
+    )
     catalog.time = _spelt(time, catalog, "time")
     if sources:
         sources.read()

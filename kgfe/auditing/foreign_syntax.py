@@ -9,7 +9,7 @@ import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import zip_longest
+from itertools import repeat
 from unicodedata import normalize
 
 from kgfe.auditing.foreign_functions import AGGREGATES, OVER_ROWS, parsed
@@ -52,13 +52,13 @@ class FormulaReader:
 
         A column does, once the features have been added to the table.
         """
-        # A formula that reads its own name, as `income = income / 12` does, shows that it is a column.
+        # A name that its own formula reads, as in `income = income / 12`, is a column.
         ahead = {
             n
             for n, text in items
             if n and n not in self.columns and n not in self.token_texts(text)
         }
-        for (name, text), line in zip_longest(items, lines, fillvalue=0):
+        for (name, text), line in zip(items, lines or repeat(0), strict=False):
             self.build.location = self.build.location._replace(line=line)
             value = self.read(text)
             for other in ahead.intersection(columns_of(value.node)) - {name}:
@@ -201,7 +201,7 @@ class _ForeignParser:
         name = self._name(function)
         if not call.args:
             raise SyntaxError
-        # Featuretools writes its primitives in capitals. With two operands, MAX is SQL's or Excel's.
+        # Featuretools writes its primitives in capitals. With two operands, MAX is Excel's.
         is_primitive = name.isupper() and (
             len(call.args) == 1 or name not in ("MIN", "MAX", "MEAN")
         )

@@ -41,9 +41,8 @@ def _listed(document: Any) -> Sequence[Any]:
 def _checked(entry: Any, number: int) -> RecordedException:
     stated = entry if isinstance(entry, Mapping) else {}
     for key in stated.keys() - RecordedException._fields:
-        raise InputError(
-            f"Exception {number} has the unknown key {key!r}.{suggestion(key, RecordedException._fields)}"
-        )
+        hint = suggestion(key, RecordedException._fields)
+        raise InputError(f"Exception {number} has the unknown key {key!r}.{hint}")
     texts = {
         key: " ".join(str(text).split())
         for key, text in stated.items()

@@ -60,17 +60,13 @@ class Verdicts:
         Keys are left out, and so are columns that are only handed on. A column that is built in
         steps counts once: as its last step, or as the step that breaks a rule.
         """
-        earlier_steps, chosen = set(), []
+        earlier_steps, chosen = set[int](), []
         for position, each in enumerate(self.defined):
             steps = [] if each.passed_on or each.language is None else self._steps(position)
             earlier_steps.update(steps)
-            is_feature = position not in unlisted and self._is_feature(position)
-            chosen += [
-                (
-                    position,
-                    self._origins[position] if self._origins[position] in steps else position,
-                )
-            ] * is_feature
+            if position not in unlisted and self._is_feature(position):
+                origin = self._origins[position]
+                chosen.append((position, next((i for i in steps if i == origin), position)))
         seen = set()
         for position, shown in chosen:
             each = self.defined[shown]
@@ -207,7 +203,7 @@ class Verdicts:
                 catalog.stated.get(own := name.removeprefix(f"{EARLIER}.")) == "Target"
                 and CROSS_FITTED in value.notes
             ):
-                yield f"Reads {own} in earlier rows or other folds. Those values must be known by then."
+                yield f"Reads {own} in earlier rows or other folds, which must be known by then."
         for name in self.discriminator.inference.unknown_columns(value.node):
             if name in catalog.made_up:
                 continue

@@ -34,7 +34,7 @@ def audited(tmp_path, monkeypatch):
 
 @pytest.fixture
 def misjudged():
-    """The features whose verdict is not the one that their name begins with, or that are missing."""
+    """The features that are missing, or whose verdict is not what their name begins with."""
 
     def misjudged(audit, text=""):
         wrong = dict.fromkeys(

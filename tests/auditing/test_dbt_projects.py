@@ -7,7 +7,11 @@ import kgfe
 
 PROJECT = {
     "dbt_project.yml": "name: bank\nvars:\n  months: 12\n  bank:\n    cap: 5\n",
-    "macros/scores.sql": "{% macro score(a) %} {{ a }} * 2 {% endmacro %}",
+    "macros/scores.sql": """
+{% macro monthly(amount, months=12) -%} ({{ amount }}) / {{ months }} {%- endmacro %}
+{% macro loaded(amount) %} {{ amount }} * if(gender = 'F', 1.1, 1) {% endmacro %}
+{% macro forever(a) %} {{ forever(a) }} {% endmacro %}
+""",
     "models/sources.yml": """
 sources:
   - name: raw
@@ -39,7 +43,7 @@ from {{ source('raw', 'loans') }}
 with paid as (
     select loan_id,
     {%- for kind in kinds %}
-        sum(case when kind = '{{ kind }}' then amount end) as ok_{{ kind }}_paid{{ ',' if not loop.last }}
+        sum(if(kind = '{{ kind }}', amount, 0)) as ok_{{ kind }}_paid{{ ',' if not loop.last }}
     {%- endfor %}
     from {{ source('raw', 'payments') }}
     {{ dbt_utils.group_by(1) }}
@@ -53,6 +57,9 @@ select l.loan_id, lost,
     {{ score('income') }} as na_score,
     {{ score('l.gender') }} as sex_score,
     avg(lost) over (partition by gender is null) as sex_rate,
+    {{ monthly('income') }} - payment as ok_by_macro,
+    {{ bank.loaded(monthly('income')) }} as sex_by_macro,
+    {{ forever('income') }} as na_forever,
     amount * lost as tgt_loss
 from {{ ref('stg_loans') }} l left join paid using (loan_id)
 """,
@@ -106,5 +113,5 @@ def test_a_model_that_cannot_be_read_spoils_only_what_uses_it(project):
 
 def test_models_in_a_circle_are_named(project):
     Path("bank/models/a.sql").write_text("select * from {{ ref('b') }}")
-    with pytest.raises(kgfe.KgfeError, match="refer to each other: . ?, ., ."):
+    with pytest.raises(kgfe.KgfeError, match=r"refer to each other: \w, \w, \w"):
         project("models/b.sql", "select * from {{ ref('a') }}")

@@ -7,7 +7,20 @@ from openpyxl.workbook.defined_name import DefinedName
 
 import kgfe
 
-HEADERS = "customer_id debt income payment rent age opened app_date sex region grade bad".split()
+HEADERS = [
+    "customer_id",
+    "debt",
+    "income",
+    "payment",
+    "rent",
+    "age",
+    "opened",
+    "app_date",
+    "sex",
+    "region",
+    "grade",
+    "bad",
+]
 # A to L are the headers above. Each formula stands in row 5, and is filled down to row 30.
 FORMULAS = {
     "ok_dti": '=IFERROR(B{r}/C{r},"")',

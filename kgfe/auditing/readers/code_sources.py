@@ -19,7 +19,7 @@ _NOT_OURS = ("venv", "node_modules", "site-packages", "target", "dbt_packages", 
 def is_code(path: Path) -> bool:
     """Whether the path holds code, and not a list of formulas."""
     if path.suffix.lower() in WORKBOOKS and path.is_file():
-        from kgfe.auditing.readers.workbooks import lists_formulas
+        from kgfe.auditing.readers.excel.workbooks import lists_formulas
 
         with in_file(path):
             return not lists_formulas(path)
@@ -30,7 +30,7 @@ class CodeSources:
     """The files of one audit. Making it gathers the descriptions that they bring."""
 
     def __init__(self, build: Builder, paths: Sequence[Path], dialect: str | None) -> None:
-        from kgfe.auditing.readers.dbt_projects import DbtProject, project_of
+        from kgfe.auditing.readers.sql.dbt_projects import DbtProject, project_of
 
         self.build, self.dialect = build, dialect
         self.files: list[Path] = []
@@ -53,17 +53,17 @@ class CodeSources:
     def _read_file(self, path: Path) -> None:
         build, file, ending = self.build, shown(path), path.suffix.lower()
         if ending in WORKBOOKS:
-            from kgfe.auditing.readers.workbooks import read_workbook
+            from kgfe.auditing.readers.excel.workbooks import read_workbook
 
             return read_workbook(build, path, file)
         text, start = read_text(path), len(build.defined)
         if ending == ".sql":
-            from kgfe.auditing.readers.sql_parsing import dialects_for
-            from kgfe.auditing.readers.sql_queries import read_sql
+            from kgfe.auditing.readers.sql.sql_parsing import dialects_for
+            from kgfe.auditing.readers.sql.sql_queries import read_sql
 
             read_sql(build, self.tables, text, file, dialects_for(text, self.dialect))
         else:
-            from kgfe.auditing.readers import python_files
+            from kgfe.auditing.readers.python import python_files
 
             read = python_files.read_notebook if ending == ".ipynb" else python_files.read_script
             read(build, text, file)
@@ -84,7 +84,7 @@ class CodeSources:
             build.defined.append(
                 DefinedColumn(name, formulas[name], value.noting(*read), own.location)
             )
-        # A checksum is no signature, so a column that no formula owns up to is judged as it is read.
+        # A checksum is no signature, so code that reads a column which no formula names is judged.
         known = build.catalog.known.keys() - declared
         build.defined += [each for each in in_code.values() if known.intersection(each.value.names)]
 

@@ -10,16 +10,16 @@ from typing import Any
 from kgfe.auditing import foreign_functions
 from kgfe.auditing.translation.catalog import MISSPELT, Catalog
 from kgfe.auditing.translation.great_circles import great_circle
-from kgfe.auditing.translation.idioms import AS_TEXT, as_meant
+from kgfe.auditing.translation.idioms import AS_TEXT, as_meant, calendar_band
 from kgfe.auditing.translation.lineage import (
     NULL,
     DefinedColumn,
     Gap,
     Language,
-    Lasting,
     Location,
     Note,
     StandIn,
+    Truncated,
     Upstream,
     Value,
 )
@@ -152,7 +152,7 @@ class Builder:
         return Value(node, notes)
 
     def _dated(self, value: Value, operator: str, values: list[Value]) -> Value:
-        is_date = isinstance(value.literal, str) and _ISO_DATE.match(value.literal)
+        is_date = isinstance(value.literal, str) and bool(_ISO_DATE.match(value.literal))
         if is_date and operator in ("==", "!="):
             is_date = any(self.is_date(other) for other in values)
         return self.date(value) if is_date else value
@@ -180,7 +180,11 @@ class Builder:
         if key in foreign_functions.TEXT_TESTS:
             return self.test(name, *operands)
         if key in foreign_functions.KEEP_MEANING:
+            if part := calendar_band(operands[0].node):
+                return self.like(name, Value(part, operands[0].notes))
             return self.like(name, *operands)
+        if key == "floordiv" and (part := calendar_band(self.call("/", *operands).node)):
+            return self.like(name, Value(part), *operands)
         if key in foreign_functions.ARCS:
             return self._arc(name, operands)
         if not (template := foreign_functions.template(key, len(operands))):
@@ -245,8 +249,9 @@ class Builder:
 
     def _choice(self, condition: Value, then: Value, otherwise: Value) -> Value:
         if condition.literal is not None:
-            holds = condition.literal and not condition.is_null
-            return (then if holds else otherwise).reading(condition)
+            return (then if condition.literal and not condition.is_null else otherwise).reading(
+                condition
+            )
         if otherwise.is_null:
             return self.call("only_if", then, condition).reading(otherwise)
         if condition.node == Call("is_missing", (otherwise.node,)):
@@ -273,7 +278,7 @@ class Builder:
 
     def truncated(self, value: Value, unit: str) -> Value:
         """The start or end of the period that a date lies in."""
-        period = [Lasting(DAYS[unit])] if DAYS.get(unit, 0) >= 1 else []
+        period = [Truncated(DAYS[unit])] if DAYS.get(unit, 0) >= 1 else []
         return self.like(f"start or end of a {unit}", value).noting(*period)
 
     def formatted_date(self, value: Value, pattern: str) -> Value:

@@ -2,6 +2,7 @@
 
 from kgfe.auditing.translation.catalog import Catalog
 from kgfe.auditing.translation.lineage import Note, StandIn
+from kgfe.discriminator.algebra.quantity import unit_rule
 from kgfe.formula import Call, Column, Constant, Node, call
 
 RUNNING, CROSS_FITTED, AS_TEXT = map(StandIn, ["running total", "cross-fitting", "cast to text"])
@@ -25,6 +26,14 @@ def as_meant(node: Node, notes: frozenset[Note], catalog: Catalog) -> tuple[Node
                         mean = _over(total, count) or call("/", total, count)
                         if count.kinds and isinstance(weight, Constant):
                             return call("coalesce", mean, prior), StandIn("smoothing")
+    return None
+
+
+def calendar_band(node: Node) -> Node | None:
+    """The part of a date in `(month(t) - 1) / 3`. Rounded, that is a coarser part: the quarter."""
+    match node:
+        case Call("+" | "-" | "/", (inner, Constant())):
+            return inner if unit_rule(inner) == "calendar_part" else calendar_band(inner)
     return None
 
 

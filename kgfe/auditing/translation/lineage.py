@@ -54,12 +54,19 @@ class Bounded:
 
 @dataclass(frozen=True, order=True)
 class Lasting:
-    """A condition or a key keeps the rows to a period of so many days."""
+    """A condition keeps the rows to a period of so many days."""
 
     days: float
 
 
-Note = Gap | StandIn | Upstream | Bounded | Lasting | Node
+@dataclass(frozen=True, order=True)
+class Truncated:
+    """A date was rounded to a period of so many days."""
+
+    days: float
+
+
+Note = Gap | StandIn | Upstream | Bounded | Lasting | Truncated | Node
 """A formula as a note is read too: a key, a filter, or an operand of an unknown function."""
 Kind = TypeVar("Kind")
 
@@ -77,7 +84,8 @@ class Value:
         return self.noting(*lineage_of(others))
 
     def noted(self, kind: type[Kind]) -> list[Kind]:
-        return sorted(note for note in self.notes if isinstance(note, kind))  # type: ignore[type-var]
+        found: list[Any] = [note for note in self.notes if isinstance(note, kind)]
+        return sorted(found)
 
     @property
     def beside(self) -> list[Node]:

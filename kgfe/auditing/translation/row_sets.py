@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from kgfe.auditing.translation.builder import DAYS, ORDERINGS, TODAY, Builder
 from kgfe.auditing.translation.idioms import CROSS_FITTED, RUNNING
-from kgfe.auditing.translation.lineage import Bounded, Lasting, Note, Value, lineage_of
+from kgfe.auditing.translation.lineage import Bounded, Lasting, Note, Truncated, Value, lineage_of
 from kgfe.formula import OPERATORS, Call, Column, Constant, Node, columns_of, to_infix
 
 PRIOR = "(overall mean of the target)"
@@ -80,7 +80,9 @@ def statistic(build: Builder, how: str, value: Value | None, rows: RowSet, spelt
         found = build.call(STATISTICS[how], value, _window(rows, how, value))
     found = build.like(spelt, found).noting(*[RUNNING] * (rows.frame == (-math.inf, 0)))
     if rows.frame is None:  # Its groups may in turn be earlier or later ones.
-        found = Value(found.node, found.notes - {Bounded(), *found.noted(Lasting)})
+        found = Value(
+            found.node, found.notes - {Bounded(), *found.noted(Lasting), *found.noted(Truncated)}
+        )
     if _is_overall(rows) and _targets(build, value):
         # It barely tells one row from another, and is the usual prior of a smoothed encoding.
         prior = build.catalog.make_up(PRIOR, None, "PoolsTarget")
@@ -95,9 +97,9 @@ def shift(build: Builder, value: Value, steps: float, rows: RowSet, spelt: str) 
     rows = replace(rows, frame=(-steps, -steps))
     value = _with_lineage(build, value, rows, spelt, looks=True)
     key, is_last = _key(build, rows), steps == (-1 if rows.descending else 1)
-    if key and is_last and len(rows.order) == 1 and _is_plain(build, rows.order[0], "time"):
-        if build.catalog.quantity(value.node).scale != "code":
-            return build.call("lag", value, key, rows.order[0])
+    by_time = len(rows.order) == 1 and _is_plain(build, rows.order[0], "time")
+    if key and is_last and by_time and build.catalog.quantity(value.node).scale != "code":
+        return build.call("lag", value, key, rows.order[0])
     return build.like(spelt, build.call("last_over", value, f"{math.ceil(abs(steps))} events"))
 
 
@@ -197,9 +199,11 @@ def _is_plain(build: Builder, value: Value, *roles: str, described: bool = True)
 
 
 def _window(rows: RowSet, how: str, value: Value) -> str:
-    if how == "sum" and not rows.frame and (periods := value.noted(Lasting)):
-        months = periods[0].days / DAYS["month"]
-        return f"{months:.0f} months" if months % 1 == 0 else f"{periods[0].days:g} days"
+    periods = [note.days for key in rows.keys for note in key.noted(Truncated)]
+    periods += [note.days for note in value.noted(Lasting)]
+    if how == "sum" and not rows.frame and periods:
+        months = min(periods) / DAYS["month"]
+        return f"{months:.0f} months" if months % 1 == 0 else f"{min(periods):g} days"
     if how == "count" and rows.unit != "events":
         return "all"  # Over a length of time it would be a rate.
     start, end = rows.frame or (-math.inf, math.inf)

@@ -1,4 +1,4 @@
-"""Finds a script's dialect, and parses each statement by itself, so that one cannot stop the rest."""
+"""Finds a script's dialect, and parses each statement by itself, so that none stops the rest."""
 
 import logging
 import re
@@ -9,14 +9,16 @@ from sqlglot import Dialect, exp
 from sqlglot.errors import ParseError, SqlglotError
 from sqlglot.tokens import Token, TokenType
 
-from kgfe.auditing.readers.sql_expressions import Sql, has_sound_units
+from kgfe.auditing.readers.sql.sql_expressions import Sql, has_sound_units
 from kgfe.errors import InputError, suggestion
 
 # What marks each dialect. They are tried in this order, the marked ones first.
 DIALECTS = {
-    "tsql": r"\b(getdate|iif|eomonth)\s*\(|\bisnull\s*\([^()]*,|\b(cross|outer) apply\b|\bdbo\b|^go$",
+    "tsql": r"\b(getdate|iif|eomonth)\s*\(|\bisnull\s*\([^()]*,"
+    r"|\b(cross|outer) apply\b|\bdbo\b|^go$",
     "snowflake": r"\b(iff|div0|div0null|zeroifnull|nullifzero|dateadd|try_to_\w+)\s*\(",
-    "bigquery": r"\b(safe_divide|safe_cast|countif|timestamp_diff)\s*\(|\b(int|float)64\b|`[\w-]+\.",
+    "bigquery": r"\b(safe_divide|safe_cast|countif|timestamp_diff)\s*\("
+    r"|\b(int|float)64\b|`[\w-]+\.",
     "duckdb": "",
     "postgres": r"\bdouble precision\b|::numeric\b",
     "databricks": r"\b(try_divide|add_months|unix_timestamp|lateral view)\b",

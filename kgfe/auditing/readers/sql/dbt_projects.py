@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from kgfe.auditing.readers.source_files import in_file, read_text, shown
-from kgfe.auditing.readers.sql_parsing import dialects_for
-from kgfe.auditing.readers.sql_queries import Tables, read_sql
+from kgfe.auditing.readers.sql.jinja_sql import DbtSettings, macros_in
+from kgfe.auditing.readers.sql.sql_parsing import dialects_for
+from kgfe.auditing.readers.sql.sql_queries import Tables, read_sql
 from kgfe.auditing.translation.builder import Builder
 from kgfe.auditing.translation.lineage import Gap, Value
 from kgfe.auditing.translation.relation import Relation
@@ -110,6 +111,19 @@ class DbtProject:
         return {name.lower() for text in texts for name in _REF.findall(text)}
 
     @cached_property
+    def _told(self) -> DbtSettings:
+        """The project's variables and macros."""
+        shared = stated if isinstance(stated := self.settings.get("vars"), Mapping) else {}
+        own = (
+            stated
+            if isinstance(stated := shared.get(str(self.settings.get("name"))), Mapping)
+            else {}
+        )
+        texts = (path.read_text("utf-8", "replace") for path in self._files("*.sql", "macro"))
+        macros = {name: tree for text in texts for name, tree in macros_in(text).items()}
+        return DbtSettings({**shared, **own}, macros)
+
+    @cached_property
     def _adapter(self) -> str | None:
         path = self.root / "profiles.yml"
         found = path.is_file() and re.search(r"(?m)^\s+type:\s*['\"]?(\w+)", read_text(path))
@@ -118,15 +132,10 @@ class DbtProject:
 
     def _read_model(self, name: str, text: str, dialects: list[str], is_output: bool) -> None:
         path, start = self.models[name], len(self.build.defined)
-        variables = (
-            self.settings.get("vars") if isinstance(self.settings.get("vars"), Mapping) else {}
-        )
-        own = variables.get(self.settings.get("name"))  # type: ignore[union-attr]
-        variables = {**variables, **(own if isinstance(own, Mapping) else {})}  # type: ignore[dict-item]
         compiled = self._compiled(path)
         sql = read_text(compiled) if compiled else _SNAPSHOT_TAG.sub("", text)
         found = read_sql(
-            self.build, self.tables, sql, shown(compiled or path), dialects, variables, is_output
+            self.build, self.tables, sql, shown(compiled or path), dialects, self._told, is_output
         )
         if compiled:
             self._point_to_model(start, text, shown(path))
@@ -146,14 +155,14 @@ class DbtProject:
 
     def _point_to_model(self, start: int, text: str, file: str) -> None:
         """Moves each definition from the compiled file to the model's line that names it."""
-        lines = {}
+        lines: dict[str, int] = {}
         for number, line in enumerate(text.splitlines(), 1):
             for name in re.findall(r"(?i)\bas\s+[\"`]?(\w+)", line):
                 lines.setdefault(name.lower(), number)
         for position, each in enumerate(self.build.defined[start:], start):
-            if line := lines.get((each.name or "").lower()):
+            if named_at := lines.get((each.name or "").lower()):
                 self.build.defined[position] = replace(
-                    each, location=each.location._replace(file=file, line=line)
+                    each, location=each.location._replace(file=file, line=named_at)
                 )
 
     def _with_descriptions(self, model: str, relation: Relation) -> Relation:

@@ -1,17 +1,18 @@
 """Writes out the SQL that a dbt model's Jinja stands for, from its syntax tree.
 
 No template is rendered and no macro is run. Loops and conditions on literals are followed, and a
-macro that is not one of dbt's own becomes an unknown function of the columns that it is given.
+macro whose text is at hand is put in its call's place. Any other macro becomes an unknown function
+of the columns that it is given.
 """
 
 import re
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, TemplateSyntaxError, nodes
 
-from kgfe.auditing.readers.sql_expressions import MACRO
+from kgfe.auditing.readers.sql.sql_expressions import MACRO
 from kgfe.errors import InputError
 
 MAX_STEPS, MAX_CHARACTERS = 200_000, 5_000_000
@@ -44,8 +45,26 @@ _COMPARISONS = {
     "lt": "__lt__",
     "lteq": "__le__",
 }
-_FILTERS = {"lower": str.lower, "upper": str.upper, "trim": str.strip, "string": str, "int": int}
-_FILTERS |= {"float": float, "length": len, "list": list}  # type: ignore[dict-item]
+_FILTERS: dict[str, Callable[[Any], Any]] = {
+    **{"lower": str.lower, "upper": str.upper, "trim": str.strip, "string": str},
+    **{"int": int, "float": float, "length": len, "list": list},
+}
+_PARSER = Environment(extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"])
+
+
+class DbtSettings(NamedTuple):
+    """What a project tells its models."""
+
+    variables: Mapping[str, Any] = {}
+    macros: Mapping[str, Any] = {}
+
+
+def macros_in(template: str) -> dict[str, Any]:
+    """The syntax tree of each macro. A file that does not parse has none."""
+    try:
+        return {macro.name: macro for macro in _PARSER.parse(template).find_all(nodes.Macro)}
+    except (TemplateSyntaxError, RecursionError):
+        return {}
 
 
 class Unsettled(NamedTuple):
@@ -62,17 +81,14 @@ class Unsettled(NamedTuple):
 class WrittenOut:
     """The SQL of a template, and the template's line for each of its characters."""
 
-    def __init__(self, template: str, variables: Mapping[str, Any]) -> None:
-        self.variables = variables
+    def __init__(self, template: str, settings: DbtSettings) -> None:
+        self.variables, self.macros = settings.variables, dict(settings.macros)
         self.unread: list[tuple[int, str]] = []
         """Each line and construct that may hide columns."""
         self._pieces: list[str] = []
         self._starts, self._lines, self._length, self._steps = [0], [1], 0, 0
         try:
-            tree = Environment(extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"]).parse(
-                template
-            )
-            self._block(tree.body, {})
+            self._block(_PARSER.parse(template).body, {})
         except TemplateSyntaxError as error:
             self.unread.append((error.lineno, f"Jinja that does not parse: {error.message}"))
         except RecursionError:
@@ -104,11 +120,7 @@ class WrittenOut:
                 case nodes.Assign():
                     _bind(node.target, self._value(node.node, names), names)
                 case nodes.AssignBlock():
-                    start, length = len(self._pieces), self._length
-                    self._block(node.body, dict(names))
-                    _bind(node.target, "".join(self._pieces[start:]), names)
-                    del self._pieces[start:], self._starts[start + 1 :], self._lines[start + 1 :]
-                    self._length = length
+                    _bind(node.target, self._captured(node.body, dict(names)), names)
                 case nodes.If():
                     self._branch([node, *node.elif_], node.else_, names)
                 case nodes.For():
@@ -116,9 +128,33 @@ class WrittenOut:
                 case nodes.ExprStmt():
                     self._value(node.node, names)
                 case nodes.Macro():
-                    pass
+                    self.macros[node.name] = node
                 case _:
                     self.unread.append((node.lineno, f"Jinja's {type(node).__name__}"))
+
+    def _captured(self, body: list[Any], names: dict[str, Any]) -> str:
+        start, length = len(self._pieces), self._length
+        self._block(body, names)
+        text, self._length = "".join(self._pieces[start:]), length
+        del self._pieces[start:], self._starts[start + 1 :], self._lines[start + 1 :]
+        return text
+
+    def _expanded(self, macro: Any, args: list[Any], named: dict[str, Any]) -> str | None:
+        """The macro's text with its arguments put in, or None if a part of it cannot be read."""
+        taken = [each.name for each in macro.args]
+        defaults = [self._value(each, {}) for each in macro.defaults]
+        names = dict(zip(taken[::-1], defaults[::-1], strict=False))
+        names |= dict(zip(taken, args, strict=False)) | named
+        unread = len(self.unread)
+        del self.macros[macro.name]  # So that it is unknown within itself.
+        try:
+            text = self._captured(macro.body, names)
+        finally:
+            self.macros[macro.name] = macro
+        is_read = len(self.unread) == unread and MACRO not in text
+        del self.unread[unread:]
+        # On one line, so that what follows keeps its line.
+        return " ".join(re.sub(r"(?m)(^|\s)--.*$", "", text).split("\n")) if is_read else None
 
     def _text(self, found: Any, node: Any) -> str:
         if (
@@ -258,6 +294,8 @@ class WrittenOut:
             case "group_by", _:
                 count = min(args[0] if args else named["n"], 1000)
                 return "GROUP BY " + ", ".join(map(str, range(1, count + 1)))
+        if name in self.macros and (text := self._expanded(self.macros[name], args, named)):
+            return text
         package = getattr(getattr(node.node, "node", None), "name", "")
         if name in MACROS and package in ("dbt", "dbt_utils", "dbt_date"):
             parameters, template = MACROS[name]

@@ -96,7 +96,7 @@ STATISTICS = _table(
     any="logicalor",
     all="logicaland",
     first="first firstvalue nthvalue anyvalue argmin",
-    last="last lastvalue argmax arrayagg groupconcat",
+    last="last lastvalue argmax arrayagg arrayuniqueagg groupconcat",
     mode="mode",
     skew="skewness",
     kurt="kurtosis",
@@ -121,6 +121,7 @@ UNITS = _table(
     dayofweekiso="isodow",
     dayofyear="doy dy",
 )
+SIZES = ("arraysize", "length", "cardinality")
 LOG_IS_DECIMAL = ("duckdb", "postgres", "redshift", "sqlite")
 NULL_SPOILS_EXTREMES = ("bigquery", "mysql", "oracle", "snowflake")
 _DIFFERENCE = re.compile(r"(date|datetime|time|timestamp|tsords)diff")
@@ -173,7 +174,10 @@ class ExpressionReader(ABC):
             first, *others = self._operands(node)
             return first.reading(*others)
         if name in TO_DATE and len(node.expressions) < 3:
-            return build.date(read(node.expressions[0] if node.expressions else node.this))
+            value = read(node.expressions[0] if node.expressions else node.this)
+            return self._day_of(value) if name in ("date", "tsordstodate") else build.date(value)
+        if name in SIZES and (how := _counts(next(_children(node), node))):
+            return self._aggregate(next(_children(node)), self.rows, how)
         if name in TODAY:
             return build.today()
         if name in STATISTICS or isinstance(node, exp.Window | exp.Filter | exp.WithinGroup):
@@ -222,11 +226,16 @@ class ExpressionReader(ABC):
             return self.build.like("NULLIF", operands[0])
         return self.build.call(operator, *operands)
 
+    def _day_of(self, value: Value) -> Value:
+        """A cast to a date, which drops the time of day if the column has one."""
+        has_time = value.is_column and "time" in self.build.catalog.words(value.names[0])
+        return self.build.truncated(value, "day") if has_time else self.build.date(value)
+
     def _cast(self, value: Value, to: Sql) -> Value:
         if not isinstance(to, exp.DataType):
             return value
         if to.is_type(*exp.DataType.TEMPORAL_TYPES):
-            return self.build.date(value)
+            return self._day_of(value) if to.is_type("date") else self.build.date(value)
         if to.is_type("interval") and isinstance(value.literal, str):
             return self._interval(value, "")
         if isinstance(value.literal, str) and to.is_type(*exp.DataType.NUMERIC_TYPES):
@@ -297,7 +306,7 @@ class ExpressionReader(ABC):
             case "julianday" if node.expressions:
                 return build.date(read(node.expressions[0]))
             case "makeinterval":
-                parts = [each for each in node.iter_expressions()]
+                parts = list(node.iter_expressions())
                 units = [
                     unit_of(each.this.name if each.key == "kwarg" else each.arg_key)
                     for each in parts
@@ -378,11 +387,11 @@ class ExpressionReader(ABC):
             return build.function(spelt, *operands)
         return self.unread(node, f"{spelt}()" if isinstance(node, exp.Func) else spelt, *operands)
 
-    def _aggregate(self, node: Sql, rows: RowSet) -> Value:
+    def _aggregate(self, node: Sql, rows: RowSet, how: str = "") -> Value:
         build, read = self.build, self.read
         match node:
             case exp.Window():
-                return self._aggregate(node.this, self._window(node))
+                return self._aggregate(node.this, self._window(node), how)
             case exp.Filter():
                 kept = rows.where(condition_notes(build, read(node.expression)))
                 return self._aggregate(node.this, kept)
@@ -397,7 +406,7 @@ class ExpressionReader(ABC):
                 return self._shifted(node, rows)
         name = node.name.lower() if isinstance(node, exp.Anonymous) else node.key
         spelt = name.upper() if isinstance(node, exp.Anonymous) else _sql_name(node)
-        how, children = STATISTICS.get(name, name), list(_children(node))
+        how, children = how or STATISTICS.get(name, name), list(_children(node))
         if children and isinstance(children[0], exp.Distinct):
             how, children = "nunique" if how == "count" else how, children[0].expressions
         values = [read(child) for child in children if not child.is_star]
@@ -465,6 +474,12 @@ def _children(node: Sql) -> Iterator[Sql]:
 
 
 _NO_OPERAND = (exp.Identifier, exp.Var, exp.DataType, exp.TableAlias, exp.JSONPath)
+
+
+def _counts(node: Sql) -> str | None:
+    """The statistic that the size of this collection is, if it gathers a column."""
+    inner = node.this if isinstance(node, exp.Window) else node
+    return {"arrayagg": "count", "arrayuniqueagg": "nunique"}.get(inner.key)
 
 
 def _frame_words(node: Sql) -> str:

@@ -6,19 +6,17 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from kgfe.auditing.readers.frame_methods import (
-    FrameMethods,
+from kgfe.auditing.readers.python.frame_methods import FrameMethods
+from kgfe.auditing.readers.python.frame_operations import (
     across,
-    column,
     concatenated,
     each_column,
-    listed_columns,
     selected,
 )
-from kgfe.auditing.readers.python_objects import (
+from kgfe.auditing.readers.python.python_follower import Follower, column, listed_columns
+from kgfe.auditing.readers.python.python_objects import (
     Conditional,
     FoldIndex,
-    Follower,
     Frame,
     Given,
     Opaque,
@@ -26,7 +24,12 @@ from kgfe.auditing.readers.python_objects import (
     Vector,
     flattened,
 )
-from kgfe.auditing.readers.series_methods import STATISTICS, SeriesMethods, days_in, time_unit
+from kgfe.auditing.readers.python.series_methods import (
+    STATISTICS,
+    SeriesMethods,
+    days_in,
+    time_unit,
+)
 from kgfe.auditing.translation.builder import DAYS
 from kgfe.auditing.translation.lineage import NULL, Value
 from kgfe.auditing.translation.relation import Relation

@@ -6,7 +6,7 @@ import re
 import warnings
 from collections.abc import Callable
 
-from kgfe.auditing.readers.python_statements import StatementFollower
+from kgfe.auditing.readers.python.python_statements import StatementFollower
 from kgfe.auditing.translation.builder import Builder
 from kgfe.auditing.translation.lineage import Location
 from kgfe.errors import InputError
@@ -37,9 +37,7 @@ def read_notebook(build: Builder, text: str, file: str) -> None:
             places.append(Location(file, line, f"cell {number}, line {own}"))
         if _PYTHON_CELL.match(source):
             source = _MAGIC.sub(lambda magic: f"{magic[1] or ''}pass", source)
-            statements = _parsed(
-                build, source, lambda own: places[min(start + own, len(places) - 1)]
-            )
+            statements = _parsed(build, source, places[start:].__getitem__)
             body += [ast.increment_lineno(statement, start) for statement in statements]
         elif re.match(r"\s*%%(\w*sql|bigquery|R|scala|spark)\b", source):
             build.location = places[start + 1]
@@ -61,7 +59,7 @@ def _parsed(build: Builder, text: str, locate: Callable[[int], Location]) -> lis
             warnings.simplefilter("ignore")  # Of the source's own escapes and literals.
             return ast.parse(text).body
     except SyntaxError as error:
-        build.location = locate(error.lineno or 1)
+        build.location = locate(min(error.lineno or 1, text.count("\n") + 1))
         build.skip(f"Python that does not parse: {error.msg}")
     except (RecursionError, MemoryError, ValueError):
         build.location = locate(1)

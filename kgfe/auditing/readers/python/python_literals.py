@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from kgfe.auditing.readers.python_objects import Given, UnknownForm
+from kgfe.auditing.readers.python.python_objects import Given, UnknownForm
 
 MAX_ITEMS = 10_000
 ON_NUMBERS: dict[type, Callable[[Any, Any], Any]] = {
@@ -20,7 +20,7 @@ COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
     ast.In: lambda item, whole: item in whole,
     ast.NotIn: lambda item, whole: item not in whole,
 }
-METHODS = {
+METHODS: dict[type, str] = {
     str: "lower upper title strip lstrip rstrip split rsplit startswith endswith removeprefix "
     "removesuffix isdigit join replace format",
     list: "append extend insert remove copy index",

@@ -2,24 +2,32 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
-from kgfe.auditing.readers.python_objects import (
+from kgfe.auditing.readers.python.frame_operations import (
+    across,
+    concatenated,
+    each_column,
+    joinable,
+    renamed,
+    restricted,
+    selected,
+    with_suffixes,
+)
+from kgfe.auditing.readers.python.python_follower import Follower, column, listed_columns
+from kgfe.auditing.readers.python.python_objects import (
     Closure,
     ColumnNames,
     Conditional,
-    FoldIndex,
-    Follower,
+    Deferred,
     Frame,
     Given,
     UnknownForm,
     Vector,
     flattened,
 )
-from kgfe.auditing.readers.series_methods import (
+from kgfe.auditing.readers.python.series_methods import (
     STATISTICS,
     SeriesMethods,
     aggregated,
@@ -29,8 +37,8 @@ from kgfe.auditing.readers.series_methods import (
     spread_out,
 )
 from kgfe.auditing.translation.lineage import Value
-from kgfe.auditing.translation.relation import KNOWN, Relation, side_by_side, stacked
-from kgfe.auditing.translation.row_sets import RowSet, condition_notes, earlier, later, statistic
+from kgfe.auditing.translation.relation import Relation
+from kgfe.auditing.translation.row_sets import condition_notes, earlier, later, statistic
 
 UNCHANGED = frozenset(
     [
@@ -83,8 +91,6 @@ EACH_COLUMN = re.compile(
     r"|cum\w+|transform|map|applymap|is(na|null|in)|not(na|null)|where|mask"
     r"|r?(add|sub|subtract|mul|multiply|div|divide|truediv|pow)|eq|ne|[lg][te]"
 )
-ACROSS = {"sum": "total", "mean": "mean", "median": "mean", "min": "min", "max": "max"}
-ACROSS |= {"std": "spread", "var": "spread", "any": "or", "all": "and", "prod": "*"}
 OWN = frozenset(
     [
         "groupby",
@@ -134,100 +140,6 @@ OWN = frozenset(
 
 def is_frame_method(name: str) -> bool:
     return name in UNCHANGED or name in OWN or bool(EACH_COLUMN.fullmatch(name))
-
-
-def listed_columns(code: Follower, frame: Frame) -> list[str]:
-    """The frame's columns. Those that the code does not list are taken from the descriptions."""
-    unlisted = code.build.catalog.own_names if frame.relation.others else []
-    return list(dict.fromkeys([*unlisted, *frame.relation.columns]))
-
-
-def column(code: Follower, frame: Frame, name: Any) -> Vector:
-    name = "_".join(name) if isinstance(name, tuple) else str(name)
-    return frame.vector(frame.relation.get(code.build, name), name)
-
-
-def selected(code: Follower, frame: Frame, names: Iterable[Any]) -> Frame:
-    found = [column(code, frame, name) for name in names]
-    return frame.holding(Relation({str(each.name): each.value for each in found}, None, frame.rows))
-
-
-def restricted(code: Follower, rows: RowSet, mask: Any) -> RowSet:
-    """The rows that a mask, a slice or a splitter's positions pick."""
-    if isinstance(mask, FoldIndex):
-        return replace(rows, held_out=mask.is_training)
-    if isinstance(mask, slice):
-        return replace(rows, descending=rows.descending != (mask.step == -1))
-    if not isinstance(mask, Vector):
-        return rows
-    return rows.where(condition_notes(code.build, mask.value))
-
-
-def across(code: Follower, how: str, values: list[Value], skips_missing: bool = True) -> Value:
-    """A statistic of several columns in one row."""
-    build = code.build
-    if how == "count":
-        return build.call("total", *[build.function("notna", value) for value in values])
-    if how not in ACROSS or not values:
-        raise UnknownForm
-    if how == "prod":
-        return (
-            values[0]
-            if len(values) == 1
-            else build.call("*", values[0], across(code, how, values[1:]))
-        )
-    if how in ("min", "max") and skips_missing:
-        return build.fold(how, values)
-    if how == "sum" and skips_missing:
-        return build.call("total", *[build.settled(value) for value in values])
-    found = build.call(ACROSS[how], *values)
-    found = build.call("**", found, 2) if how == "var" else found
-    return (
-        found
-        if how in ("sum", "min", "max", "any", "all")
-        else build.like(f"{how} of a row", found)
-    )
-
-
-def each_column(code: Follower, frame: Frame, change: Callable[[Vector], Any]) -> Frame:
-    """The frame with each column changed. One that is not listed is changed when it is read."""
-    before = frame.holding(frame.relation.copy())
-
-    def changed(name: str, value: Value) -> Value:
-        try:
-            return code.value(change(before.vector(value, name)))
-        except UnknownForm:
-            return code.build.unread("a method of a whole frame", value)
-
-    @cache
-    def look_up(name: str, certainty: int) -> Value | None:
-        return (found := before.relation.find(name, certainty)) and changed(name, found)
-
-    columns = {name: changed(name, value) for name, value in frame.relation.columns.items()}
-    rows = frame.vector(Value(code.build.catalog.any_row())).holding(code.value(0)).rows
-    return frame.holding(Relation(columns, look_up if frame.relation.others else None, rows))
-
-
-def joinable(code: Follower, thing: Any) -> Frame:
-    """The thing as a frame whose new columns are all defined."""
-    if isinstance(thing, Vector):
-        return as_table(code, thing)
-    frame = code.as_frame(thing)
-    for name, value in frame.relation.columns.items():
-        if not code.build.definition_of(value) and value.node.size:
-            frame.relation.columns[name] = code.define(name, Vector(value))
-    return frame
-
-
-def concatenated(code: Follower, things: list[Any], beside: bool) -> Frame:
-    first, *others = [joinable(code, thing) for thing in things]
-    relation = first.relation.copy()
-    for other in others:
-        if beside:
-            relation = replace(side_by_side([other.relation, relation]), rows=relation.rows)
-        else:
-            relation = stacked(code.build, relation, other.relation)
-    return Frame(relation)
 
 
 class FrameMethods:
@@ -328,7 +240,7 @@ class FrameMethods:
         like, items = self.given.named.get("like"), self.given.named.get("items")
         pattern = self.given.named.get("regex", "")
         if not re.fullmatch(r"[\w^$|. -]*(\\d[+*]?|\.[*+])?[\w$|]*", pattern):
-            raise UnknownForm  # A pattern of the source's is matched only if that is sure to be quick.
+            raise UnknownForm  # Only a pattern that is sure to be quick is matched.
         return like in name if like else name in items if items else bool(re.search(pattern, name))
 
     def _parsed(self, text: str) -> Any:
@@ -441,7 +353,7 @@ class FrameMethods:
             given.named.get("lsuffix", ends[0]),
             given.get(None, "rsuffix", "suffix", default=ends[1]),
         )
-        relation = _with_suffixes(left.relation, joined, [end or "" for end in ends])
+        relation = with_suffixes(left.relation, joined, [end or "" for end in ends])
         is_inner = given.get(None, "how", default="inner" if name == "merge" else "left") == "inner"
         rows = replace(left.rows, keys=()).where(right.rows.filters if is_inner else frozenset())
         return Frame(replace(relation, rows=rows))
@@ -476,10 +388,10 @@ class FrameMethods:
             case "pivot_table" | "pivot":
                 return self._pivot()
         if name in STATISTICS or name == "apply" or EACH_COLUMN.fullmatch(name):
-            found = each_column(code, frame, self._of_column)
+            new = each_column(code, frame, self._of_column)
             if name in STATISTICS and self.rows.keys and not self.rows.frame:
-                found.relation.columns = dict(frame.index) | joinable(code, found).relation.columns
-            return found
+                new.relation.columns = dict(frame.index) | joinable(code, new).relation.columns
+            return new
         return None
 
     def _of_column(self, vector: Vector) -> Any:
@@ -487,12 +399,9 @@ class FrameMethods:
         if isinstance(first := given.get(0, "value"), dict) and self.name == "fillna":
             given = Given((first.get(vector.name),))
         elif isinstance(first, list | dict) and self.name in ("mul", "multiply", "div", "divide"):
-            key = (
-                vector.name
-                if isinstance(first, dict)
-                else [*self.relation.columns].index(vector.name)
-            )
-            given = Given((first[key],))
+            names = first if isinstance(first, dict) else self.relation.columns
+            factors = first.values() if isinstance(first, dict) else first
+            given = Given((dict(zip(names, factors, strict=True))[vector.name],))
         elif isinstance(first, Frame):
             given = replace(given, args=(column(self.code, first, vector.name), *given.args[1:]))
         return SeriesMethods(self.code, vector, self.name, given).result()
@@ -508,11 +417,11 @@ class FrameMethods:
 
     def _aggregates(self) -> Frame:
         code, given, frame = self.code, self.given, self.frame
-        columns, labels = dict(frame.index), {}
-        if not isinstance(asked := given.get(0, "func"), dict | str) and not _has_pairs(given):
-            if not all(isinstance(each, str) for each in flattened(asked)) or asked is None:
-                part = replace(frame.on(replace(self.rows, collapses=True)), stays_grouped=True)
-                return Frame(Relation(columns | self._expressions(part)))
+        columns, labels = dict(frame.index), dict[str, tuple[str, ...]]()
+        asked = given.get(0, "func")
+        if any(isinstance(each, Deferred) for each in given.everything):
+            part = replace(frame.on(replace(self.rows, collapses=True)), stays_grouped=True)
+            return Frame(Relation(columns | self._expressions(part)))
         if asked is not None and not isinstance(asked, dict):
             if self.relation.others:
                 raise UnknownForm
@@ -541,51 +450,3 @@ class FrameMethods:
 
 
 _APPLY_OPTIONS = ("axis", "args", "raw", "result_type", "include_groups", "meta")
-
-
-def _has_pairs(given: Given) -> bool:
-    return any(isinstance(each, tuple) for each in given.named.values())
-
-
-def renamed(code: Follower, frame: Frame, names: dict[Any, Any]) -> Frame:
-    """A column that the code defined takes its new name in the audit too."""
-    columns = dict(frame.relation.columns)
-    found = {old: value for old in names if (value := frame.relation.find(str(old)))}
-    columns = {old: value for old, value in columns.items()} | {
-        str(old): value for old, value in found.items()
-    }
-    kept = {}
-    for old, value in columns.items():
-        new = str(names.get(old, old))
-        if new != old and not code.build.rename(value, old, new):
-            value = (
-                code.define(new, Vector(value))
-                if value.node.size or code.build.catalog.is_target(new)
-                else value
-            )
-        kept[new] = value
-    return replace(frame.holding(replace(frame.relation, columns=kept)), labels={})
-
-
-def _with_suffixes(left: Relation, right: Relation, ends: list[str]) -> Relation:
-    """A join. A name that both sides have is told apart by its ending."""
-    both = side_by_side([left, right])
-    left, right = left.copy(), right.copy()
-    for name in left.columns.keys() | right.columns.keys():
-        for side, end in zip((left, right), ends, strict=True):
-            if end and left.find(name, KNOWN) and right.find(name, KNOWN):
-                both.columns[name + end] = side.find(name)  # type: ignore[assignment]
-        if not ends[0] and ends[1] and (own := left.find(name, KNOWN)):
-            both.columns[name] = own
-    if not (inner := both.others):
-        return both
-
-    @cache
-    def look_up(name: str, certainty: int) -> Value | None:
-        for side, end in zip((left, right), ends, strict=True):
-            if end and name.endswith(end) and not inner(name, KNOWN):
-                if found := side.find(name.removesuffix(end), KNOWN):
-                    return found
-        return inner(name, certainty)
-
-    return replace(both, others=look_up)

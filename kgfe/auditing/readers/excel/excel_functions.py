@@ -5,7 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 
-from kgfe.auditing.readers.excel_syntax import CellPart
+from kgfe.auditing.readers.excel.excel_syntax import CellPart
 from kgfe.auditing.translation.builder import ORDERINGS, Builder
 from kgfe.auditing.translation.lineage import NULL, Value
 from kgfe.auditing.translation.row_sets import RowSet, condition_notes, statistic
@@ -248,9 +248,9 @@ class FormulaEvaluator(ABC):
                 )
                 return build.call("coalesce", found, self.value(parts[3])) if parts[3:] else found
             case "INDEX" if parts[1].kind == "MATCH(" and len(parts) == 2:
-                key, keys, *kind = parts[1].operands
+                key, among, *kind = parts[1].operands
                 return self._looked_up(
-                    key, cells(keys), cells(parts[0]), not kind or bool(self.value(kind[0]).number)
+                    key, cells(among), cells(parts[0]), not kind or bool(self.value(kind[0]).number)
                 )
             case "MATCH":
                 keys = cells(parts[1])
@@ -312,7 +312,7 @@ class FormulaEvaluator(ABC):
                 else flags
             )
             return build.like(name, build.call(ACROSS.get(how, "total"), *kept))
-        return statistic(build, how, summed and summed.values[0], rows, name)
+        return statistic(build, how, summed.values[0] if summed else None, rows, name)
 
     def _criterion(self, part: CellPart) -> tuple[str, Value]:
         joined = part.kind == "&" and part.operands[0].kind == "text"

@@ -5,9 +5,9 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from kgfe.auditing.readers.python_objects import (
+from kgfe.auditing.readers.python.python_follower import Follower
+from kgfe.auditing.readers.python.python_objects import (
     Closure,
-    Follower,
     Frame,
     Given,
     Imported,
@@ -17,7 +17,7 @@ from kgfe.auditing.readers.python_objects import (
 )
 from kgfe.auditing.translation.builder import DAYS
 from kgfe.auditing.translation.idioms import AS_TEXT
-from kgfe.auditing.translation.lineage import NULL, Lasting, Value
+from kgfe.auditing.translation.lineage import NULL, Truncated, Value
 from kgfe.auditing.translation.relation import OWN, Relation
 from kgfe.auditing.translation.row_sets import RowSet, condition_notes, later, shift, statistic
 
@@ -456,7 +456,7 @@ class SeriesMethods:
 
     def _function(self) -> Value | None:
         if self.name == "n" and (
-            periods := self.value.noted(Lasting)
+            periods := self.value.noted(Truncated)
         ):  # Of a difference of periods.
             return self.build.call("/", self.value, periods[0].days)
         if self.name in ("days", "seconds", "total_seconds", "timestamp"):
@@ -500,7 +500,7 @@ def looked_up(code: Follower, key: Any, table: Any, default: Any) -> Value:
 
 
 def spread_out(code: Follower, vector: Vector, given: Given) -> Frame:
-    """A column for each value of the last key. The data names them, so each is the same statistic."""
+    """A column for each value of the last key. The data names them, and all are judged as one."""
     *index, (last, _) = vector.index
     defined = code.define(f"{vector.name} by {last}", vector, given.node)
     is_other = code.build.catalog.find

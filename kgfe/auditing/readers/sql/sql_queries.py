@@ -3,17 +3,16 @@
 import re
 from bisect import bisect_left
 from collections import ChainMap
-from collections.abc import Callable, Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Iterator, MutableMapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from sqlglot import exp
 from sqlglot.errors import ErrorLevel
 
-from kgfe.auditing.readers.jinja_sql import WrittenOut
-from kgfe.auditing.readers.sql_expressions import ExpressionReader, Sql
-from kgfe.auditing.readers.sql_parsing import parse_script, variables_in
+from kgfe.auditing.readers.sql.jinja_sql import DbtSettings, WrittenOut
+from kgfe.auditing.readers.sql.sql_expressions import ExpressionReader, Sql
+from kgfe.auditing.readers.sql.sql_parsing import parse_script, variables_in
 from kgfe.auditing.translation.builder import ORDERINGS, Builder
 from kgfe.auditing.translation.lineage import Language, Location, Value, lineage_of
 from kgfe.auditing.translation.relation import (
@@ -47,12 +46,12 @@ def read_sql(
     text: str,
     file: str,
     dialects: Sequence[str],
-    variables: Mapping[str, Any] | None = None,
+    settings: DbtSettings | None = None,
     is_output: bool = True,
 ) -> Relation | None:
     """Reads a script or a dbt model, and gives the result of its last query."""
     if re.search(r"\{[{%#]", text):
-        written = WrittenOut(text, variables or {})
+        written = WrittenOut(text, settings or DbtSettings())
         for line, construct in written.unread:
             build.location = Location(file, line)
             build.skip(construct)

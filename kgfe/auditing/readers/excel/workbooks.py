@@ -14,8 +14,8 @@ from typing import Any
 from openpyxl import load_workbook
 from openpyxl.utils import column_index_from_string, get_column_letter
 
-from kgfe.auditing.readers.excel_functions import MAX_LOOK_UP, Cells, FormulaEvaluator
-from kgfe.auditing.readers.excel_syntax import parse_cell
+from kgfe.auditing.readers.excel.excel_functions import MAX_LOOK_UP, Cells, FormulaEvaluator
+from kgfe.auditing.readers.excel.excel_syntax import parse_cell
 from kgfe.auditing.translation.builder import Builder
 from kgfe.auditing.translation.lineage import Language, Location, Value
 from kgfe.auditing.translation.row_sets import RowSet, shift, without_prior
@@ -140,7 +140,7 @@ class WorkbookReader:
 
     def cell(self, sheet: Worksheet, row: int, column: int) -> Value:
         """A cell's own constant or formula."""
-        build, content = self.build, sheet.cells.get((row, column))
+        build, content = self.build, sheet.cells.get((row, column), math.nan)
         if not _is_formula(content):
             if isinstance(content, date):
                 return build.date(build.constant(content.isoformat()))

@@ -4,12 +4,10 @@ Numbers, text, None, lists, tuples and dicts stand for themselves.
 """
 
 import ast
-from abc import ABC, abstractmethod
 from collections import ChainMap
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from kgfe.auditing.translation.builder import Builder
 from kgfe.auditing.translation.lineage import Value
 from kgfe.auditing.translation.relation import Relation
 from kgfe.auditing.translation.row_sets import RowSet
@@ -92,6 +90,10 @@ class Closure:
     names: Names
     bound: tuple[Any, ...] = ()
 
+    @property
+    def name(self) -> str:
+        return getattr(self.node, "name", "")
+
 
 @dataclass(frozen=True, eq=False)
 class UserClass:
@@ -163,57 +165,3 @@ def flattened(given: Any) -> list[Any]:
     if isinstance(given, list | tuple):
         return [item for each in given for item in flattened(each)]
     return [] if given is None else [given]
-
-
-class Follower(ABC):
-    """What the readers of pandas, NumPy and Polars ask of the one that follows the code."""
-
-    build: Builder
-    context: Frame | None = None
-    """The frame that Polars expressions are being read for."""
-
-    @abstractmethod
-    def value(self, thing: Any) -> Value:
-        """The thing as a number, a text or a column of them."""
-
-    @abstractmethod
-    def apply(self, function: Any, given: Given) -> Any: ...
-
-    @abstractmethod
-    def force(self, thing: Any, frame: Frame) -> Any:
-        """The thing, with its Polars expressions read for this frame."""
-
-    @abstractmethod
-    def as_frame(self, thing: Any) -> Frame: ...
-
-    @abstractmethod
-    def source(self, table: str) -> Frame:
-        """A table from outside the code."""
-
-    @abstractmethod
-    def within_frame(self, body: list[ast.stmt], frame: Frame, at: ast.expr | None) -> Any:
-        """Follows statements in which a name is a column of the frame."""
-
-    @abstractmethod
-    def define(self, name: Any, thing: Any, form: ast.expr | None = None) -> Value: ...
-
-    def call(self, function: Any, *args: Any) -> Any:
-        return self.apply(function, Given(args))
-
-    def vector(self, thing: Any) -> Vector:
-        return thing if isinstance(thing, Vector) else Vector(self.value(thing))
-
-    def result(self, value: Value, *operands: Any) -> Vector:
-        """A value that lies in the rows of the first operand that has any."""
-        first = next((each for each in flattened(operands) if isinstance(each, Vector)), None)
-        return first.holding(value) if first else Vector(value)
-
-    def operate(self, operator: str, *operands: Any) -> Vector:
-        """An operator. In NumPy and pandas, a comparison with a missing value is not missing."""
-        values = list(map(self.value, operands))
-        if operator == "//":
-            return self.result(self.build.function("floordiv", *values), operands)
-        value = self.build.call(operator, *values)
-        if operator in ("<", "<=", ">", ">=", "==", "!=", "in") and self.context is None:
-            value = self.build.settled(value, float(operator == "!="))
-        return self.result(value, operands)

@@ -1,0 +1,1 @@
+"""Scripts and notebooks that use pandas, NumPy or Polars."""
