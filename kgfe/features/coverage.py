@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgfe.engine.events import placed
+from kgfe.engine.events import Events, placed
+from kgfe.engine.timeline import ticks
 from kgfe.errors import InputError
 from kgfe.features.drift import DriftFinding
 from kgfe.formula import Column, Node, Numbers, Table, call, columns_of, windows_of
+from kgfe.formula.arrays import MICROSECONDS_A_DAY
 from kgfe.formula.links import ALL, Link
 from kgfe.formula.window_checks import read_window
 
@@ -21,7 +23,7 @@ CHANCE = 0.01
 SLACK = 1.5
 MANY_KEYS = 20
 MORE_EMPTY = 0.25
-SHARES = (0, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.99)
+SHARES = (0, 0.01, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.99)
 
 
 class HistoryWarning(UserWarning):
@@ -38,9 +40,21 @@ class Coverage:
     """Quantiles of the time since a row's last event."""
     pause: float = 0.0
     """The longest usual time since the last event of any row."""
-    age: float = 0.0
-    """The median time since a row's first event."""
+    ages: tuple[float, ...] = ()
+    """Quantiles of the time since a row's first event."""
     start: float = 0.0
+
+    @property
+    def age(self) -> float:
+        return self.ages[SHARES.index(0.5)]
+
+
+class Reach(NamedTuple):
+    """How far formulas look back on one kind of event."""
+
+    length: float = 0.0
+    to_last: bool = False
+    """Whether some want the last events, however long ago those were."""
 
 
 class Seen(NamedTuple):
@@ -51,13 +65,18 @@ class Seen(NamedTuple):
     recency: Numbers
     age: Numbers
 
+    @property
+    def matched(self) -> int:
+        """About how many of the keys have an event."""
+        return max(round(self.keys * float(np.mean(~np.isnan(self.recency)))), 1)
 
-def watched(formulas: Iterable[Node], links: Mapping[str, Link]) -> dict[str, float]:
-    """A column for each kind of event that formulas read, with its longest window.
+
+def watched(formulas: Iterable[Node], links: Mapping[str, Link]) -> dict[str, Reach]:
+    """A column for each kind of event that formulas read, with how far they look back.
 
     A table is one kind, named by its time. Each item of a long one is another, and so is a target.
     """
-    longest: dict[str, float] = {}
+    longest: dict[str, Reach] = {}
     for node in (node for formula in formulas for node in windows_of(formula)):
         window = read_window(node, links)
         link = links[window.table]
@@ -66,9 +85,11 @@ def watched(formulas: Iterable[Node], links: Mapping[str, Link]) -> dict[str, fl
             for name in columns_of(node)
             if link.long or name == f"{window.table}.{link.target}"
         ]
-        length = link.length(window.span) if window.span.unit != "events" else 0.0
+        is_latest = window.span.unit == "all" and node.operator in ("last_over", "time_since_last")
+        to_last = is_latest or window.span.unit == "events"
+        reach = Reach(0.0 if to_last else link.length(window.span), to_last)
         for name in [f"{window.table}.{link.time or link.keys[0]}", *own]:
-            longest[name] = max(longest.get(name, 0.0), length)
+            longest[name] = Reach._make(map(max, longest.get(name, reach), reach))
     return longest
 
 
@@ -101,44 +122,48 @@ def coverage_of(name: str, table: Table) -> Coverage:
     order = np.flatnonzero(known)[np.argsort(cutoffs[known])]
     latest = np.maximum.accumulate((cutoffs - recency)[order])
     pauses = cutoffs[order] - latest[np.searchsorted(cutoffs[order], cutoffs[order], "right") - 1]
-    rough = [*np.quantile(recency[known], SHARES), np.quantile(pauses, 0.99), np.median(age[known])]
-    *quantiles, pause, usual_age = (float(f"{each:.2g}") for each in rough)
+    since_last, since_first, (pause,) = (
+        tuple(float(f"{each:.2g}") for each in np.quantile(times, shares))
+        for times, shares in [(recency[known], SHARES), (age[known], SHARES), (pauses, [0.99])]
+    )
     start = float(np.ceil(np.nanmin(cutoffs - age)))
-    return Coverage(round(1 - float(known.mean()), 3), tuple(quantiles), pause, usual_age, start)
+    return Coverage(round(1 - float(known.mean()), 3), since_last, pause, since_first, start)
 
 
-def findings(name: str, table: Table, usual: Coverage, window: float) -> list[DriftFinding]:
+def findings(name: str, table: Table, usual: Coverage, reach: Reach) -> list[DriftFinding]:
     """What is wrong with one kind of event, for the rows of a table."""
-    keys, cutoffs, recency, age = _seen(name, table)
-    own, _, column = name.partition(".")
-    link, empty = table.events.links[own], np.isnan(recency)
-    is_table = column == (link.time or link.keys[0])
-    what, unit = own if is_table else name, " days" * link.dated
+    seen, (own, _, column) = _seen(name, table), name.partition(".")
+    events, cutoffs, empty = table.events.tables[own], seen.cutoffs, np.isnan(seen.recency)
     if not len(cutoffs) or not usual.recency:
         return []
-    is_odd = usual.empty**keys < CHANCE
-    if empty.all() and (is_table or is_odd):
+    is_table = column == (events.link.time or events.link.keys[0])
+    what, unit = own if is_table else name, " days" * events.link.dated
+    keys, start, end = _extent(seen, events if is_table else None)
+    if empty.all() and (usual.empty**seen.keys < CHANCE or (is_table and np.isinf(end))):
         said = f"The history is absent: no row has an earlier event in {what}."
         return [DriftFinding("absent", what, 1.0, said)]
-    if empty.all():
-        return []
     found = []
-    if empty.mean() > usual.empty + MORE_EMPTY + 1 / np.sqrt(keys):
+    # Three standard errors, since the rows of a key are empty together.
+    noise = 3 * np.sqrt(usual.empty * (1 - usual.empty) / seen.keys) + 1 / seen.keys
+    if empty.mean() > usual.empty + max(MORE_EMPTY, noise):
         said = (
             f"The history is partly absent: {empty.mean():.0%} of rows have no earlier event in "
             f"{what}, and {usual.empty:.0%} had none at fit."
         )
         found.append(DriftFinding("absent", what, float(empty.mean()), said))
-    chance = np.interp(1 - CHANCE ** (1 / keys), SHARES, usual.recency)
-    tolerance = SLACK * max(usual.pause, float(chance))
-    gaps = cutoffs - np.nanmax(cutoffs - recency)
-    if count := int((gaps > tolerance).sum()):
+    if np.isinf(end):
+        return found
+    # Even the best of so many keys falls beyond this share of those at fit, once in a hundred.
+    share = CHANCE ** (1 / keys)
+    tolerance = SLACK * max(usual.pause, float(np.interp(1 - share, SHARES, usual.recency)))
+    if count := int(((gaps := cutoffs - end) > tolerance).sum()):
         said = (
             f"The history is stale for {count:,} of {len(gaps):,} rows: {what} ends up to "
             f"{gaps.max():.3g}{unit} before their cut-offs, and over {tolerance:.3g} is unusual."
         )
         found.append(DriftFinding("stale", what, count / len(gaps), said))
-    start, needed = np.nanmin(cutoffs - age), min(window, usual.age)
+    wanted = max(reach.length, usual.recency[SHARES.index(0.95)] * reach.to_last)
+    needed = min(wanted, float(np.interp(min(share, 0.5), SHARES, usual.ages)))
     count = int((cutoffs - start < needed - tolerance).sum())
     if count and start > usual.start + tolerance:
         said = (
@@ -148,6 +173,23 @@ def findings(name: str, table: Table, usual: Coverage, window: float) -> list[Dr
         )
         found.append(DriftFinding("short", what, count / len(gaps), said))
     return found
+
+
+def _extent(seen: Seen, events: Events | None) -> tuple[int, float, float]:
+    """How many keys have events before the last cut-off, and when those start and end.
+
+    Given the whole table, the keys of other rows count too. With no event, both are infinite.
+    """
+    if events and len(times := events.timeline.times):
+        if not events.link.time:
+            return len(events.timeline.keys), 0.0, 0.0
+        unit = MICROSECONDS_A_DAY if events.link.dated else 1.0
+        last = ticks(seen.cutoffs.max(keepdims=True), events.link)[0]
+        firsts = times[events.timeline.firsts[:-2]]
+        end = times.max(where=times < last, initial=-np.inf)
+        return int((firsts < last).sum()), firsts.min() / unit, end / unit
+    start = np.fmin.reduce(seen.cutoffs - seen.age, initial=np.inf)
+    return seen.matched, start, np.fmax.reduce(seen.cutoffs - seen.recency, initial=-np.inf)
 
 
 def unmatched_share(name: str, table: Table) -> float:

@@ -17,6 +17,7 @@ from kgfe.features.drift import Drift, DriftFinding, Reference, size_counts
 from kgfe.features.fitted_table import FittedRow, FittedTable
 from kgfe.features.histories import columns_read, stored_in
 from kgfe.features.input_columns import Input, uses
+from kgfe.features.related import require_zone_of_fit
 from kgfe.formula import OPERATORS, Call, Keys, Node, Numbers, Table, columns_of, walk, windows_of
 from kgfe.formula.links import EARLIER, Link, table_of, tables_of
 from kgfe.formula.operators import Fitted
@@ -115,6 +116,8 @@ class FittedState:
                 self.inputs[name] = read.in_file(reading, stored_in(name, self.links[table]))
 
     def table(self, frame: pd.DataFrame, events: RelatedTables | None = None) -> FittedTable:
+        for cutoff in {link.cutoff for link in self.links.values()}.intersection(frame):
+            require_zone_of_fit(frame[cutoff], self.inputs[str(cutoff)])
         frame = events.with_lookups(frame, self.inputs) if events else frame
         return FittedTable(frame, self.inputs, events)
 
@@ -152,10 +155,10 @@ class FittedState:
         It is an error if a table that `is_whole`, and no mere partition, has none of their keys.
         """
         found: list[DriftFinding] = []
-        for name, window in coverage.watched(self.formulas.values(), self.links).items():
+        for name, reach in coverage.watched(self.formulas.values(), self.links).items():
             # What holds of a whole table is not said again of each of its items.
             said = {each.kind for each in found if each.name == table_of(name, self.links)}
-            new = coverage.findings(name, table, self.coverage[name], window)
+            new = coverage.findings(name, table, self.coverage[name], reach)
             found += [each for each in new if each.kind not in said]
         for name in self.links if is_whole else ():
             coverage.require_overlap(name, table, self.coverage)

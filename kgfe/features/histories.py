@@ -25,6 +25,7 @@ from kgfe.features.related import (
     open_events,
     related_tables,
     require,
+    require_zone_of_fit,
 )
 from kgfe.formula import Table
 from kgfe.formula.links import EARLIER, Link, Span
@@ -234,6 +235,7 @@ def _with_own_rows(
         )
     parts = [part.filter(names) for part in (before, own) if part is not None and len(part)]
     for at, part in enumerate(parts):
+        require_zone_of_fit(part[link.time], inputs[link.time])
         times = ticks(FittedTable(part, inputs).numbers(link.time), link)
         if inputs[link.time].kind == "date":
             times = pd.to_datetime(times, unit="us", utc=inputs[link.time].zone is not None)

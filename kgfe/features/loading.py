@@ -100,9 +100,8 @@ def _state(saved: Saved, features: list[Feature]) -> FittedState:
         _require(name in saved.table, f"it lacks the column {name!r}")
     for name in watched(formulas.values(), saved.related):
         usual = saved.coverage.get(name)
-        _require(
-            usual and len(usual.recency) in (0, len(SHARES)), f"it lacks the reach of {name!r}"
-        )
+        is_whole = usual and len(usual.recency) == len(usual.ages) in (0, len(SHARES))
+        _require(is_whole, f"it lacks the reach of {name!r}")
     found = {parse_infix(text): each for text, each in saved.statistics.items()}
     for name, formula in formulas.items():
         _require(name in saved.bins, f"it lacks the bins of {name!r}")

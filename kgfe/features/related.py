@@ -12,15 +12,18 @@ from kgfe.engine.events import Events
 from kgfe.engine.target import per_row
 from kgfe.engine.timeline import Timeline, ticks
 from kgfe.errors import InputError, suggestion
+from kgfe.features.cell_values import blanked
 from kgfe.features.fitted_table import FittedTable
 from kgfe.features.input_columns import Input, learn_input
 from kgfe.formula import Table
 from kgfe.formula.links import Link, Span
 from kgfe.tables.dates import numeric_format
 from kgfe.tables.frames import as_frame, in_memory, names_of
+from kgfe.tables.offsets import split_offsets
 
 TABLE_NAME = re.compile(r"[^\W\d]\w*")
 SECONDS_A_DAY = 86_400.0
+ZONE_SAMPLE = 1000
 BLOCK_ROWS = 500_000
 
 
@@ -169,6 +172,8 @@ def open_events(
     if link.time is not None and len(frame):
         assert cutoffs is not None
         column = frame[link.time].rename(f"{name}.{link.time}")
+        if clock is not None:
+            require_zone_of_fit(column, clock)
         if clock is None or column.dtype.kind == "M":
             clock = clock_of(column)
         _check_clocks(column.name, clock, link, cutoffs)
@@ -205,6 +210,19 @@ def _check_clocks(name: str, clock: Input, link: Link, cutoffs: Input) -> None:
         raise InputError(
             f"{zoned} has a time zone and {plain} has none, so their order is unknown. Give both "
             "a zone, or neither."
+        )
+
+
+def require_zone_of_fit(column: pd.Series, read: Input) -> None:
+    """Later times must have a zone if those at fit had one, and none if they had none."""
+    some = blanked(column.iloc[:: 1 + len(column) // ZONE_SAMPLE], read.words).dropna()
+    if read.kind != "date" or some.empty:
+        return
+    if (has_zone := bool(pd.notna(split_offsets(some)[1]).any())) != (read.zone is not None):
+        now, then = ("a", "none") if has_zone else ("no", "one")
+        raise InputError(
+            f"{column.name} has {now} time zone and had {then} at fit, so the order of events and "
+            "cut-offs is unknown. Write times as they were at fit."
         )
 
 

@@ -1,4 +1,5 @@
 import json
+import warnings
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from kgfe import FeatureSet, KgfeError, load
-from kgfe.features import Feature
+from kgfe.features import Feature, HistoryWarning
 from kgfe.formula import parse
 
 KEPT = Path(__file__).with_name("format_1.json")
@@ -69,6 +70,17 @@ def test_a_file_of_the_second_format_still_loads():
     loans = LOANS.assign(debt=["50", "?"], region=[" North", "west"])
     new = load(KEPT.with_name("format_2.json")).compute(loans)
     np.testing.assert_allclose(new, [[0.25, 0.75, np.nan, 2], [np.nan, 0.5, np.nan, 4]])
+
+
+def test_a_file_of_the_third_format_still_loads():
+    """It has a long table with a delay, a lookup, earlier targets and a shape."""
+    rows = pd.DataFrame({"id": 1, "day": [30, 40], "x": [-9.0, 9.0], "y": [5.0, None]})
+    labs = pd.DataFrame({"id": 1, "day": [2, 27, 29], "item": "salt", "value": [7, 140, 150]})
+    related = {"labs": labs, "people": pd.DataFrame({"id": [1], "age": [61]})}
+    with warnings.catch_warnings(action="ignore", category=HistoryWarning):
+        new = load(KEPT.with_name("format_3.json")).compute(rows, related=related)
+    np.testing.assert_allclose(new.iloc[:, :3], [[140, 61, np.nan], [145, 61, 5]])
+    np.testing.assert_allclose(new.banded, [-1.118, 1.088])
 
 
 @pytest.mark.parametrize("name", ["text", "types", "file"])
