@@ -27,6 +27,7 @@ MAIN = {
 RELATED = {
     "p.amount": "money USD",
     "p.spend": "money USD/month",
+    "p.salary": "money USD/year Income",
     "p.balance": "money USD Balance",
     "p.rate": "ratio percent",
     "p.stars": "score",
@@ -89,6 +90,7 @@ UNITS = {
     "income * if(yes, 0.9, if(kg > 90, 1, 1.1))": "USD",
     "income - (if(yes, 5, 0) + if(kg > 90, 10, 0))": "USD",
     "group_mean(income, if(yes, 2, 3))": "USD",
+    "group_sum(p.salary, region)": "USD/year",
     "kg * if(yes, 1, 0)": "kg",
     "coalesce(c, -999)": "degC",
     "if(yes, income, debt)": "USD",
@@ -101,6 +103,7 @@ UNITS = {
 BROKEN = {
     'sum_over(p.balance, "90 days")': "non-flow-sum",
     'sum_over(p.balance * p.late, "all")': "non-flow-sum",
+    'sum_over(p.salary, "90 days")': "non-flow-sum",
     'sum_over(p.rate, "90 days")': "non-flow-sum",
     'sum_over(p.stars, "90 days")': "non-flow-sum",
     "sum_over(v.pulse, 24)": "non-flow-sum",

@@ -224,15 +224,17 @@ def _accrues(column: GroundedColumn, quantity: Quantity) -> bool:
     measure = quantity.measure
     is_rate = dict(measure.dimension).get(TIME, 0) < 0
     if column.is_a("Flow"):
-        return quantity.extensive or not is_rate or _is_monthly(measure)
+        return not (is_rate and _is_yearly(measure))
     if column.is_a("Stock"):
         return False
     bases = {base for base, _ in measure.dimension}
     is_energy = dict(measure.dimension) == {"[length]": 2, "[mass]": 1, TIME: -2}
     is_momentary = (is_rate and not is_energy) or "[current]" in bases or measure.kind == "torque"
-    return quantity.extensive and (bool(measure.currency) or not is_momentary)
+    return quantity.extensive and (
+        not _is_yearly(measure) if measure.currency else not is_momentary
+    )
 
 
-def _is_monthly(measure: Unit) -> bool:
-    """Whether it is per month or less. A yearly figure in a table of events is a rate."""
-    return not any(atom.name == "year" for atom, _ in measure.terms)
+def _is_yearly(measure: Unit) -> bool:
+    """A yearly figure in a table of events is a rate, where a monthly one is that month's."""
+    return any(atom.name == "year" for atom, _ in measure.terms)

@@ -98,9 +98,9 @@ class Unit:
 
     @property
     def is_mixed(self) -> bool:
-        """Whether two of its parts measure one base dimension, as in ft**4/km or L/m."""
+        """Whether two of its parts measure one base dimension and do not cancel, as in ft**4/km."""
         bases = [atom.dimension[0][0] for atom, _ in self.terms if len(atom.dimension) == 1]
-        return len(set(bases)) < len(bases)
+        return any(bases.count(base) > 1 for base, _ in self.dimension)
 
     @property
     def counts_moles(self) -> bool:
