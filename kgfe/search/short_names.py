@@ -32,8 +32,8 @@ class Idioms:
         if node.operator in RELATIONS and all(map(self._is_linked, node.args)):
             (subject, how, span), (other, *rest) = map(self._window, node.args)
             if subject == other:  # It is said once: amount_mean_7d_minus_90d.
-                second = [rest[1] or "all"] if how == rest[0] else rest
-                return Column(" ".join([subject, how, span, RELATIONS[node.operator], *second]))
+                tail = [rest[1] or "all"] if how == rest[0] else rest
+                return Column(" ".join([subject, how, span, RELATIONS[node.operator], *tail]))
         is_condition = self.is_condition(node)
         node = Call(node.operator, tuple(map(self, node.args)))
         match node.operator, node.args:
