@@ -1,4 +1,4 @@
-"""Run reagen, with and without retrieval, and febp against real models on llama.cpp's server.
+"""Run the default line-up, reagen and febp against real models on llama.cpp's server.
 
 python benchmarks/llm_lineups.py --server LLAMA_SERVER --out DIR TABLE_FOLDER...
 
@@ -25,6 +25,8 @@ from kgfe.proposers.llm import write_log
 
 MODELS = ["SmolLM2-135M-Instruct", "SmolLM2-1.7B-Instruct"]
 VARIANTS: dict[str, tuple[str, dict[str, Any]]] = {
+    "default": ("default", {}),
+    "default-headers": ("default", {}),
     "reagen": ("reagen", {}),
     "reagen-no-retrieval": ("reagen", {"retrieval": False}),
     "febp": ("febp", {}),
@@ -68,9 +70,10 @@ def serving(binary: Path, weights: Path, threads: int) -> Iterator[str]:
 def run(folder: Path, variant: str, llm: dict[str, Any], out: Path) -> dict[str, Any]:
     card, X, y = read_task(folder)
     agents, settings = VARIANTS[variant]
+    described = {name: text for name, text in card["columns"].items() if name not in card["drop"]}
     engineer = kgfe.FeatureEngineer(
         task=card["task"],
-        columns={name: text for name, text in card["columns"].items() if name not in card["drop"]},
+        columns=None if variant.endswith("headers") else described,
         description=card["description"],
         agents=agents,
         llms=[llm | settings],
@@ -79,7 +82,9 @@ def run(folder: Path, variant: str, llm: dict[str, Any], out: Path) -> dict[str,
     record, stem = engineer.study_.record, f"{folder.name}.{variant}.{llm['model']}"
     write_log(record.proposers, out / f"{stem}.jsonl")
     (out / f"{stem}.json").write_text(json.dumps(record.proposers, indent=1))
-    facts = record.proposers[f"llm:{llm['model']}"] | {"kept": len(record.kept)}
+    facts = record.proposers[f"llm:{llm['model']}"] | {
+        "kept": sum(k.outcome.agent.startswith("llm:") for k in record.kept)
+    }
     facts["scored"] = sum(step["score"] is not None for step in facts["trace"])
     counts = {key: facts[key] for key in ("calls", "failed", *COUNTS, "tokens")}
     return {"model": llm["model"], "line-up": variant, "table": folder.name} | counts

@@ -46,6 +46,8 @@ def signature(name: str) -> str:
     operator = OPERATORS[name]
     if operator.unit_rule in ("distance", "bearing"):
         return "p" * operator.arity
+    if operator.unit_rule == "cell":
+        return "ppn"
     if operator.unit_rule == "equality":
         return "kC" if operator.variadic else "kc"
     letters = {Key: "k", Date: "d", Length: "w"}

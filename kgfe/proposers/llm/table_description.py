@@ -6,10 +6,11 @@ from functools import cached_property
 
 from kgfe.discriminator.judge import Discriminator
 from kgfe.engine.design import as_typed
-from kgfe.formula import OPERATORS, Column, Keys, Node, call, columns_of, substitute
+from kgfe.formula import OPERATORS, Column, Keys, Node, call, columns_of, operators_of, substitute
 from kgfe.formula.arrays import Numbers, as_keys
 from kgfe.formula.links import ALL
 from kgfe.formula.operators import Key
+from kgfe.knowledge.concepts import Concept
 from kgfe.knowledge.graph import Rule
 from kgfe.knowledge.retrieval import Fact, Retriever, count_tokens
 from kgfe.proposers.llm.client import ModelSettings
@@ -26,6 +27,7 @@ ANCHORS_SHARE = 0.2
 """The share of those tokens for the most relevant columns, which are on every page."""
 MAX_COLUMNS = 150
 MAX_CATEGORIES = 100
+KEY_PROBES = 20
 MAX_NAME_LENGTH = 120
 
 
@@ -115,12 +117,17 @@ class TableDescription:
         )
 
     def _readable(self, names: tuple[str, ...]) -> list[str]:
-        """The related columns that may be sent: no identifier, and none that the reasoner bars."""
-        if not names:
+        """The related columns that may be sent: no identifier, and none that the reasoner bars.
+
+        An aggregate needs no unit, so a description makes up for an unknown role.
+        """
+        columns = [
+            each
+            for each in map(self.grounding.columns.__getitem__, names)
+            if each.role != "identifier"
+        ]
+        if not (names := tuple(c.name for c in columns if c.role != "unknown" or c.description)):
             return []
-        names = tuple(
-            n for n in names if self.grounding.columns[n].role not in ("identifier", "unknown")
-        )
         verdicts = self._discriminator.judge(list(map(Column, names)))
         return [name for name, verdict in zip(names, verdicts, strict=True) if verdict.accepted]
 
@@ -190,12 +197,8 @@ class TableDescription:
 
     @cached_property
     def _retriever(self) -> Retriever:
-        """Finds the rules to quote by asking HermiT about each column's square, and a few sums."""
-        grounding, usable, judge = self.grounding, set(self.columns), self._discriminator.judge
-        instances = self.context.operands.inference.matcher.instances()
-        known = [each for each in instances if usable.issuperset(columns_of(each[1]))]
-        verdicts = judge([node for _, node in known])
-        formulas = [each for each, verdict in zip(known, verdicts, strict=True) if verdict.accepted]
+        """Finds the rules to quote by asking HermiT about squares, totals and usual faults."""
+        grounding, judge = self.grounding, self._discriminator.judge
         by_name = {rule.name: rule for rule in grounding.graph.rules.values()}
 
         def broken(nodes: list[Node]) -> list[list[Rule]]:
@@ -209,17 +212,43 @@ class TableDescription:
         totals = broken([call("sum_over", Column(name), ALL) for name in amounts])
         for name, found in zip(amounts, totals, strict=True):
             rules[name] = list(dict.fromkeys(rules[name] + found))
-        return Retriever(grounding, formulas, rules, *broken(self._mismatched_sum()))
+        general = [found[0] for found in broken(self._usual_faults()) if found]
+        return Retriever(grounding, self._known_formulas(), rules, general)
 
-    def _mismatched_sum(self) -> list[Node]:
-        """A sum of two amounts of different dimensions, if the table has two."""
+    def _known_formulas(self) -> list[tuple[Concept, Node]]:
+        """The graph's accepted formulas on these columns, less those that only name an operator."""
+        inference, usable = self.context.operands.inference, set(self.columns)
+        named = [*inference.matcher.instances()]
+        named += [
+            each
+            for table in self.related.tables
+            for each in inference.matcher.event_formulas(table)
+        ]
+        concepts = {node: concept for concept, node in named}
+        nodes = [
+            node
+            for node in [*concepts, *inference.history_instances()]
+            if usable.issuperset(columns_of(node))
+            and not any(OPERATORS[name].reads_clock for name in operators_of(node))
+        ]
+        # One window stands for all that a history feature is tried with.
+        found: dict[tuple[str, ...], tuple[Concept, Node]] = {}
+        for node, verdict in zip(nodes, self._discriminator.judge(nodes), strict=True):
+            if verdict.accepted and (concept := concepts.get(node) or verdict.concept):
+                found.setdefault((concept.name, *columns_of(node)), (concept, node))
+        return list(found.values())
+
+    def _usual_faults(self) -> list[Node]:
+        """A sum of two amounts of different dimensions, and amounts as the keys of groups."""
         by_dimension = {
             unit.dimension: Column(name)
             for name in self.columns
             if (unit := self.grounding.columns[name].unit) and self._kind(name) == "amount"
         }
         unlike = list(by_dimension.values())[:2]
-        return [call("+", *unlike)] if len(unlike) == 2 else []
+        sums = [call("+", *unlike)] if len(unlike) == 2 else []
+        amounts = [Column(name) for name in self.columns if self._kind(name) == "amount"]
+        return [*sums, *(call("frequency", each) for each in amounts[:KEY_PROBES])]
 
 
 def _inline_facts(facts: Iterable[Fact]) -> Iterator[str]:

@@ -127,3 +127,14 @@ def test_a_blinded_model_sees_no_table_by_name(serve, fit, loans):
     assert 'sum_over(payments.amount, "90 days")' in list(fitted.candidates_.formula)
     sent = " ".join(request["raw"] for request in chat.requests)
     assert not any(word in sent for word in ("payments", "applied", "amount", "EUR", "fee"))
+
+
+def test_retrieval_has_history_features_and_what_may_not_be_summed(engineer, loans):
+    X, y, payments = loans
+    payments = payments.assign(balance=payments.amount.cumsum() % 900, place=payments.index % 20)
+    columns = {"balance": "Balance of the account, in EUR", "place": "Position in the queue"}
+    prompt = preview_prompts(engineer("m", **related(payments, columns)), X, y)["m"]
+    assert "rule non-flow-sum" in re.search(r"- payments\.balance:.*", prompt)[0]
+    assert "non-flow-sum" not in re.search(r"- payments\.amount:.*", prompt)[0]
+    assert "recency = time_since_last(" in prompt and "year(" not in prompt
+    assert "- payments.place: Position in the queue" in prompt
