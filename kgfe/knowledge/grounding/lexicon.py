@@ -106,7 +106,8 @@ class Lexicon:
     def _leading(self, phrase: Phrase, words: tuple[str, ...]) -> list[LabelMatch]:
         """Labels whose noun does not stand last in a header, as in `temp_inlet`."""
         nouns = [word for word in phrase.content if phrase.is_header and word not in phrase.heads]
-        is_modified = phrase.head in w.MODIFYING or phrase.head in phrase.plurals
+        is_noun = phrase.head in self._by_word or phrase.head in phrase.plurals
+        is_modified = phrase.head in w.MODIFYING or (is_noun and phrase.head not in w.UNIT_WORDS)
         return [
             replace(match, aside=not is_whole)
             for noun in nouns
@@ -131,12 +132,14 @@ class Lexicon:
     def _abbreviations(self, phrase: Phrase) -> list[LabelMatch]:
         bare = [word for word in phrase.written if w.stems([word])[-1] in phrase.content]
         whole = {"".join(phrase.written), "".join(bare)}
-        found = []
+        found, months = [], set(phrase.written[-1:]) & set(w.MONTH_NUMBERS)  # such as APR
         # In `lat_pickup` the rest only says which one.
         placed = set(phrase.content[1:]) <= w.ORIGINS | w.DESTINATIONS | w.EVENTS
-        for short in dict.fromkeys((*sorted(whole), *phrase.heads, *phrase.content[:placed])):
+        for short in dict.fromkeys(
+            (*sorted(whole), *phrase.heads, *phrase.content[:placed], *months)
+        ):
             words = frozenset(phrase.words if short in whole else (short,))
-            strength = len(words) + 0.3
+            strength = len(words.intersection(phrase.content) or words) + 0.3
             concepts = self._by_abbreviation.get(short, ())
             found += [LabelMatch(concept, short, words, strength, True) for concept in concepts]
         return found

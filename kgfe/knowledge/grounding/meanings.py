@@ -10,10 +10,10 @@ from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.concept_units import suits
 from kgfe.knowledge.grounding.declarations import Entries
 from kgfe.knowledge.grounding.guess import AGAINST, LABELS, QUANTITIES, Guess, TableContext
+from kgfe.knowledge.grounding.languages import languages_of
 from kgfe.knowledge.grounding.lexicon import is_ours, lexicon_of
 from kgfe.knowledge.grounding.noun_phrases import Phrase, Phrases, phrase, sentence
 from kgfe.knowledge.grounding.resolver import ENOUGH, resolve
-from kgfe.knowledge.grounding.spelling import languages_of
 from kgfe.knowledge.grounding.table_evidence import TableEvidence
 from kgfe.knowledge.grounding.value_evidence import from_values, weighed
 from kgfe.knowledge.grounding.value_summary import Values

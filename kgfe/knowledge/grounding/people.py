@@ -40,7 +40,9 @@ def personal(
             concept = context.graph.concepts[name]
             if reason and believable(concept, values, context.graph):
                 more.append(
-                    replace(guess, role=concept.role or guess.role, concept=concept).plus(1, reason)
+                    replace(guess, role=concept.role or guess.role, concept=concept).plus(
+                        1.5, reason
+                    )
                 )
     return more
 

@@ -45,10 +45,8 @@ def protected_attribute(
         found = _in_words(_ATTRIBUTES, phrases, values, context) if is_respelt else None
         reason = f"{guess.concept.name} is a protected attribute"
         return found or Found(attribute_of(guess.concept), reason)
-    if (read := guess.phrase) and guess.role in QUANTITIES:
-        is_shortened = read.is_respelt or read.spelt != read.written
-        if read.is_guessed or (read.is_header and is_shortened and guess.role == "measure"):
-            guess = Guess()  # Such a reading is too weak to lift protection.
+    if _rests_on_a_reading(guess):
+        guess = Guess()
     # The income of a wife, or the length of a race, reveals nothing. Maternity pay does.
     if guess.role == "money":
         return _in_words(_SHOWN_BY_MONEY, phrases, values, context)
@@ -63,6 +61,15 @@ def protected_attribute(
     if context.mentions(w.PEOPLE | w.PERSONAL) and not _is_about("goods", phrases):
         return _among_people(guess, phrases, values, context)
     return None
+
+
+def _rests_on_a_reading(guess: Guess) -> bool:
+    """Whether a header names its quantity in no plain label, which cannot lift protection."""
+    read = guess.phrase
+    if not (read and read.is_header and guess.role in QUANTITIES):
+        return False
+    is_unlabelled = read.spelt != read.written or read.head in w.KIND_NOUNS.keys() - {"time"}
+    return read.is_respelt or (guess.role == "measure" and is_unlabelled)
 
 
 def _is_about(things: str, phrases: Phrases) -> bool:

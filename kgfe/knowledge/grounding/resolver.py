@@ -59,14 +59,10 @@ def _common(named: list[Guess], graph: KnowledgeGraph) -> Guess:
 
 
 def _narrowed(chosen: Guess, named: list[Guess]) -> Guess:
-    """A header's concept may narrow the description's."""
+    """The chosen concept, or a narrower one that the header names plainly."""
     for other in named:
-        is_other = other.source != chosen.source and other.concept != chosen.concept
-        if (
-            is_other
-            and other.concept
-            and chosen.concept
-            and other.concept.is_a(chosen.concept.name)
-        ):
+        above = other.concept.ancestors[1:] if other.concept else ()
+        is_plain = other.phrase and other.phrase.is_header and not other.phrase.is_guessed
+        if is_plain and chosen.concept and chosen.concept.name in above:
             return chosen.because(other.evidence[0], concept=other.concept)
     return chosen

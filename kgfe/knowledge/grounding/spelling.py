@@ -4,18 +4,22 @@ A header has several spellings, each at a cost in points. The resolver chooses a
 """
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from kgfe.folders import bundled
 from kgfe.knowledge.grounding import words as w
+from kgfe.knowledge.grounding.languages import (
+    Words,
+    dictionary,
+    in_english_order,
+    tokens_of,
+    translations,
+)
 from kgfe.knowledge.grounding.lexicon import Lexicon
 
-LANGUAGES = tomllib.loads((bundled("ontologies") / "translations.toml").read_text(encoding="utf-8"))
 SYMBOLS: dict[str, str] = w.DATA["symbols"]
 KEPT = 12
 """How many spellings of a word or a header are followed up."""
@@ -24,7 +28,7 @@ CUT = 0.2
 """The cost of parting two words."""
 PLAIN_WORD = 1.75
 """The cost of taking an English word for anything else."""
-_BY_LETTERS = {1: 0.75, 2: 0.75, 3: 2, 4: 1.1}
+_BY_LETTERS = {1: 1.25, 2: 1, 3: 2, 4: 1.1}
 """The cost of an abbreviation by its length. One or two letters count only within a label."""
 _BESIDE = {3: 2, 4: 1.5}
 """The cost of unread letters, by the length of the word beside them."""
@@ -33,43 +37,23 @@ _VOWELS = re.compile("[aeiou]")
 
 class Spelling(NamedTuple):
     cost: float
-    words: tuple[str, ...]
+    words: Words
 
 
 @lru_cache(maxsize=20_000)
-def spellings(text: str, lexicon: Lexicon, languages: tuple[str, ...] = ()) -> list[Spelling]:
+def spellings(text: str, lexicon: Lexicon, languages: Words = ()) -> list[Spelling]:
     """The ways to read a header, the plainest first, at no cost."""
-    tokens = _tokens(text)
+    tokens = tokens_of(text)
     found = [Spelling(0, ())]
     for token in tokens:
         readings = _readings(token, lexicon, languages)
         if token in SYMBOLS and any(other[1:].isalpha() for other in tokens):
             readings = [*readings, Spelling(2.25, (SYMBOLS[token],))]
         found = _cheapest(_joined(found, readings))
-    if any(LANGUAGES[name]["head_first"] and _is_in(name, tokens) for name in languages):
-        found = [Spelling(cost, _head_first(words)) for cost, words in found]
+    found = [Spelling(cost, in_english_order(words, tokens, languages)) for cost, words in found]
     if not all(x[2:] and (x in lexicon.known or (x[3:] and lexicon.is_word(x))) for x in tokens):
         found += _cheapest(_as_labels(tuple(tokens), lexicon))
     return found
-
-
-def languages_of(headers: Iterable[str], lexicon: Lexicon) -> tuple[str, ...]:
-    """The languages of which the headers hold at least half as many words as of English."""
-    tokens = {token for text in headers for token in _tokens(text) if len(token) > 3}
-    strange = {token for token in tokens if not lexicon.is_word(token)}
-
-    def is_used(name: str) -> bool:
-        own = [word for word in _dictionary(name) if len(word) > 4 and word in " ".join(strange)]
-        own = [word for word in own if not any(k.startswith(word) for k in lexicon.known)]
-        hits = sum(bool(_translations(t, name)) or any(map(t.__contains__, own)) for t in strange)
-        english = [token for token in tokens - strange if not _translations(token, name)]
-        return 2 * hits >= max(len(english), len(strange) / 3, 1)
-
-    return tuple(filter(is_used, LANGUAGES)) if strange else ()
-
-
-def _tokens(text: str) -> list[str]:
-    return w.split(w.unaccented(text).replace("ß", "ss"))
 
 
 def _cheapest(found: Iterable[Spelling]) -> list[Spelling]:
@@ -82,34 +66,29 @@ def _joined(firsts: list[Spelling], seconds: list[Spelling], cost: float = 0) ->
 
 
 @lru_cache(maxsize=20_000)
-def _readings(token: str, lexicon: Lexicon, languages: tuple[str, ...]) -> list[Spelling]:
+def _readings(token: str, lexicon: Lexicon, languages: Words) -> list[Spelling]:
     """The readings of one run of letters: as it stands, translated, misspelt, or in parts."""
-    foreign = [words for name in languages for words in _translations(token, name)]
     plain, stem = Spelling(0, (token,)), w.stem(token)
-    if foreign:
-        return [*(Spelling(0, words) for words in foreign), plain._replace(cost=0.5)]
-    if (
-        token.isdigit()
-        or len(token) > LONGEST
-        or (stem in lexicon.known and stem not in w.SHORT_FORMS)
-    ):
+    if foreign := translations(token, languages):
+        return [*(Spelling(0, words) for words in foreign), Spelling(0.5, (token,))]
+    is_known = stem in lexicon.known and stem not in w.SHORT_FORMS
+    if is_known or token.isdigit() or len(token) > LONGEST:
         return [plain]
     parted = _parted(token, lexicon, languages)
-    if stem in w.english():
-        parted = [
-            Spelling(c + PLAIN_WORD, words)
-            for c, words in parted
-            if min(map(len, words)) > 3 and (c < 0.7 or len(words) == 1)
-        ]
-    elif parted and parted[0].cost <= max(0.65, 0.1 * len(token)) and stem not in lexicon.known:
-        return [parted[0]._replace(cost=0), plain._replace(cost=0.5), *parted[1:]]
+    if stem in w.SHORT_FORMS:
+        parted = [Spelling(cost + 0.75, words) for cost, words in parted]
+    elif stem in w.english():  # It may be a compound or a stub, as "payload" and "pass" are.
+        parted = [each for each in parted if each.cost < 0.7 or len(each.words) == 1]
+        parted = [Spelling(c + PLAIN_WORD, ws) for c, ws in parted if min(map(len, ws)) > 3]
+    elif parted and parted[0].cost <= max(0.65, 0.1 * len(token)):
+        return [Spelling(0, parted[0].words), Spelling(0.5, (token,)), *parted[1:]]
     elif len(token) > 5:
         alike = get_close_matches(stem, lexicon.by_initial.get(token[0], ()), 2, 0.82)
         parted += [Spelling(1, (word,)) for word in alike]
     return _cheapest([plain, *parted])
 
 
-def _parted(token: str, lexicon: Lexicon, languages: tuple[str, ...]) -> list[Spelling]:
+def _parted(token: str, lexicon: Lexicon, languages: Words) -> list[Spelling]:
     """The token as a run of words and abbreviations. Beside a known word, a part may be unread."""
 
     def part(text: str) -> list[Spelling]:
@@ -126,26 +105,18 @@ def _parted(token: str, lexicon: Lexicon, languages: tuple[str, ...]) -> list[Sp
     for first, last in ((token[:cut], token[cut:]) for cut in range(1, len(token))):
         found += _joined(whole(first), [Spelling(0, (last,))], _BESIDE.get(len(first), 1))
         found += _joined([Spelling(0, (first,))], whole(last), _BESIDE.get(len(last), 1))
-    if token[0] == "n":  # for "number of"
-        found += _joined(
-            [Spelling(0, ("n",))],
-            [
-                x
-                for x in part(token[1:])
-                if w.is_plural(x.words[-1]) or w.stem(x.words[-1]) in w.COUNTABLE
-            ],
-            CUT,
-        )
+    for cost, (*rest, last) in part(token[1:]) if token[0] == "n" else ():  # "number of"
+        if w.is_plural(last) or last in w.COUNTABLE:
+            found.append(Spelling(cost + CUT, ("n", *rest, last)))
     return _cheapest(found)
 
 
 @lru_cache(maxsize=100_000)
-def _part(text: str, lexicon: Lexicon, languages: tuple[str, ...]) -> list[Spelling]:
+def _part(text: str, lexicon: Lexicon, languages: Words) -> list[Spelling]:
     """What some of a token's letters may stand for."""
     if len(text) < 2:
         return []
-    found = [Spelling(0, words) for name in languages for words in _translations(text, name)]
-    found = found if len(text) > 2 else []
+    found = [Spelling(0, words) for words in translations(text, languages) if len(text) > 2]
     if w.stem(text) in lexicon.known:
         is_word = len(text) > 2 or text in (*w.SHORT_FORMS, *w.SUFFIXES, "id", "is", "of", "to")
         found.append(Spelling(CUT * (len(text) < 4) if is_word else 1.25, (text,)))
@@ -160,16 +131,11 @@ def _part(text: str, lexicon: Lexicon, languages: tuple[str, ...]) -> list[Spell
 
 
 @lru_cache(maxsize=256)
-def _expansions(
-    initial: str, lexicon: Lexicon, languages: tuple[str, ...]
-) -> dict[str, list[Spelling]]:
+def _expansions(initial: str, lexicon: Lexicon, languages: Words) -> dict[str, list[Spelling]]:
     """The known words with this initial, by their abbreviations of three letters or more."""
-    senses: list[tuple[str, tuple[str, ...]]] = [
-        (word, (word,)) for word in lexicon.by_initial.get(initial, ())
-    ]
-    for name in languages:
-        pairs = _dictionary(name).items()
-        senses += [(word, sense) for word, all in pairs if word[0] == initial for sense in all]
+    senses: list[tuple[str, Words]] = [(x, (x,)) for x in lexicon.by_initial.get(initial, ())]
+    for word, own in (pair for name in languages for pair in dictionary(name).items()):
+        senses += [(word, sense) for sense in own if word[0] == initial]
     found = defaultdict(list)
     for word, sense in senses:
         for short, cost in _abbreviations(word).items():
@@ -192,7 +158,7 @@ def _abbreviations(word: str) -> dict[str, float]:
     return costs | {short: 0.5 for short, full in w.SHORT_FORMS.items() if full == word} | {word: 0}
 
 
-def _as_labels(tokens: tuple[str, ...], lexicon: Lexicon) -> Iterator[Spelling]:
+def _as_labels(tokens: Words, lexicon: Lexicon) -> Iterator[Spelling]:
     """The labels that the header abbreviates word by word, as `TB` and `dewpt` do.
 
     The fewer its letters, the more it costs, since more labels would fit by chance.
@@ -203,13 +169,13 @@ def _as_labels(tokens: tuple[str, ...], lexicon: Lexicon) -> Iterator[Spelling]:
         letters = len(text.replace(" ", ""))
         if not 0 < letters <= 20:
             continue
-        chance = max(6.5 - 1.25 * letters, 0) + PLAIN_WORD * (w.stem(text) in w.english())
+        chance = max(5.5 - 1.25 * letters, 0) + PLAIN_WORD * (w.stem(text) in w.english())
         for words in lexicon.with_initials(text):
             if words[1:] and (cost := _fit(text, words, in_order=letters < 5)) < 9:
                 yield Spelling(cost + chance, words)
 
 
-def _fit(text: str, words: tuple[str, ...], in_order: bool) -> float:
+def _fit(text: str, words: Words, in_order: bool) -> float:
     """The least cost of reading the text as abbreviations of all these words."""
     if not (text and words):
         return 99 * bool(text or words)
@@ -231,31 +197,3 @@ def _in_a_label(word: str) -> dict[str, float]:
     costs = _abbreviations(word).items()
     forms = {form: cost if len(form) < 3 else cost / 2 for form, cost in costs}
     return forms | {word + "s": 0}
-
-
-@cache
-def _dictionary(language: str) -> dict[str, list[tuple[str, ...]]]:
-    pairs = (pair.split("=") for pair in LANGUAGES[language]["words"].split())
-    return {word: [tuple(sense.split("_")) for sense in own.split("|")] for word, own in pairs}
-
-
-def _translations(word: str, language: str) -> list[tuple[str, ...]]:
-    known = _dictionary(language)
-    for form in (word, re.sub("(?<=[aou])e", "", word)):  # German writes ä as ae too
-        for ending in LANGUAGES[language]["endings"]:
-            base = form.removesuffix(ending)
-            if base in known and (not ending or len(base) > 2):
-                plural = "s" * (ending.endswith("s") and LANGUAGES[language]["head_first"])
-                return [(*s[:-1], w.stem(s[-1]) + plural if plural else s[-1]) for s in known[base]]
-    return []
-
-
-def _is_in(language: str, tokens: list[str]) -> bool:
-    return any(_translations(token, language) for token in tokens if len(token) > 2)
-
-
-def _head_first(words: tuple[str, ...]) -> tuple[str, ...]:
-    """French and Spanish put the noun first: `prix_vente` is the price of a sale."""
-    if len(words) < 2 or w.LINKS.intersection(words[:2]) or words[-1] == "id":
-        return words
-    return (words[0], "of", *words[1:])

@@ -87,20 +87,24 @@ class TableEvidence:
 
     def _in_company(self, name: str, guess: Guess, concept: Concept, topics: list[str]) -> Guess:
         if topic := next((topic for topic in topics if topic in _topics_of(concept)), None):
-            guess = guess.plus(TOPIC, f"the table is about {topic}")
+            share = (
+                1 if guess.score < FIRM else 0.25
+            )  # A firm reading must not outweigh a plain one.
+            guess = guess.plus(share * TOPIC, f"the table is about {topic}")
             if other := next(
                 (c for n, c in self.partners[concept.name].items() if n != name), None
             ):
-                guess = guess.plus(PARTNER, f"it goes with the table's {other.label}")
+                guess = guess.plus(share * PARTNER, f"it goes with the table's {other.label}")
         return guess
 
     def _senses(self, name: str, guess: Guess, topics: list[str]) -> Iterator[Guess]:
         """The sense that a topic gives a bare noun: among weather data, the air's temperature."""
         graph, noun = self.context.graph, " ".join(guess.phrase.nouns if guess.phrase else ())
-        for topic in topics if guess.concept else ():
+        is_bare = guess.concept and noun in (*guess.concept.labels, *guess.concept.abbreviations)
+        for topic in topics if is_bare else ():
             sense = graph.concepts.get(w.TOPICS[topic].senses.get(noun, ""))
             if sense and sense.role == guess.role:
-                points = 1 + range_points(sense, self.values[name], graph)
+                points = 0.75 + min(range_points(sense, self.values[name], graph), 0)
                 yield replace(guess, concept=sense).plus(points, f"the table is about {topic}")
 
     def _like_columns(self, name: str) -> Iterator[tuple[str, tuple[float, str]]]:

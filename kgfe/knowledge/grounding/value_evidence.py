@@ -43,14 +43,20 @@ def weighed(guess: Guess, values: Values, graph: KnowledgeGraph) -> Iterator[Gue
 
 
 def _by_size(guess: Guess, values: Values) -> float:
-    """The points that a role loses for numbers that are unusual in it."""
+    """The points for numbers of a size that is usual in the role, or unusual."""
     role, typical, is_header = guess.role, values.quantile(0.5), guess.source == "header"
     words, name = guess.phrase.words if guess.phrase else (), guess.concept and guess.concept.name
     weights = [
         (-1.5, role == "ratio" and typical > 150),
+        (0.5, role == "ratio" and values.within(-1, 1) and not values.whole),
         (-1.5, role == "money" and values.within(-1, 1)),
         (-3, role == "measure" and is_header and values.coded and values.distinct <= 5),
         (-2, role == "category" and guess.shortened and not values.coded),
+        # An identifier is kept from the model, so a weak word needs values that look like keys.
+        (
+            AGAINST,
+            role == "identifier" and guess.score < 4.5 and not (values.unique and typical >= 1e4),
+        ),
         (AGAINST, role == "measure" and 1e9 < typical < 2e9),  # seconds since 1970
         (AGAINST, name == "Age" and is_header and words == ("age",) and not values.whole),
         (AGAINST, role == "category" and values.distinct > 40 and "grade" in words),

@@ -106,6 +106,8 @@ def _from_label(match: LabelMatch, phrase: Phrase, context: TableContext) -> Gue
         # `sodium` is a blood test only among others, and `copper` a share only in an analysis.
         (-1.5 if phrase.is_guessed else -3 * (not context.mentions(w.LABORATORY)), is_test),
         (2 * AGAINST, concept.is_a("ElementContent") and not is_analysis),
+        # `Female` says what 1 means, which a list of codes may say otherwise.
+        (2 * AGAINST, is_protected and role == "flag" and re.search(r"\b[012]\b", phrase.text)),
         (2 * AGAINST, not (concept.role or is_protected)),
     ]
     points = LABEL - 2 + match.strength + sum(weight for weight, holds in weights if holds)
@@ -122,12 +124,15 @@ def _from_nouns(phrase: Phrase, context: TableContext) -> Iterator[Guess]:
             senses += [("count", NOUN - 0.5)] if noun in phrase.plurals else []
         elif role := kind.role if kind else w.ROLE_NOUNS.get(noun):
             senses.append((role, NOUN))
+        elif noun == "value" and context.mentions(w.MONEY, 2):
+            senses = [("money", VAGUE)]
         elif noun in ("number", "no"):
             senses = [("identifier", 3.75), ("count", 2.9)]
         elif noun in phrase.plurals - w.UNIT_WORDS and context.lexicon.is_word(noun):
             senses.append(("count", NOUN if noun in w.COUNTABLE else VAGUE))
         for role, points in senses:
-            yield Guess(role, kind).plus(points + _by_place(noun, phrase), phrase.says(noun))
+            concept = kind if kind and kind.role == role else None
+            yield Guess(role, concept).plus(points + _by_place(noun, phrase), phrase.says(noun))
     if phrase.words[1:] and phrase.words[1].isalpha() and (role := w.OPENERS.get(phrase.words[0])):
         yield Guess(role).plus(OPENER, phrase.says(phrase.words[0]))
 
@@ -149,6 +154,7 @@ def _from_cues(phrase: Phrase, values: Values, context: TableContext) -> Iterato
     for cue in w.CUES["cues"] if phrase.cost <= 1.5 else ():
         is_said = any(_pattern(cue[key]).search(subjects[key]) for key in subjects if key in cue)
         fits = "within" not in cue or values.form == "absent" or values.within(*cue["within"])
+        fits = fits and cue.get("form", values.shape) == values.shape
         if is_said and fits and cue.get("only", phrase.source) == phrase.source:
             guess = Guess(cue["role"], context.graph.concepts.get(cue.get("concept", "")))
             yield guess.plus(cue["points"], f"the {phrase.source} {cue['says']}")

@@ -42,6 +42,9 @@ def found(frame):
         ("roofarea", (40.0, 300.0), "RoofArea"),
         ("nclaims", (0, 6), "ClaimCount"),
         ("totrevenu", (900.0, 9e5), "Revenue"),
+        ("yr_built", (1900, 2015), "YearBuilt"),
+        ("ageyrs", (18, 90), "PersonAge"),
+        ("annual_inc", (9000, 300_000), "AnnualIncome"),
         ("passage", (20.0, 90.0), "unknown"),
         ("V7", (20.0, 90.0), "unknown"),
         ("qzx", (20.0, 90.0), "unknown"),
@@ -82,6 +85,16 @@ def test_headers_in_german_french_and_spanish(columns):
     assert found(table(**dict(zip(columns, spans, strict=True)))) == columns
 
 
+def test_a_topic_gives_a_sense_only_to_a_bare_noun():
+    air = table(temp=(0.0, 30.0), min_temp=(-5.0, 20.0), rain=(0.0, 9.0), wind=(0.0, 9.0))
+    assert list(found(air).values())[:2] == ["AirTemperature", "MinimumTemperature"]
+
+
+def test_codes_of_sex_name_no_flag_that_could_be_read_backwards():
+    frame = table(gender=(0, 1))
+    assert ground(frame, {"gender": "0 female, 1 male"}).columns["gender"].concept.name == "Sex"
+
+
 def test_a_word_is_foreign_only_in_a_foreign_table():
     assert found(table(alter=(18, 90), kaufpreis=(900, 9000)))["alter"] == "PersonAge"
     assert found(table(alter=(18, 90), price=(900, 9000)))["alter"] == "unknown"
@@ -101,6 +114,16 @@ def test_a_shortened_protected_attribute_is_protected():
 @pytest.mark.parametrize("header", ["dist_male", "agehispanic", "sexbp", "saleswoman"])
 def test_no_reading_of_a_short_form_lifts_protection(header):
     assert ground(table(**{header: (1.0, 90.0)})).columns[header].protected
+
+
+@pytest.mark.parametrize("header", ["zq_number", "key_zq", "lipid"])
+def test_a_weak_word_makes_no_identifier(header):
+    assert found(table(**{header: (40, 900)}))[header] != "identifier"
+
+
+def test_a_time_that_counts_up_is_no_row_number():
+    frame = pd.DataFrame(dict.fromkeys(["step", "time", "zq"], range(ROWS)))
+    assert [c.role for c in ground(frame).columns.values()] == ["measure", "measure", "identifier"]
 
 
 def test_a_part_has_the_role_of_its_total():
