@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from kgfe.errors import InputError, suggestion
 from kgfe.tables.documents import read_document
@@ -27,7 +27,8 @@ class FileEntry(BaseModel):
     time: str | None = None
     columns: Path | dict[str, Any] | None = None
     long: tuple[str, str] | None = None
-    delay: str | None = None
+    delay: Annotated[str, AfterValidator(lambda text: " ".join(text.split()))] = ""
+    """It may not be left blank, since no delay at all would show rows too much."""
     all_known: bool = False
 
     separator: str | None = None
@@ -44,7 +45,8 @@ class FileEntry(BaseModel):
 
     @property
     def joining(self) -> dict[str, Any]:
-        return self.model_dump(include={"on", "time", "columns", "long", "delay", "all_known"})
+        stated = self.model_dump(include={"on", "time", "columns", "long", "all_known"})
+        return stated | {"delay": self.delay or None}
 
     @property
     def reading(self) -> Reading:
@@ -113,4 +115,5 @@ def _fault(error: ValidationError) -> str:
         return f"name its `file`, as in `{EXAMPLE}`."
     if key == "long":
         return "`long` lists two columns, as in [item, value]."
-    return f"`{key}` cannot be {faults[0]['input']!r:.60}."
+    stated = faults[0]["input"]
+    return f"`{key}` cannot be {'blank' if stated is None else repr(stated)[:60]}."

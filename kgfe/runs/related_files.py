@@ -49,7 +49,7 @@ def read_for_set(
         if all_of_run or name in feature_set.state_.links:
             with _of_table(name):
                 frame = read_related_like(feature_set, name, known[name], entry.file, entry.reading)
-            found[name] = Related(frame, delay=entry.delay)
+            found[name] = Related(frame, delay=entry.delay or None)
     return found
 
 

@@ -122,6 +122,7 @@ def test_no_related_file_is_replaced(files, run):
         ("payments: {file: a.csv, tiem: at}", "Did you mean 'time'"),
         ("payments: {file: a.csv, long: item}", "two columns"),
         ("payments: {file: a.csv, skip: [1]}", "`skip` cannot be"),
+        ("payments: {file: a.csv, delay: }", "`delay` cannot be blank"),
         ("payments: {file: a.csv}", "a.csv: Cannot read the file"),
         ("payments: {file: events/payments.csv, on: account}", "no key column 'account'"),
         ("payments: {file: events/payments.csv, on: customer}", "in the main table 'customer'"),
