@@ -40,6 +40,10 @@ class Guess:
     def source(self) -> str:
         return self.phrase.source if self.phrase else "values"
 
+    @property
+    def is_guessed(self) -> bool:
+        return self.phrase is not None and self.phrase.is_guessed
+
     def because(self, reason: str, **changes: Any) -> "Guess":
         return replace(self, evidence=(*self.evidence, reason), **changes)
 

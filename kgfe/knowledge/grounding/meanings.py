@@ -80,7 +80,7 @@ def _with_description(
     described = list(from_words(description.text, False, values, context, unit))
     stated = next((each.unit for each in described if each.unit and each.score > ENOUGH), unit)
     headed = list(from_words(header, True, values, context, stated))
-    own = next((each for each in headed if each.unit and each.score >= NOUN + UNIT), None)
+    own = next((each for each in headed if each.unit and each.score > NOUN + UNIT - 1), None)
     if own and own.unit and not stated:
         for at, guess in enumerate(described):
             if suits(guess.concept, own.unit, context) if guess.concept else guess.role == own.role:

@@ -20,14 +20,8 @@ def resolve(candidates: Iterable[Guess], graph: KnowledgeGraph) -> Guess:
         return best
     if best.score < ENOUGH:
         return Guess(evidence=(_doubt(best),) if best.phrase and best.score > 1.5 else ())
-    for other in others:
-        # Where words and bare values are close, as for a count of 0 or 1, either reading will do.
-        if (
-            other.role != best.role
-            and _ties(best, other)
-            and bool(other.phrase) == bool(best.phrase)
-        ):
-            return Guess(evidence=(_doubt(best), _doubt(other)))
+    if rival := next((other for other in others if _is_rival(other, best)), None):
+        return Guess(evidence=(_doubt(best), _doubt(rival)))
     named = [
         each
         for each in ranked
@@ -37,9 +31,18 @@ def resolve(candidates: Iterable[Guess], graph: KnowledgeGraph) -> Guess:
     return _narrowed(_common(named, graph), named) if named else replace(best, concept=None)
 
 
+def _is_rival(other: Guess, best: Guess) -> bool:
+    """Whether another role is as likely. A guessed spelling casts no doubt on a plain one.
+
+    Where words and bare values are close, as for a count of 0 or 1, either reading will do.
+    """
+    is_alike = bool(other.phrase) == bool(best.phrase) and other.is_guessed <= best.is_guessed
+    return other.role != best.role and is_alike and _ties(best, other)
+
+
 def _ties(best: Guess, other: Guess) -> bool:
     """Whether the lead is too small. A guessed spelling needs a greater one."""
-    return best.score - other.score < (0.75 if best.phrase and best.phrase.is_guessed else 0.25)
+    return best.score - other.score < (0.75 if best.is_guessed else 0.25)
 
 
 def _doubt(guess: Guess) -> str:
@@ -62,7 +65,7 @@ def _narrowed(chosen: Guess, named: list[Guess]) -> Guess:
     """The chosen concept, or a narrower one that the header names plainly."""
     for other in named:
         above = other.concept.ancestors[1:] if other.concept else ()
-        is_plain = other.phrase and other.phrase.is_header and not other.phrase.is_guessed
+        is_plain = other.source == "header" and not other.is_guessed
         if is_plain and chosen.concept and chosen.concept.name in above:
             return chosen.because(other.evidence[0], concept=other.concept)
     return chosen

@@ -70,7 +70,9 @@ def _in_unit(
     reason = f"the {phrase.source} states the unit {stated.written!r}" if phrase else ""
     unit, role = stated.unit, role_of(stated.unit)
     is_multiple = bool(phrase) and role in ("count", "ratio") and (unit.scale or 0) >= 100
-    for guess in [*found, Guess(role, score=NOUN)] if stated.sure and not is_multiple else found:
+    for guess in (
+        [*found, Guess(role, score=NOUN - 0.5)] if stated.sure and not is_multiple else found
+    ):
         if is_multiple and guess.role in ("money", "count"):  # "in thousands"
             unit = context.graph.unit(guess.role).times(stated.unit.scale or 1)
         elif is_multiple or (stated.sure and guess.role not in (*QUANTITIES, "coordinate")):
@@ -100,6 +102,7 @@ def _from_label(match: LabelMatch, phrase: Phrase, context: TableContext) -> Gue
         (-1, is_short and left - w.THINGS - w.PEOPLE - w.TRADE - w.CARRIERS),
         # A loan's type is no loan, and revenue per employee is no revenue.
         (AGAINST, phrase.head in left and w.ROLE_NOUNS.get(phrase.head, role) != role),
+        (AGAINST, role == "count" and phrase.head == "amount" and "of" not in phrase.words),
         (AGAINST, "per" in set(phrase.words) - match.words and not stated_units.period(phrase)),
         (AGAINST, phrase.is_header and stated_units.is_unread(phrase, context)),
         (AGAINST, concept.name in w.FIGURATIVE and phrase.is_header and context.is_about_trade),
