@@ -125,10 +125,8 @@ def _task(scored: RunRecord, run: RunRecord, evaluation: dict[str, Any] | None) 
     rows = f"{run.rows:,} {weighted}rows"
     if run.searched_rows < run.rows:
         rows = f"{run.searched_rows:,} of {rows}"
-    by_time = f" Time column: {run.time}." if run.time else ""
-    reason = run.structure and run.structure.reason
-    why = f" kgfe chose this split because {reason}." if reason else ""
-    return f"{task} on {rows}; {count(run.folds, 'fold')}, {run.split}.{by_time}{why}"
+    split = phrases.split(run.folds, run.split, run.known_structure(user_splits=False))
+    return f"{task} on {rows}; {split}"
 
 
 def _caveat(run: RunRecord, basis: str) -> str | None:

@@ -23,7 +23,8 @@ GENERAL = {
     "names the formula's unit. Sound: no rule is broken, and the unit follows from the columns. "
     "Unverified: the meaning of a column is unknown.",
     "Proposer": "Where a formula came from. Concepts: an ontology. Enumeration: a systematic "
-    "search. DQN: a trained agent. LLM: a language model. Expansion: every pair of columns.",
+    "search. History: windows over events. "
+    "DQN: a trained agent. LLM: a language model. Expansion: every pair of columns.",
     "Readability": "From 0 to 1. It falls with a formula's depth and with obscure functions.",
 }
 EVIDENCE = {

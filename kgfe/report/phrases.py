@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from kgfe.engine.run_record import Structure
     from kgfe.formula import Operator
 
 METRICS = {
@@ -97,13 +98,25 @@ def listing(items: Iterable[object], most: int = 8) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def split(folds: int, how: str, structure: "Structure | None") -> str:
+    """How rows are validated, and why."""
+    words = f"{count(folds, 'fold')}, {how}."
+    if structure and structure.clock:
+        words += f" Time column: {structure.clock[0]}."
+    if structure and structure.reason:
+        words += f" kgfe chose this split because {structure.reason}."
+    return words
+
+
 def operands(operator: "Operator") -> str:
     return "A, B, …" if operator.variadic else ", ".join(LETTERS[: operator.arity])
 
 
 def operation(operator: "Operator") -> str:
     """Such as "A divided by B"."""
-    words = operator.words.format(*LETTERS, all=operands(operator), rest="B, C, …")
+    windowed = operator.name.endswith("_over")
+    names = [f"the window {each}" if each == "B" and windowed else each for each in LETTERS]
+    words = operator.words.format(*names, all=operands(operator), rest="B, C, …")
     return words + ", or else zero" * (operator.name == "hinge")
 
 

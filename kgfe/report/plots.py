@@ -17,6 +17,7 @@ from kgfe.formula import (
     to_infix,
     walk,
 )
+from kgfe.formula.tree import is_window
 from kgfe.report import phrases
 from kgfe.report.related_summary import window_words
 
@@ -101,6 +102,8 @@ def _operation(node: Call) -> str:
     parts = [constants, sign] if isinstance(node.args[0], Constant) else [sign, constants]
     if node.operator == "hinge" and constants:
         parts = ["short of" if isinstance(node.args[0], Constant) else "excess over", constants]
+    if is_window(node):
+        parts = [sign.removesuffix("_over"), constants.strip('"')]
     return shortened(" ".join(parts).strip(), 20)
 
 

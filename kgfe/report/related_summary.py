@@ -90,7 +90,7 @@ def tables(summary: Summary) -> Grid:
         (
             each["name"],
             "" if each["rows"] is None else f"{each['rows']:,}",
-            _join(each["link"]),
+            join_words(each["link"]),
             "" if each["empty"] is None else f"{each['empty']:.0%}",
             *(_time(each[key], each["link"]) for key in ("recency", "age")),
             len(each["features"]),
@@ -136,7 +136,8 @@ def _outreaches(feature: Mapping[str, Any], table: Mapping[str, Any]) -> bool:
     return any((each["start"] or 0) > table["age"] for each in own)
 
 
-def _join(link: Mapping[str, Any]) -> str:
+def join_words(link: Mapping[str, Any]) -> str:
+    """What a row sees of a table, from the fields of its Link."""
     pairs = zip(link["on"], link["keys"], strict=True)
     keys = listing(ours if ours == theirs else f"{ours} (there {theirs})" for ours, theirs in pairs)
     what = "one row" if link["lookup"] else "own rows" if link["own"] else "rows"

@@ -55,8 +55,10 @@ def summarise(
             features, contributions = with_full_evidence(
                 features, validator, found.folds, found.before, protected
             )
-        # The study's predictions are of this set only if it has not been curated since.
-        if study.run.id == run.id and found.before is not None and found.after is not None:
+    # The study's predictions are of this set only if it has not been curated since.
+    if features and study and study.dataset and study.run.id == run.id:
+        found = study.record
+        if found.before is not None and found.after is not None:
             target = study.dataset.target.take(tested(found.folds))
             scores = scorecard_metrics(target, found.before, found.after)
     gap = (

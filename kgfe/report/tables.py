@@ -170,7 +170,7 @@ def funnel(summary: Summary) -> Grid:
         "Distinct formulas over all folds. Those that pass a cheap screen are judged by the "
         "reasoner, and accepted ones with usable values are scored."
     )
-    return Grid(["Proposer", *map(str.capitalize, stages)], "tnnnnn", rows, note=note)
+    return Grid(["Proposer", *map(str.capitalize, stages)], "wnnnnn", rows, note=note)
 
 
 def llms(summary: Summary) -> Grid:

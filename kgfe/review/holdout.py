@@ -22,7 +22,6 @@ from kgfe.features.fitted_table import FittedTable
 from kgfe.features.input_columns import learn_input
 from kgfe.features.saving import plain
 from kgfe.formula import Keys, Numbers, Rows, Table
-from kgfe.formula.links import EARLIER
 from kgfe.knowledge.grounding import ground
 from kgfe.models.choosing import Model, make_model
 from kgfe.review import restoring
@@ -216,12 +215,9 @@ def evaluate(
     scorer = _Scoring(raw, splitter, session.model, session.metric, test)
 
     fitting = _known_by_then(splitter, labelled, test)
-    earlier = {EARLIER: related[EARLIER]} if related and EARLIER in related else {}
     # A run learns its shapes beside the raw columns, and a set made by hand without them.
     seen = training_supervision(splitter, fitting, len(frame), raw.undated() if run.id else None)
-    new, drift, findings = holdout_features(
-        with_history(feature_set, events), parts, target, seen, earlier
-    )
+    new, drift, findings = holdout_features(with_history(feature_set, events), parts, target, seen)
     findings += overlaps(raw, splitter, labelled, test, [table.keys(key).codes for key in keys])
     with workers(n_jobs) as pool:
         fits = [scorer.submit(pool, columns, fitting) for columns in (new[[]], new)]

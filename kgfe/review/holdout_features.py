@@ -1,9 +1,8 @@
 """The features of a training table and its holdout, with nothing of the holdout in the first."""
 
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -39,19 +38,18 @@ def holdout_features(
     parts: Sequence[pd.DataFrame],
     target: str,
     seen: Supervision | None,
-    earlier: Mapping[str, Any],
 ) -> tuple[pd.DataFrame, Drift, list[str]]:
     """The new columns of both tables, the holdout's drift, and any findings.
 
     Supervised features are learned again from what is `seen`, since the set may have been fitted
-    on the holdout too. `earlier` may hold the table's own rows from before the training table.
+    on the holdout too.
     """
     state, names = feature_set.state_, feature_set.state_.own_columns
     link = state.links[EARLIER] if state.has_own_history else None
     train, holdout = (
         with_target(_selected(feature_set, part, names), link, part[target]) for part in parts
     )
-    saved = with_history(feature_set, feature_set.events_for(train, earlier))
+    saved = with_history(feature_set, feature_set.events_for(train, {}))
     # `lag` finds the holdout's earlier rows in the table that it is given.
     later = pd.concat([train, holdout], ignore_index=True) if state.history else holdout
     fitted, findings = saved, []

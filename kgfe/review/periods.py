@@ -24,9 +24,13 @@ def periods(times: pd.Series) -> dict[str, Rows]:
     distinct = times.nunique()
     parts = times if distinct <= most else pd.qcut(times.rank(), min(most, 6), duplicates="drop")
     found = times.groupby(parts, observed=True).indices
-    return {_span(times.iloc[found[key]]): found[key] for key in sorted(found)}
+    return {span(times.iloc[found[key]]): found[key] for key in sorted(found)}
 
 
-def _span(times: pd.Series) -> str:
-    spec = "%Y-%m-%d %H:%M" if times.dtype.kind == "M" else ".12g"
+def span(times: pd.Series) -> str:
+    """The first and the last time, in words."""
+    spec = ".12g" if times.dtype.kind in "iuf" else ""
+    if times.dtype.kind == "M":
+        spec = "%Y-%m-%d" + " %H:%M" * bool((times != times.dt.normalize()).any())
+    times = times if spec else times.dropna().astype(str)
     return " to ".join(dict.fromkeys(format(end, spec) for end in (times.min(), times.max())))

@@ -12,9 +12,10 @@ from kgfe.engine.run_record import RunRecord
 from kgfe.engine.target import per_row
 from kgfe.errors import InputError
 from kgfe.features import FeatureSet
-from kgfe.features.histories import as_found, later_history
-from kgfe.features.related import clock_of, require
-from kgfe.formula.links import Link
+from kgfe.features.histories import as_found, later_history, once_each
+from kgfe.features.related import Related, clock_of, require
+from kgfe.formula.links import EARLIER, Link
+from kgfe.tables.frames import as_frame
 
 
 def links_of(feature_set: FeatureSet) -> dict[str, Link]:
@@ -34,16 +35,16 @@ def keys_of(links: Mapping[str, Link]) -> list[str]:
 def reopened(
     feature_set: FeatureSet, table: pd.DataFrame, y: Any, related: Any
 ) -> RelatedTables | None:
-    """The tables at hand, read as a search reads them. Own history is that of `table` alone.
+    """The tables at hand, read as a search reads them. One that no feature reads may be absent.
 
-    One that no feature reads may be absent.
+    Own history is `table` and any `earlier` rows given. Those of `fit` may include a holdout's.
     """
     if not isinstance(given := {} if related is None else related, Mapping):
         raise InputError('related maps names to tables, as in {"payments": frame}.')
     links, state, held = links_of(feature_set), feature_set.state_, feature_set.events_
     if given and not links:
         raise InputError("The set was made without related tables, so it cannot read any.")
-    own = {name: with_target(table, link, y) for name, link in links.items() if link.own}
+    own = {n: _own_rows(table, to, y, given.get(n)) for n, to in links.items() if to.own}
     at_hand = {*given, *own, *state.links, *(held.tables if held else ())}
     if not (links := {name: link for name, link in links.items() if name in at_hand}):
         return None
@@ -68,6 +69,15 @@ def with_target(table: pd.DataFrame, link: Link | None, y: Any) -> pd.DataFrame:
     if link is None or link.target is None:
         return table
     return table.assign(**{link.target: per_row(y, len(table), "The target").array})
+
+
+def _own_rows(table: pd.DataFrame, link: Link, y: Any, earlier: Any) -> pd.DataFrame:
+    rows = with_target(table, link, y)
+    if earlier is None:
+        return rows
+    before = as_frame(earlier.data if isinstance(earlier, Related) else earlier)
+    require([*link.keys, str(link.time)], before, f"The table {EARLIER!r}")
+    return once_each(pd.concat([before.filter(rows.columns), rows], keys=[False, True]), link)
 
 
 def _link(recorded: Mapping[str, Any]) -> Link:

@@ -141,7 +141,7 @@ def machines():
     return made.fit(table.drop(columns="load")[:480], table["load"][:480]), table
 
 
-def fits_of(monkeypatch, made, train, holdout):
+def fits_of(monkeypatch, made, train, holdout, **more):
     """The training and test values of the last column, and the predictions, with the feature."""
     seen, original = [], Linear.fit_predict
 
@@ -152,7 +152,7 @@ def fits_of(monkeypatch, made, train, holdout):
 
     with monkeypatch.context() as patch:
         patch.setattr(Linear, "fit_predict", spy)
-        evaluate(made, train, holdout, target="load", estimator="linear", n_jobs=1)
+        evaluate(made, train, holdout, target="load", estimator="linear", n_jobs=1, **more)
     return seen[1]
 
 
@@ -167,6 +167,13 @@ def test_an_earlier_target_of_the_holdout_is_read_once_the_horizon_has_passed(
     changed = holdout.assign(load=holdout["load"] + 50 * (holdout["day"] >= 50))
     after = fits_of(monkeypatch, kgfe.load(tmp_path / "features.json"), train, changed)[2]
     assert holdout["day"][(before != after).ravel()].min() == 53
+
+
+def test_earlier_rows_that_are_given_count_once(machines, monkeypatch):
+    made, table = machines
+    late, holdout = table[240:480], table[480:]
+    values = fits_of(monkeypatch, made, late, holdout, related={"earlier": table[:300]})[0]
+    np.testing.assert_array_equal(values, table["load"].shift(3 * 12)[240 : 240 + len(values)])
 
 
 @pytest.mark.filterwarnings("ignore:The history is stale")
