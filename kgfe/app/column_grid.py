@@ -1,6 +1,6 @@
 """Show the columns' meanings as an editable grid, and turn edits into declarations."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -19,6 +19,8 @@ from kgfe.knowledge.grounding.declarations import (
 
 Cells = dict[str, str]
 """The text of each control in a row. That of a tick is "on", or empty."""
+REGUESSING = {"description", "reset", *MEANING}
+"""The controls after whose change a column's meaning is guessed again."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Refusal:
 
     cells: Cells
     reason: str
+    confirmed: bool = False
+    """Whether Confirm was ticked beside them, and waits for them."""
 
 
 def rows(setup: Setup) -> dict[str, GridRow]:
@@ -67,7 +71,28 @@ def saved(
     except InputError:  # Rows are at odds with each other, as in a family of two units.
         columns, refused = _usable(setup.columns, shown, form, check_table)
         changed = setup.changed(columns=columns)
-    return changed, refused
+    return _confirmed(changed, shown, form, refused), refused
+
+
+def _confirmed(
+    setup: Setup, shown: Mapping[str, GridRow], form: Mapping[str, str], refused: Container[str]
+) -> Setup:
+    """Confirm beside an edit declares the meaning as it is after that edit."""
+    names = [
+        name
+        for at, (name, row) in enumerate(shown.items())
+        if form.get(f"{at}.confirm") and _changes(at, row, form).keys() & REGUESSING
+        if name not in refused and not form.get(f"{at}.reset")
+    ]
+    columns, now = setup.columns, rows(setup) if names else {}
+    for name in filter(now.__contains__, names):
+        columns = _edited(columns, name, now[name], {"confirm": "on"})
+    return setup.changed(columns=columns) if names else setup
+
+
+def _changes(at: int, row: GridRow, form: Mapping[str, str]) -> Cells:
+    typed = {key: form.get(f"{at}.{key}", text).strip() for key, text in row.cells.items()}
+    return {key: text for key, text in typed.items() if text.split() != row.cells[key].split()}
 
 
 def codes(values: Iterable[float | str | None]) -> str:
@@ -87,6 +112,7 @@ def _cells(entry: Entry) -> Cells:
         "low": codes([low]),
         "high": codes([high]),
         "confirm": "",
+        "reset": "",
         "accept": "",
     }
 
@@ -100,8 +126,9 @@ def _usable(
     """Apply the largest subset of each row's edits that passes the check."""
     refused = {}
     for at, (name, row) in enumerate(shown.items()):
-        typed = {key: form.get(f"{at}.{key}", text).strip() for key, text in row.cells.items()}
-        changed = [key for key in typed if typed[key].split() != row.cells[key].split()]
+        typed = _changes(at, row, form)
+        waits = {"confirm"} if typed.keys() & REGUESSING else set()
+        changed = [key for key in typed if key not in waits]
         taken: tuple[str, ...] = ()
         reason = ""
         for keys in (some for n in range(len(changed), 0, -1) for some in combinations(changed, n)):
@@ -114,7 +141,7 @@ def _usable(
                 columns, taken = tried, keys
                 break
         if left := {key: typed[key] for key in changed if key not in taken}:
-            refused[name] = Refusal(left, reason)
+            refused[name] = Refusal(left, reason, "confirm" in waits & typed.keys())
     return columns, refused
 
 
@@ -134,12 +161,12 @@ def _edited(columns: Entries, name: str, row: GridRow, changed: Cells) -> Entrie
 def _stated(row: GridRow, changed: Cells) -> dict[str, Any]:
     """Turn edited cells into declared fields. None withdraws one; an emptied guess is unknown."""
     typed = row.cells | changed
-    stated: dict[str, Any] = {}
+    stated: dict[str, Any] = dict.fromkeys([*MEANING, "protected"] if "reset" in changed else ())
     for key in ("description", *MEANING, "protected"):
         if key in changed:
             is_a_guess = key in MEANING and key not in row.declared
             stated[key] = typed[key] or (UNKNOWN if is_a_guess else None)
-    if "confirm" in changed and not stated.keys() & set(MEANING):
+    if "confirm" in changed:
         stated |= {key: typed[key] for key in MEANING if typed[key] not in ("", UNKNOWN)}
     if "accept" in changed:
         stated |= row.proposal

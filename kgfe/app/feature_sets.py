@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from kgfe.app.table_setup import Setup
@@ -10,19 +12,23 @@ from kgfe.engine.run_record import RunRecord
 from kgfe.engineer import FeatureEngineer
 from kgfe.errors import InputError
 from kgfe.features import Feature, FeatureSet, unique
-from kgfe.formula import canonical, to_infix
+from kgfe.formula import Node, canonical, parse, substitute, to_infix
+from kgfe.proposers.llm import write_log
 from kgfe.report import Report
 from kgfe.review import Review, Trial, curate
+from kgfe.runs.folder import LOG
 from kgfe.search.control import Control
 from kgfe.search.study import Study
 
 TITLES = {
     "default": "Automatic",
+    "scorecard": "Scorecard",
     "kraft": "KRAFT",
     "reagen": "ReaGen",
     "febp": "FEBP",
     "expansion": "Plain expansion",
 }
+MAX_BY_HAND = 100
 
 
 def title_of(lineup: str) -> str:
@@ -51,9 +57,18 @@ class Result:
 
     @cached_property
     def summary(self) -> dict[str, Any]:
-        """The report's summary, without the evidence that needs models to be fitted."""
-        study = replace(self.study(self.feature_set), dataset=None)
+        """The report's summary. Of a set with features, without what needs models fitted."""
+        if not self.features:
+            return self.report.summary
+        study = replace(self.study(self.feature_set), model=None)
         return Report.of(self.feature_set, study).summary
+
+    @property
+    def log(self) -> str:
+        """The exchanges with language models, as JSON Lines."""
+        with TemporaryDirectory() as folder:
+            path, record = Path(folder, LOG), self.study(self.feature_set).record
+            return path.read_text("utf-8") if write_log(record.proposers, path) else ""
 
     @property
     def formulas(self) -> list[str]:
@@ -71,6 +86,35 @@ class Result:
     @property
     def rejected(self) -> int:
         return sum(feature.verdict == "rejected" for feature in self.features)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Reopened(Result):
+    """A search from a project, which holds its report and its log in place of its study."""
+
+    saved_report: Report
+    saved_log: str
+
+    @classmethod
+    def of(cls, title: str, found: FeatureSet, report: Report, log: str) -> "Reopened":
+        saved: dict[str, Any] = {"saved_report": report, "saved_log": log}
+        return cls(title, found.features_, lambda: found, _no_study, searched=True, **saved)
+
+    @cached_property
+    def report(self) -> Report:
+        return self.saved_report
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        return self.report.summary
+
+    @property
+    def log(self) -> str:
+        return self.saved_log
+
+
+def _no_study(feature_set: FeatureSet) -> Study:
+    raise InputError("A project does not hold the record of a search. Search again.")
 
 
 def shortfall(engineer: FeatureEngineer, control: Control) -> str | None:
@@ -95,7 +139,9 @@ class EditedSet:
     @classmethod
     def of(cls, setup: Setup, base: Result | None, left_out: frozenset[str]) -> "EditedSet":
         start = base.feature_set if base else setup.empty_set()
-        review = Review(start, setup.training.frame, ontologies=setup.ontologies)
+        review = Review(
+            start, setup.training.frame, related=setup.events, ontologies=setup.ontologies
+        )
         return cls(setup, base, review, left_out=left_out)
 
     @property
@@ -118,6 +164,12 @@ class EditedSet:
         return trials
 
     @property
+    def own(self) -> dict[str, Trial | str]:
+        """The trials, less those of a formula that is kept from the search."""
+        trials = self.trials.items()
+        return {n: t for n, t in trials if isinstance(t, str) or not holds(self.kept, t.feature)}
+
+    @property
     def features(self) -> list[Feature]:
         return self.kept + self._additions(self.kept)
 
@@ -130,6 +182,13 @@ class EditedSet:
         if self.base and self.kept and self.features != self.automatic:
             return replace(self._curated(f"{self.base.title}, edited", self.kept), base=self.base)
         return None
+
+    def spelt_out(self, formula: Node) -> Node:
+        """The formula, with the name of each listed feature replaced by what it stands for."""
+        listed = {each.name: each.formula for each in self.automatic}
+        listed |= {name: parse(text) for name, text in self.by_hand.items()}
+        columns = self.review.grounding.merged.columns
+        return substitute(formula, {name: listed[name] for name in listed if name not in columns})
 
     def free_name(self, name: str, beside: list[Feature]) -> str:
         return unique(name, [*self.setup.training.frame, *(each.name for each in beside)])

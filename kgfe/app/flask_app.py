@@ -42,7 +42,7 @@ def create_app(visitors: Visitors) -> Flask:
     )
     app.extensions["visitors"] = visitors
     app.register_blueprint(navigation.page)
-    for step in navigation.STEPS:
+    for step in navigation.PAGES:
         app.register_blueprint(import_module(f"kgfe.app.pages.{step}_page").page)
     app.before_request(_refuse_strangers)
     app.before_request(lambda: _recognise(visitors))
@@ -77,7 +77,7 @@ def _cookie() -> str:
 def _recognise(visitors: Visitors) -> ResponseReturnValue | None:
     g.visitor = visitor = visitors.find(request.cookies.get(_cookie()))
     g.bench = visitor.bench if visitor else Workbench()
-    is_a_step = request.blueprint in navigation.STEPS
+    is_a_step = request.blueprint in navigation.PAGES
     if visitor and is_a_step:
         visitor.lock.acquire()
         g.locked = visitor
@@ -86,7 +86,7 @@ def _recognise(visitors: Visitors) -> ResponseReturnValue | None:
         g.bench = visitor.bench
     # Read first, or a page could miss both the progress and the result.
     g.working = job.progress() if (job := g.bench.job) and job.running else None
-    if is_a_step and request.blueprint != "table" and not g.bench.ready:
+    if is_a_step and request.blueprint not in navigation.OPEN and not g.bench.ready:
         if request.method == "POST":
             raise InputError(GONE)
         return redirect("/")
@@ -127,7 +127,7 @@ def _explain(error: Exception) -> ResponseReturnValue:
         return navigation.draw("problem", problem=words), status
     g.error, g.problem = error, in_words(error)
     status = 400 if isinstance(error, KgfeError) else 500
-    step = request.blueprint if g.bench.ready else None
+    step = request.blueprint if g.bench.ready or request.blueprint in navigation.OPEN else None
     try:
         return make_response(current_app.view_functions[f"{step or 'table'}.show"]()), status
     except Exception:  # It is the step itself that cannot be drawn.

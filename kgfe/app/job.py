@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Mapping
 
 from kgfe.app.messages import in_words
+from kgfe.report.phrases import listing
 from kgfe.search.control import Control
 
 
@@ -14,7 +15,7 @@ class Job:
     def __init__(self, page: str, tasks: Mapping[str, Callable[[Control], None]]) -> None:
         self.page, self.stage, self.share, self.done = page, "Starting", 0.0, 0
         self.problem: str | None = None
-        self.abandoned = False
+        self.abandoned, self.titles = False, list(tasks)
         self.stop, self.started = threading.Event(), time.monotonic()
         self.thread = threading.Thread(target=self._work, args=[tasks], daemon=True)
         self.thread.start()
@@ -22,6 +23,13 @@ class Job:
     @property
     def running(self) -> bool:
         return self.thread.is_alive()
+
+    @property
+    def cut(self) -> str | None:
+        """What a stop or an error left undone, in words."""
+        if self.running or not (rest := self.titles[self.done + 1 :]):
+            return None
+        return f"The work ended during {self.titles[self.done]}, so {listing(rest)} did not run."
 
     def abandon(self) -> None:
         """Stop the job, and ignore any error that it raises from here on."""
@@ -38,7 +46,7 @@ class Job:
         for title, task in tasks.items():
 
             def tell(stage: str, share: float, title: str = title) -> None:
-                self.stage = f"{title}: {stage.lower()}"
+                self.stage = f"{title}: {stage[:1].lower()}{stage[1:]}"
                 self.share = (self.done + share) / len(tasks)
 
             try:

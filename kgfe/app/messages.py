@@ -2,6 +2,7 @@
 
 import logging
 import re
+from typing import Any
 
 from kgfe.errors import OUT_OF_MEMORY, KgfeError
 
@@ -38,4 +39,13 @@ def in_words(error: Exception) -> str:
     if labels and error.remedy:
         verb = "Correct the file, or use" if error.correctable else "Use"
         text += f" {verb} {' or '.join(labels.values())}."
-    return _UPLOAD_FOLDER.sub("", text)
+    return without_folders(text)
+
+
+def without_folders(said: Any) -> Any:
+    """Text, or a list or dict of it, in which each upload goes by its name alone."""
+    if isinstance(said, dict):
+        return {key: without_folders(each) for key, each in said.items()}
+    if isinstance(said, list):
+        return list(map(without_folders, said))
+    return _UPLOAD_FOLDER.sub("", said) if isinstance(said, str) else said

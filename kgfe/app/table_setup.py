@@ -2,34 +2,39 @@
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
+from pydantic import Field
 
-from kgfe.engine.dataset import stated_clock
-from kgfe.engine.run_record import RunRecord
-from kgfe.engine.target import Target, read_target
+from kgfe.app.related_upload import RelatedUpload
+from kgfe.app.uploads import Upload
+from kgfe.engine.folds import SHUFFLED
+from kgfe.engine.run_record import RunRecord, Structure
+from kgfe.engine.target import Target
 from kgfe.engineer import FeatureEngineer
-from kgfe.features import FeatureSet
-from kgfe.formula import Table
-from kgfe.knowledge.graph import load_graph
+from kgfe.errors import InputError
+from kgfe.features import FeatureSet, Related
 from kgfe.knowledge.grounding import Annotation, annotate
-from kgfe.knowledge.grounding.count_targets import is_count
 from kgfe.knowledge.grounding.declarations import Entries
 from kgfe.runs.training import Training, read_training
-from kgfe.tables.dtypes import with_dates, with_numbers
+from kgfe.search.fitting import open_session
+from kgfe.search.session import Session
 from kgfe.tables.reading import Reading
 
-ROLES = ("target", "groups", "time", "weights")
+ROLES = ("target", "groups", "time", "weights", "exposure")
 """The choices that each name one column."""
+READ = ("path", "options", "target", "drop", "groups", "weights", "related", "history")
+"""The choices that decide how the files are read."""
+MAX_RELATED = MAX_ONTOLOGIES = 10
 
 
 @dataclass(frozen=True)
 class Setup:
-    path: Path
+    path: Upload
     options: Reading
     target: str | None = None
     task: str = "auto"
@@ -39,28 +44,51 @@ class Setup:
     weights: str | None = None
     description: str = ""
     columns: Entries = field(default_factory=dict)
-    ontologies: tuple[Path, ...] = ()
+    ontologies: Annotated[tuple[Upload, ...], Field(max_length=MAX_ONTOLOGIES)] = ()
+    exposure: str | None = None
+    loss: str = "auto"
+    shuffled: bool = False
+    """Whether the rows are taken for independent, whatever they look like."""
+    related: Annotated[tuple[RelatedUpload, ...], Field(max_length=MAX_RELATED)] = ()
+    history: str | bool | None = None
+    horizon: str | None = None
     stamp: str = field(default_factory=lambda: secrets.token_hex(4), init=False, compare=False)
     """Tells which setup a form was drawn from."""
+
+    def said(self) -> dict[str, Any]:
+        """The fields that make it."""
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.init}
 
     @property
     def choices(self) -> dict[str, Any]:
         """What the first step asks."""
-        return {key: getattr(self, key) for key in (*ROLES, "drop", "task", "description")}
+        return {key: getattr(self, key) for key in (*ROLES, "drop", "task", "loss", "description")}
 
     @cached_property
     def training(self) -> Training:
         assert self.target is not None
         aside: dict[str, Any] = {"drop": self.drop, "groups": self.groups, "weights": self.weights}
+        aside |= {
+            "related": {each.name: each.file for each in self.related},
+            "history": self.history,
+        }
         return read_training(self.path, self.target, reading=self.options, **aside)
 
     @cached_property
+    def session(self) -> Session:
+        """The run as a search would set it up."""
+        engineer = self.engineer()
+        return open_session(engineer, *self.training.arguments(engineer))
+
+    @property
     def outcome(self) -> Target:
-        frame = self.training.frame
-        weights = frame[self.weights] if self.weights else None
-        words = self.columns.get(self.target or "", {}).get("description", "")
-        counts = self.task == "auto" and is_count(self.target, words, load_graph(self.ontologies))
-        return read_target(frame[self.target], len(frame), self.task, weights, counts=counts)
+        return self.session.target
+
+    @cached_property
+    def events(self) -> dict[str, Related] | None:
+        """The related tables, and with `history`, the rows that have no target."""
+        self.training.arguments(engineer := self.engineer())
+        return engineer.related
 
     @cached_property
     def inputs(self) -> tuple[pd.DataFrame, Entries]:
@@ -78,9 +106,9 @@ class Setup:
         return annotate(X, columns, self.ontologies, self.description)
 
     def changed(self, **said: Any) -> "Setup":
-        """Return a changed copy. A change to the columns' meanings does not reread the file."""
+        """Return a changed copy. Only a change to what is read rereads the file."""
         other = replace(self, **said)
-        if said.keys() <= {"columns", "ontologies"}:
+        if said.keys().isdisjoint(READ):
             vars(other)["training"] = self.training
         return other
 
@@ -89,24 +117,32 @@ class Setup:
         roles: dict[str, Any] = {key: names.get(getattr(self, key)) for key in ROLES}
         drop = tuple(names[name] for name in self.drop if name in names)
         columns = {names[name]: entry for name, entry in self.columns.items() if name in names}
+        history = names.get(self.history) if isinstance(self.history, str) else self.history
+        related = tuple(filter(None, (each.renamed(names) for each in self.related)))
+        roles |= {"history": history, "related": related}
+        if roles["time"] is None:
+            lookups = tuple(each for each in related if not each.time)
+            roles |= {"history": None, "horizon": None, "related": lookups}
         return replace(self, path=path, options=options, drop=drop, columns=columns, **roles)
 
     def check(self) -> None:
-        """Raise now what a search would raise about the target or the columns."""
-        _ = self.outcome, self.annotation
-        if self.time:
-            times = self.training.frame.loc[self.outcome.weights > 0, [self.time]]
-            stated_clock(Table(with_dates(with_numbers(times))[0]), self.time)
+        """Raise now what a search would raise about the target, the columns or the tables."""
+        if self.shuffled and (self.groups or self.time):
+            raise InputError("Rows cannot be independent and have groups or a time too.")
+        _ = self.session, self.annotation
 
     def engineer(self, **settings: Any) -> FeatureEngineer:
-        said = ("task", "time", "description", "columns", "ontologies")
-        return FeatureEngineer(**{key: getattr(self, key) for key in said}, **settings)
+        said = ("task", "loss", "exposure", "description", "columns", "ontologies")
+        settings |= {key: getattr(self, key) for key in (*said, "time", "history", "horizon")}
+        return FeatureEngineer(cv=SHUFFLED if self.shuffled else None, **settings)
 
     def empty_set(self) -> FeatureSet:
         """Return an empty fitted set, to which features are added by hand if no search has run."""
-        X, columns = self.inputs
-        empty = FeatureSet([], columns, self.ontologies).fit(X)
-        said = {key: getattr(self, key) for key in ("target", "time", "description")}
-        empty.run_ = RunRecord().updated(**said, task=self.outcome.task).to_dict()
+        (X, columns), y = self.inputs, self.training.frame[self.target]
+        history = {key: getattr(self, key) for key in ("time", "history", "horizon")}
+        empty = FeatureSet([], columns, self.ontologies, related=self.events, **history).fit(X, y)
+        said = {key: getattr(self, key) for key in ("target", "time", "exposure", "description")}
+        run = RunRecord().updated(**said, task=self.outcome.task, loss=self.outcome.loss)
+        empty.run_ = (run.updated(structure=Structure()) if self.shuffled else run).to_dict()
         self.training.record(empty)
         return empty

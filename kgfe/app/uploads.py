@@ -6,14 +6,16 @@ import tempfile
 import unicodedata
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Annotated, Any
 
+from pydantic import PlainSerializer, PlainValidator
 from werkzeug.datastructures import FileStorage
 
 from kgfe.errors import InputError
 from kgfe.tables.delimited import COMPRESSIONS
-from kgfe.tables.files import PARQUET
+from kgfe.tables.files import PARQUET, WORKBOOKS
 from kgfe.tables.labelled import STATISTICAL, read_statistical
 
 MAX_BYTES = 200_000_000
@@ -21,6 +23,14 @@ MAX_BYTES = 200_000_000
 MAX_NAME_BYTES = 200
 PIECE = 1 << 20
 _UNSAFE = re.compile(r'[<>:"|?*]')
+
+
+def _through_context(value: Any, info: Any) -> Any:
+    return info.context(value if isinstance(value, Path) else str(value))
+
+
+Upload = Annotated[Path, PlainValidator(_through_context), PlainSerializer(_through_context)]
+"""A path. A project holds the file itself, which pydantic's context packs and unpacks."""
 
 
 def too_large() -> str:
@@ -38,10 +48,15 @@ def new_path(folder: Path, name: str) -> Path:
     return Path(tempfile.mkdtemp(dir=folder), name or "upload")
 
 
-def keep(upload: FileStorage | None, folder: Path) -> Path:
+def keep(upload: FileStorage | None, folder: Path, name: str = "") -> Path:
     if upload is None or not upload.filename:
         raise InputError("Choose a file first.")
-    upload.save(path := new_path(folder, upload.filename))
+    upload.save(path := new_path(folder, name or upload.filename))
+    return checked(path)
+
+
+def checked(path: Path) -> Path:
+    """Return the path, if the file is within the limit once it is unpacked."""
     size = 0
     try:
         for piece in _unpacked_sizes(path):
@@ -57,6 +72,16 @@ def keep(upload: FileStorage | None, folder: Path) -> Path:
 def same(one: Path, other: Path) -> bool:
     """Whether two files have the same name and content."""
     return one.name == other.name and filecmp.cmp(one, other, shallow=False)
+
+
+def sheet_names(path: Path) -> list[str]:
+    """The sheets of a workbook. Any other file has none."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    if path.suffix.lower() in WORKBOOKS:
+        with suppress(CalamineError), path.open("rb") as stream:
+            return CalamineWorkbook.from_filelike(stream).sheet_names
+    return []
 
 
 def _unpacked_sizes(path: Path) -> Iterator[int]:

@@ -11,9 +11,12 @@ from pathlib import Path
 
 from kgfe.app.messages import in_words
 from kgfe.app.table_setup import Setup
+from kgfe.app.uploads import sheet_names
 from kgfe.app.workbench import Workbench
+from kgfe.auditing import Audit
 from kgfe.errors import InputError
 from kgfe.formula import Column, parse, substitute, to_infix
+from kgfe.formula.links import EARLIER
 from kgfe.report.phrases import listing
 from kgfe.tables.reading import Reading, match_names
 
@@ -29,6 +32,11 @@ class Waiting:
     path: Path
     answers: dict[str, str]
 
+    @property
+    def sheets(self) -> dict[str, str]:
+        """The choices of a menu of its sheets, if it is a workbook."""
+        return {name: name for name in sheet_names(self.path)}
+
 
 @dataclass
 class Visitor:
@@ -38,6 +46,8 @@ class Visitor:
     earlier: list[Workbench] = field(default_factory=list)
     """Other tables with work on them, the latest first."""
     waiting: Waiting | None = None
+    audit: tuple[str, Audit] | None = None
+    """The last one, with the name of its file."""
     notices: list[str] = field(default_factory=list)
     """Messages for the next page to show."""
     seen: float = field(default_factory=time.monotonic)
@@ -46,6 +56,11 @@ class Visitor:
     @property
     def benches(self) -> list[Workbench]:
         return [self.bench, *self.earlier]
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether nothing has been read for it, as after an upload that failed."""
+        return not (self.audit or self.lock.locked() or any(each.setup for each in self.benches))
 
     def open(self, new: Workbench) -> None:
         """Switch to a new table, and carry over the work on the most similar earlier one."""
@@ -118,12 +133,14 @@ def _move(old: Workbench, new: Workbench, setup: Setup, names: dict[str, str]) -
         old.shown[stamp] = replace(shown, names=now)
     old.refused = {names[name]: refusal for name, refusal in old.refused.items()}
     old.preview, old.rows, old.sheet = new.preview, new.rows, new.sheet
+    old.joining = old.suggested_cutoff = None
     _copy_formulas(old, old, names)
     old.adopt(setup)
 
 
 def _copy_formulas(old: Workbench, new: Workbench, names: dict[str, str]) -> None:
     columns = {before: Column(after) for before, after in names.items()}
+    columns |= {f"{EARLIER}.{before}": Column(f"{EARLIER}.{now}") for before, now in names.items()}
 
     def renamed(formula: str) -> str:
         return to_infix(substitute(parse(formula), columns))
@@ -145,10 +162,12 @@ class Visitors:
         return visitor
 
     def admit(self) -> Visitor:
+        """Return a new visitor, whose lock is held."""
         with self._lock:
             if len(self._by_token) >= MAX_VISITORS:
                 self.dismiss(self._idlest())
             visitor = Visitor(secrets.token_urlsafe(32), Path(tempfile.mkdtemp(dir=self.folder)))
+            visitor.lock.acquire()
             self._by_token[visitor.token] = visitor
             return visitor
 
@@ -165,11 +184,11 @@ class Visitors:
         self._root.cleanup()
 
     def _idlest(self) -> Visitor:
-        """Choose a long-idle visitor to dismiss, if possible one with no work to lose."""
+        """Choose an empty or long-idle visitor to dismiss, if possible one with no work to lose."""
         idle = [
             each
             for each in self._by_token.values()
-            if time.monotonic() - each.seen >= IDLE_SECONDS
+            if (each.is_empty or time.monotonic() - each.seen >= IDLE_SECONDS)
             and not any(bench.busy for bench in each.benches)
         ]
         if not idle:

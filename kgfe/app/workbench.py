@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from werkzeug.datastructures import MultiDict
@@ -12,6 +12,7 @@ from werkzeug.datastructures import MultiDict
 from kgfe.app import column_grid
 from kgfe.app.feature_sets import EditedSet, Result, shortfall, title_of
 from kgfe.app.job import Job
+from kgfe.app.related_upload import RelatedUpload
 from kgfe.app.table_setup import Setup
 from kgfe.errors import InputError
 from kgfe.review import Trial
@@ -19,7 +20,7 @@ from kgfe.search.control import Control
 from kgfe.tables.files import read_table
 from kgfe.tables.reading import Reading
 
-PREVIEW_ROWS = 5
+FIRST_ROWS, LAST_ROWS = 5, 3
 BY_HAND = "by-hand"
 
 
@@ -33,6 +34,13 @@ class Run:
     settings: Mapping[str, Any] = field(default_factory=dict)
     whole: bool = True
     """It was not cut short, and its language models answered."""
+
+
+class Edits(NamedTuple):
+    """The changes by hand to a search."""
+
+    by_hand: dict[str, str]
+    left_out: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -65,15 +73,20 @@ class Workbench:
     """The formulas that were last unticked. A new search starts without them."""
     trial: tuple[EditedSet, Trial] | None = None
     comparison: tuple[object, dict[str, pd.DataFrame]] | None = None
+    joining: RelatedUpload | None = None
+    """The related table whose form is open."""
+    suggested_cutoff: str | None = None
+    counts: Counter[str] = field(default_factory=Counter)
+    """How many searches each line-up has made."""
     job: Job | None = None
     _job_setup: Setup | None = None
     _drafts: dict[str | None, EditedSet] = field(default_factory=dict)
-    _searches: Counter[str] = field(default_factory=Counter)
 
     @classmethod
     def of(cls, path: Path, options: Reading, **said: Any) -> "Workbench":
         frame, reading = read_table(path, options)
-        bench = cls(None, frame.head(PREVIEW_ROWS).copy(), len(frame), reading.sheet)
+        ends = pd.concat([frame[:FIRST_ROWS], frame[FIRST_ROWS:][-LAST_ROWS:]])
+        bench = cls(None, ends, len(frame), reading.sheet)
         bench.adopt(Setup(path, options, **said))
         return bench
 
@@ -121,16 +134,17 @@ class Workbench:
         engineer = setup.engineer(agents=lineup, **settings)
         setup.training.fit(engineer, control=control)
         note = shortfall(engineer, control)
-        number = self._searches[lineup] + 1
+        number = self.counts[lineup] + 1
         key = lineup if number == 1 else f"{lineup}-{number}"
         title = title_of(lineup) + f" {number}" * (number > 1) + f" ({note})" * bool(note)
         found = engineer.feature_set_
         result = Result(title, found.features_, lambda: found, lambda _: engineer.study_, True)
+        _ = result.summary  # That of an empty set fits a model, which no page should wait for.
         run = Run(setup, result, lineup, settings, whole=not note)
         if twin := next((name for name, old in self.runs.items() if _repeats(run, old)), None):
             key, run = twin, self.runs[twin]
         else:
-            self._searches[lineup] = number
+            self.counts[lineup] = number
         self.runs = self._runs_without(key) | {key: run}
         if run.whole and run.result.enforced:
             self.chosen = None
@@ -164,6 +178,16 @@ class Workbench:
             draft = replace(draft, by_hand=self.by_hand)
         self._drafts[key] = draft
         return draft
+
+    def edits(self, key: str) -> Edits | None:
+        """What was changed of a search, if anything."""
+        draft = self._drafts.get(key)
+        return Edits(draft.by_hand, draft.left_out) if draft and draft.edited else None
+
+    def restore(self, key: str, edits: Edits) -> None:
+        run = self.runs[key]
+        draft = EditedSet.of(run.setup, run.result, edits.left_out)
+        self._drafts[key] = replace(draft, by_hand=edits.by_hand)
 
     def set_by_hand(self, by_hand: dict[str, str]) -> None:
         self.by_hand, self.chosen = by_hand, self.base
@@ -208,7 +232,9 @@ class Workbench:
         """The uploads that the setup, a search under way or any set still reads."""
         working = self._job_setup if self.busy else None
         for setup in filter(None, [self.setup, working, *(r.setup for r in self.runs.values())]):
-            yield from (setup.path, *setup.ontologies)
+            yield from (setup.path, *setup.ontologies, *(each.path for each in setup.related))
+        if self.joining:
+            yield self.joining.path
 
     def _runs_without(self, key: str) -> dict[str, Run]:
         """Return a copy, since pages read the runs while a search adds to them."""

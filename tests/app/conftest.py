@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+from html.parser import HTMLParser
 from types import SimpleNamespace
 
 import numpy as np
@@ -33,11 +34,54 @@ def loans():
     return frame.assign(loss=loss.round(3).mask(frame.index < 3))
 
 
+@pytest.fixture(scope="session")
+def bank():
+    """Loans, and payments of which those in the last 30 days decide the loss."""
+    random = np.random.default_rng(0)
+    key, day, amount = (
+        random.integers(0, 60, 2_000),
+        random.integers(0, 300, 2_000),
+        random.gamma(2, 50, 2_000),
+    )
+    account, applied = random.integers(0, 60, 300), np.sort(random.integers(60, 300, 300))
+    seen = (key == account[:, None]) & (day < applied[:, None]) & (day >= applied[:, None] - 30)
+    names = np.array([f"A{each:03}" for each in range(60)])
+    dates = pd.date_range("2023-01-01", periods=300).strftime("%Y-%m-%d")
+    loans = pd.DataFrame({"account": names[account], "applied": dates[applied]})
+    loans["income_eur"] = random.lognormal(10, 0.3, 300).round()
+    loans["loss"] = (seen @ amount + random.normal(0, 40, 300)).round(2)
+    return loans, pd.DataFrame(
+        {"acct": names[key], "paid_at": dates[day], "amount": amount.round(2)}
+    )
+
+
 @pytest.fixture
 def visitors():
     visitors = Visitors()
     yield visitors
     visitors.close()
+
+
+class Form(HTMLParser):
+    """The fields that a browser would send to `action`."""
+
+    def __init__(self, page, action):
+        super().__init__()
+        self.fields, self.menu = {}, None
+        self.feed(re.search(f'(?s)action="{action}".*?</form>', page)[0])
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        if tag == "select":
+            self.menu = given["name"]
+        elif (
+            tag == "option" and self.menu and ("selected" in given or self.menu not in self.fields)
+        ):
+            self.fields[self.menu] = given["value"]
+        elif tag == "input" and (
+            given.get("type") not in ("checkbox", "radio") or "checked" in given
+        ):
+            self.fields[given["name"]] = given.get("value", "on")
 
 
 class User:
@@ -61,6 +105,10 @@ class User:
     def upload(self, path, content, name):
         content = content.encode() if isinstance(content, str) else content
         return self.post(path, file=(io.BytesIO(content), name))
+
+    def submit(self, path, action, form=(), **fields):
+        """Sends the form of a page as it stands there, but for these fields."""
+        return self.post(action, Form(self.get(path).text, action).fields | dict(form, **fields))
 
     def open(self, frame, target, **more):
         self.upload("/table/upload", frame.to_csv(index=False), "loans.csv")

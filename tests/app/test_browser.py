@@ -1,3 +1,4 @@
+import os
 import shutil
 import signal
 import subprocess
@@ -21,10 +22,15 @@ PATIENCE = 300_000
 
 @pytest.fixture
 def page():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+    """In Chromium, or in the Firefox whose path is in KGFE_TEST_FIREFOX."""
+    firefox = os.environ.get("KGFE_TEST_FIREFOX")
+    if not (program := firefox or shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("needs Chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET.split())
+        if firefox:
+            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+        else:
+            browser = playwright.chromium.launch(executable_path=program, args=QUIET.split())
         page = browser.new_context().new_page()
         page.set_default_timeout(PATIENCE)
         expect.set_options(timeout=PATIENCE)
@@ -145,7 +151,7 @@ def test_a_result_shows_while_the_next_search_runs_and_every_step_fits_a_phone(
     expect(page.get_by_role("heading", name="Search again")).to_be_visible()
 
     page.set_viewport_size({"width": 390, "height": 800})
-    for path in "/", "/columns", "/search", "/build", "/compare", "/download":
+    for path in "/", "/related", "/columns", "/search", "/build", "/compare", "/download":
         served(path)
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, path
 
@@ -232,3 +238,83 @@ def test_an_older_tab_saves_its_edits_and_undoes_none(page, served, lender):
         "debt_usd": {"unit": "EUR"},
         "income_usd": {"unit": "EUR"},
     }
+
+
+def test_a_run_with_a_related_table_is_saved_and_reopened(page, served, bank, tmp_path):
+    def press(name):
+        page.get_by_role("button", name=name, exact=True).click()
+
+    for frame, name in zip(bank, ("accounts.csv", "payments.csv"), strict=True):
+        frame.to_csv(tmp_path / name, index=False)
+    served("/")
+    page.on("dialog", lambda dialog: dialog.accept())
+    press("Delete my data")
+    page.get_by_label("Table file").set_input_files(tmp_path / "accounts.csv")
+    press("Upload")
+    page.get_by_label("Column to predict").select_option(label="loss")
+    press("Add related tables or history")
+    page.get_by_label("Related file").set_input_files(tmp_path / "payments.csv")
+    press("Upload")
+    for label, name in ("Key in payments.csv", "acct"), ("Time of each event", "paid_at"):
+        expect(page.get_by_label(label, exact=True).locator(":checked")).to_have_text(name)
+    page.get_by_label("amount").fill("Amount paid, in EUR")
+    press("Use this table")
+    expect(page.get_by_role("region", name="payments")).to_contain_text("money")
+    page.get_by_label("Horizon").fill("10 days")
+    press("Save and continue to the columns")
+    press("Save and continue to the search")
+    expect(page.get_by_role("region", name="Split")).to_contain_text("a gap for the horizon")
+    page.get_by_label("Model", exact=True).select_option("linear")
+    page.get_by_label("Also run the plain expansion").uncheck()
+    press("Start the search")
+    result = page.get_by_role("region", name="Automatic")
+    expect(result).to_contain_text("What it reads, in time")
+    found = result.locator(".answer").inner_text()
+
+    with page.expect_download() as started:
+        press("Save the project")
+    started.value.save_as(saved := tmp_path / started.value.suggested_filename)
+    served("/")
+    press("Delete my data")
+    page.get_by_label("Project file").set_input_files(saved)
+    press("Open")
+    expect(result.locator(".answer")).to_have_text(found, use_inner_text=True)
+    page.get_by_role("link", name="Skip to the report").click()
+    with page.expect_download() as started:
+        press("Download the table")
+    table = pd.read_csv(started.value.path())
+    assert len(table) == len(bank[0]) and table.iloc[:, 4].corr(table["loss"]) > 0.7
+
+
+def test_an_audit(page, served, tmp_path):
+    (script := tmp_path / "features.py").write_text(
+        'df["burden"] = df["debt_usd"] / df["income_usd"]\n'
+        'df["remaining"] = df["term_months"] - df["elapsed_years"]\n'
+    )
+    page.set_viewport_size({"width": 390, "height": 800})
+    served("/")
+    page.get_by_role("link", name="Audit existing code").click()
+    page.get_by_label("Script, query or workbook").set_input_files(script)
+    page.get_by_role("button", name="Audit the file").click()
+    expect(page.get_by_role("region", name="Audit")).to_contain_text("12 * df['elapsed_years']")
+    with page.expect_popup() as whole:
+        page.get_by_role("link", name="View the whole audit").click()
+    expect(whole.value.locator("body")).to_contain_text("unconverted-units")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_results_come_into_a_later_step_but_never_over_what_is_typed(page, served, lender):
+    bench, watched = lender.bench, threading.Event()
+
+    def search(control):
+        watched.wait()
+        bench.search("default", {"estimator": "linear"}, control)
+
+    bench.start("search", {"One": search})
+    served("/build")
+    page.get_by_label("Formula").fill("debt_usd")
+    (other := page.context.new_page()).goto(page.url.replace("build", "compare"))
+    watched.set()
+    expect(other.get_by_role("cell", name="Automatic")).to_be_visible()
+    expect(page.get_by_role("link", name="Show the results")).to_be_visible()
+    expect(page.get_by_label("Formula")).to_have_value("debt_usd")

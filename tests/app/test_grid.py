@@ -232,3 +232,42 @@ def test_columns_yaml_does_not_exclude_a_dropped_column_for_good(user, loans):
     user.upload("/columns/dictionary", user.get("/columns/columns.yaml").text, "columns.yaml")
     user.open(dated, "loss")
     assert not user.column("opened").exclude
+
+
+def test_a_declaration_returns_to_a_guess(lender):
+    before = cells(lender)
+    lender.edit({"0.unit": "EUR", "0.confirm": "on", "4.protected": "no"})
+    assert not lender.problem(
+        lender.submit("/columns", "/columns/edit", {"0.reset": "on", "4.reset": "on"})
+    )
+    assert cells(lender) == before and lender.bench.setup.columns == {}
+
+
+def test_confirm_beside_an_edit_declares_the_meaning_after_it(lender):
+    lender.edit({"0.description": "Days overdue", "0.unit": "day", "0.confirm": "on"})
+    lender.edit({"5.description": "Body weight, in kg", "5.confirm": "on"})
+    for name, meaning in ("debt_usd", ("measure", "day")), ("q7", ("measure", "kg")):
+        column = lender.column(name)
+        assert (column.role, column.unit.text) == meaning and column.declared >= {"role", "unit"}
+
+
+def test_an_error_links_to_its_cell_and_codes_may_stand_between_commas(lender):
+    page = lender.edit({"5.unit": "kilogrm", "0.missing_values": "0, -999"}).text
+    assert 'Go to <a href="#column-5">q7</a>' in page and 'aria-describedby="why-5"' in page
+    assert lender.column("debt_usd").missing_values == (-999, 0)
+
+
+def test_what_is_suggested_for_a_misspelt_concept_works(lender):
+    problem = lender.problem(lender.edit({"5.concept": "kgfe:Monney"}))
+    assert not lender.problem(lender.edit({"5.concept": re.search("mean '(.*)'", problem)[1]}))
+
+
+def test_an_ontology_with_a_mistyped_namespace_is_not_in_use(lender):
+    page = lender.upload("/columns/ontology", BAN.replace("urn:kgfe:", "urn:kgfe#"), "ban.ttl")
+    assert "not added" in lender.problem(page) and "In use" not in page.text
+
+
+def test_a_dictionary_may_have_spare_rows_another_case_and_plain_headers(lender):
+    text = 'Column name,What it means\nQ7,"Change of weight, in kg"\nbranch,Where it was opened'
+    assert not lender.problem(lender.upload("/columns/dictionary", text, "d.csv"))
+    assert lender.column("q7").unit.text == "kg"

@@ -134,3 +134,10 @@ def test_a_fault_of_ours_shows_no_traceback(lender, monkeypatch, caplog):
     assert response.status_code == 500
     assert "a fault in kgfe" in lender.problem(response)
     assert "ZeroDivisionError" in caplog.text and "ZeroDivisionError" not in response.text
+
+
+def test_a_failed_upload_holds_no_place(new_user, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_VISITORS", 1)
+    first, second = new_user(), new_user()
+    assert first.problem(first.upload("/table/upload", bytes(range(256)), "t.parquet"))
+    assert not second.problem(second.post("/table/sample", sample="irises"))

@@ -1,4 +1,7 @@
 import json
+import os
+import socket
+import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -55,3 +58,34 @@ def test_a_search_whose_model_fails_stands_beside_the_finished_one(lender, calls
     page = lender.wait_for("search", lineup="reagen", llms="mute", model="linear").text
     assert "ReaGen: 1 feature kept" in page and "ReaGen 2 (model failed): no feature" in page
     assert lender.bench.base == "reagen"
+
+
+@pytest.fixture
+def llama(monkeypatch):
+    """llama.cpp's server with a small model, from KGFE_TEST_LLAMA_SERVER and KGFE_TEST_GGUF."""
+    program, weights = map(os.environ.get, ("KGFE_TEST_LLAMA_SERVER", "KGFE_TEST_GGUF"))
+    if not (program and weights):
+        pytest.skip("needs llama-server and a model")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    options = f"--host 127.0.0.1 --port {port} -c 4096 -np 1 -t 1 -n 200".split()
+    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen([program, "-m", weights, *options], **output) as server:
+        try:
+            assert any("listening" in line for line in server.stdout)
+            threading.Thread(target=server.stdout.read, daemon=True).start()
+            monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{port}/v1")
+            monkeypatch.setenv("OPENAI_API_KEY", KEY)
+            monkeypatch.setenv("no_proxy", "127.0.0.1")
+            yield
+        finally:
+            server.terminate()
+
+
+def test_a_real_server_answers_the_workbench(lender, llama):
+    lender.edit({"5.description": "Change of body weight, in kg"})
+    page = lender.wait_for("search", llms="small", model="linear", time_budget="120")
+    assert not lender.problem(page)
+    [model] = lender.bench.runs["default"].result.summary["llms"]
+    assert model["calls"] > 0 and model["tokens"] > 0
+    assert "debt_usd" in lender.get("/download/log", set="default").text

@@ -2,6 +2,7 @@ import io
 import json
 import re
 import threading
+from importlib.util import find_spec
 
 import duckdb
 import numpy as np
@@ -150,7 +151,7 @@ def test_the_name_that_is_offered_is_free(lender):
 
 def test_picking_builds_on_earlier_features(lender):
     assert "Choose A and B" in lender.problem(lender.post("/build/pick", operator="/", A="q7"))
-    pick = {"operator": "/", "A": "debt_usd + income_usd", "B": "#", "B.number": "2"}
+    pick = {"operator": "/", "A": "debt_usd + income_usd", "B": "#", "B.typed": "2"}
     assert "Accepted (debt_usd + income_usd) / 2" in lender.words(lender.post("/build/pick", pick))
 
 
@@ -160,7 +161,7 @@ def test_a_set_made_wholly_by_hand_compares_and_downloads(lender, loans):
     assert "taken" in lender.problem(lender.post("/build/add", added="debt_usd * 2", name="loss"))
     lender.post("/build/add", added="debt_usd / income_usd", name="burden")
     page = lender.wait_for("compare", model=["linear"], metric=["mae", "r2"])
-    assert page.text.count("<svg") == 2 and "By hand" in page.text
+    assert page.text.count('class="chart"') == 2 and "By hand" in page.text
 
     wanted = loans.debt_usd / loans.income_usd
     table = lender.get("/download/table", set="by-hand", format="parquet")
@@ -181,7 +182,7 @@ def test_a_set_made_wholly_by_hand_compares_and_downloads(lender, loans):
 def test_bars_stay_in_their_chart(gain, error):
     rows = {"set": ["raw", "new"], "gain": [0, gain], "standard_error": [0, error], "value": 1.0}
     chart = compare_page.chart("mae", pd.DataFrame(rows).assign(model="linear"))
-    [bar] = chart.bars
+    [[bar]] = chart.bars.values()
     assert all(LEFT <= x <= RIGHT for x in (bar.x, bar.x + bar.width, *bar.whisker))
     assert (bar.x < chart.zero) == (gain < 0)
 
@@ -191,3 +192,47 @@ def test_a_target_that_counts_is_searched_as_a_regression(user, loans):
     user.open(counted, "claim_count")
     assert not user.problem(user.wait_for("search", model="linear"))
     assert user.bench.runs["default"].result.feature_set.run_["task"] == "regression"
+
+
+def test_a_sheet_is_chosen_from_a_menu_and_the_last_rows_show(user, loans):
+    with pd.ExcelWriter(packed := io.BytesIO()) as book:
+        loans.to_excel(book, sheet_name="This year", index=False)
+        loans[:50].to_excel(book, sheet_name="Last year", index=False)
+    page = user.upload("/table/upload", packed.getvalue(), "loans.xlsx")
+    assert '<option value="Last year">' in page.text
+    page = user.submit("/", "/table/read", sheet="This year").text
+    assert f"<td>{loans.loss.iloc[-1]}</td>" in page and "⋮" in page
+
+
+def test_stop_says_what_did_not_run(lender):
+    lender.bench.start("search", {"One": lambda control: control.stop.wait(), "Two": print})
+    lender.post("/stop")
+    lender.bench.job.thread.join()
+    assert "during One, so Two did not run" in lender.notices(lender.get("/search"))
+
+
+def test_a_category_is_picked_and_a_listed_feature_is_used_by_name(user, loans):
+    user.open(loans.assign(smoker=np.where(loans.index % 3, "no", "yes")), "loss")
+    pick = {"operator": "==", "A": "smoker", "B": '"', "B.typed": "yes"}
+    assert 'Accepted smoker == "yes"' in user.words(user.post("/build/pick", pick))
+    user.post("/build/add", added="debt_usd / income_usd", name="burden")
+    page = user.post("/build/type", formula="log(burden)")
+    assert "Accepted log(debt_usd / income_usd)" in user.words(page)
+    assert "Accepted" not in user.post("/build/type", formula="burden +").text
+
+
+def test_a_feature_that_was_found_and_made_by_hand_is_listed_once(lender):
+    lender.wait_for("search", model="linear")
+    [found, *_] = lender.bench.runs["default"].result.formulas
+    lender.bench.set_by_hand({"mine": found})
+    assert "Remove mine" not in lender.get("/build").text
+    assert "Remove mine" in lender.keep("default", [0], []).text
+
+
+def test_kraft_learns_from_the_workbench(lender):
+    if not find_spec("torch"):
+        pytest.skip("needs PyTorch")
+    page = lender.wait_for("search", lineup="kraft", model="linear", time_budget="3")
+    assert not lender.problem(page)
+    funnel = lender.bench.runs["kraft"].result.summary["funnel"]
+    assert sum(each["proposed"] for each in funnel if each["agent"] == "dqn") > 0

@@ -2,18 +2,25 @@
 
 from flask import Blueprint, Response, request
 
-from kgfe.app.feature_sets import holds
+from kgfe.app.feature_sets import MAX_BY_HAND, holds
 from kgfe.app.pages.navigation import bench, chosen, draw, go
 from kgfe.errors import InputError
 from kgfe.features import unique
-from kgfe.formula import OPERATORS, Call, Column, Node, Operator, parse, to_infix
+from kgfe.formula import OPERATORS, Call, Column, Constant, Node, Operator, parse, to_infix
+from kgfe.formula.operators import Fitted, Supervised
+from kgfe.formula.operators.history import Windowed
 from kgfe.report.phrases import LETTERS, listing, operation
 from kgfe.report.summary import described
 from kgfe.review import Trial
 
-NUMBER = "#"
-"""The menu value for an operand that is typed in. No formula can be mistaken for it."""
-MAX_BY_HAND = 100
+NUMBER, TEXT = "#", '"'
+"""The menu values for an operand that is typed in. No formula can be mistaken for them."""
+KINDS = {
+    Supervised: "Learned from the target",
+    Windowed: "Over a related table",
+    Fitted: "With statistics of the table",
+    Operator: "On one row",
+}
 REMEDIES = {
     "protected-attribute": "Leave it out or, where the law permits its use, search again with "
     "“Allow features that use” ticked in step 3.",
@@ -31,7 +38,8 @@ page = Blueprint("build", __name__, url_prefix="/build")
 def show() -> str:
     draft, (tried_with, last) = bench().draft, bench().trial or (None, None)
     trial = last if tried_with is draft else None  # It lapses when the set changes.
-    built = dict(bench().by_hand)
+    built = {each.name: to_infix(each.formula) for each in draft.automatic} | bench().by_hand
+    columns = draft.review.grounding.merged.columns
     if trial and trial.accepted:
         built.setdefault(trial.feature.name, to_infix(trial.feature.formula))
     return draw(
@@ -40,11 +48,12 @@ def show() -> str:
         trial=trial and described(trial.feature) | trial.to_dict(),
         name=trial and _free_name(trial),
         is_new=trial and not holds(draft.features, trial.feature),
-        operators=[(op.name, operation(op), _slots(op)) for op in OPERATORS.values()],
+        operators=_operators(bool(draft.review.grounding.links)),
         slots=LETTERS,
         picked=bench().forms["build"],
-        number=NUMBER,
-        columns={to_infix(Column(name)): name for name in draft.review.grounding.columns},
+        typed={NUMBER: "A number…", TEXT: "A category, or a length of time…"},
+        levels=sorted({level for each in columns.values() for level in each.levels or ()}),
+        columns={to_infix(Column(name)): name for name in columns},
         built={formula: name for name, formula in built.items()},
         described=described,
         remedy=trial and REMEDIES.get(trial.rule or "", trial.remedy),
@@ -60,6 +69,7 @@ def show() -> str:
 
 @page.post("/pick")
 def pick() -> Response:
+    bench().trial = None
     operator = OPERATORS[chosen("operator", OPERATORS)]
     bench().forms["build"] = request.form.copy()
     operands = [_operand(slot) for slot in LETTERS[: _slots(operator)]]
@@ -71,9 +81,10 @@ def pick() -> Response:
 
 @page.post("/type")
 def typed() -> Response:
+    bench().trial = None
     if not (text := request.form.get("formula", "").strip()):
         raise InputError("Type a formula first, such as debt / income.")
-    return _try(parse(text))
+    return _try(bench().draft.spelt_out(parse(text)))
 
 
 @page.post("/add")
@@ -120,7 +131,6 @@ def choose_base() -> Response:
 
 def _try(formula: Node) -> Response:
     draft = bench().draft
-    bench().trial = None
     bench().trial = draft, draft.review.try_formula(formula, beside=draft.features)
     return go("build")
 
@@ -131,9 +141,21 @@ def _free_name(trial: Trial) -> str:
 
 
 def _operand(slot: str) -> Node | None:
-    text = request.form.get(slot, "")
-    text = request.form.get(f"{slot}.number", "").strip() if text == NUMBER else text
+    text, typed = (request.form.get(key, "").strip() for key in (slot, f"{slot}.typed"))
+    if text == TEXT:
+        return Constant(typed) if typed else None
+    text = typed if text == NUMBER else text
     return parse(text) if text else None
+
+
+def _operators(has_related: bool) -> dict[str, list[tuple[str, str, int]]]:
+    """Each kind's operators, with their words and their number of operands."""
+    menu: dict[str, list[tuple[str, str, int]]] = {words: [] for words in reversed(KINDS.values())}
+    for operator in OPERATORS.values():
+        if has_related or not isinstance(operator, Windowed):
+            kind = next(words for kind, words in KINDS.items() if isinstance(operator, kind))
+            menu[kind].append((operator.name, operation(operator), _slots(operator)))
+    return {kind: operators for kind, operators in menu.items() if operators}
 
 
 def _slots(operator: Operator) -> int:

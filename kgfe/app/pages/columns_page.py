@@ -8,6 +8,7 @@ from flask import Blueprint, Response, g, request
 from kgfe.app import column_grid, uploads
 from kgfe.app.pages.download_page import attachment
 from kgfe.app.pages.navigation import bench, draw, go, shown, tell
+from kgfe.app.table_setup import MAX_ONTOLOGIES
 from kgfe.discriminator.consistency import check_ontology
 from kgfe.errors import InputError, OntologyError
 from kgfe.knowledge.concepts import ROLES
@@ -15,8 +16,7 @@ from kgfe.knowledge.grounding import entries, read_entries
 from kgfe.knowledge.grounding.declarations import merged, overruled
 from kgfe.knowledge.grounding.words import DATA
 from kgfe.report.phrases import count, listing
-
-MAX_ONTOLOGIES = 10
+from kgfe.review.reopening import keys_of
 
 page = Blueprint("columns", __name__, url_prefix="/columns")
 
@@ -35,6 +35,7 @@ def show() -> str:
         examples={name: _examples(values) for name, values in head.items()},
         codes=column_grid.codes,
         roles=ROLES,
+        keys=keys_of(setup.session.grounding.links),
         attributes=list(DATA["protected"]),
     )
 

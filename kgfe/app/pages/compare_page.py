@@ -16,8 +16,8 @@ from kgfe.scoring.metrics import metrics_for
 from kgfe.search.control import Control
 
 RAW = "Raw columns"
-WIDTH, LEFT, RIGHT = 560, 190, 450
-ROW, BAR, GAP = 22, 14, 10
+LEFT, RIGHT = 1, 99
+"""The ends of the bars' scale, in percent of the width."""
 
 page = Blueprint("compare", __name__, url_prefix="/compare")
 
@@ -40,7 +40,6 @@ def show() -> str:
         ticked=ticked if found is None else [*found["model"], *found["metric"]],
         charts=[chart(str(metric), rows) for metric, rows in by_metric],
         figures=None if found is None else _figures(found),
-        geometry={"WIDTH": WIDTH, "BAR": BAR, "ROW": ROW},
         stale=of != _subject(),
     )
 
@@ -101,7 +100,6 @@ def _figures(found: pd.DataFrame) -> Grid:
 class Bar:
     label: str
     shade: int
-    y: float
     x: float
     width: float
     whisker: tuple[float, float]
@@ -111,10 +109,9 @@ class Bar:
 @dataclass(frozen=True)
 class Chart:
     title: str
-    height: float
     zero: float
-    headings: list[tuple[float, str]]
-    bars: list[Bar]
+    bars: dict[str, list[Bar]]
+    """Under the heading of each model."""
 
 
 def chart(metric: str, rows: pd.DataFrame) -> Chart:
@@ -126,16 +123,15 @@ def chart(metric: str, rows: pd.DataFrame) -> Chart:
     def x(gain: float) -> float:
         return round(LEFT + (RIGHT - LEFT) * (gain - least) / (most - least or 1), 1)
 
-    y, headings, bars = 0.0, [], []
+    bars: dict[str, list[Bar]] = {}
     for model, own in rows.groupby("model", sort=False):
         raw, *others = own.to_dict("records")
-        headings.append((y, f"{MODELS[str(model)]}: {phrases.number(raw['value'])} on raw columns"))
+        heading = f"{MODELS[str(model)]}: {phrases.number(raw['value'])} on raw columns"
+        bars[heading] = []
         for shade, row in enumerate(others):
-            y += ROW
             start, end = sorted([x(0), x(row["gain"])])
             whisker = x(row["low"]), x(row["high"])
             error = row["standard_error"] if math.isfinite(row["standard_error"]) else None
             text = phrases.gain({"percent": row["gain"], "standard_error": error})
-            bars.append(Bar(row["set"], shade, y, start, end - start, whisker, text))
-        y += ROW + GAP
-    return Chart(phrases.metric(metric), y - GAP, x(0), headings, bars)
+            bars[heading].append(Bar(row["set"], shade, start, end - start, whisker, text))
+    return Chart(phrases.metric(metric), x(0), bars)

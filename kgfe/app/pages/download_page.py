@@ -11,7 +11,7 @@ from kgfe.app.workbench import Run
 from kgfe.errors import InputError
 from kgfe.features.applying import apply_file
 from kgfe.features.export.sql_dialects import DIALECTS
-from kgfe.proposers.llm import write_log
+from kgfe.formula.links import EARLIER
 from kgfe.runs.folder import FEATURES, LOG, REPORT
 
 FORMATS = {"csv": "CSV", "xlsx": "Excel", "parquet": "Parquet"}
@@ -39,15 +39,18 @@ def show() -> str:
 @page.get("/features")
 def features() -> Response:
     _set().result.feature_set.save(path := _scratch(FEATURES))
-    return _sent(path)
+    return sent(path)
 
 
 @page.get("/table")
 def table() -> Response:
     setup = _set().setup
     name = f"{setup.path.name.partition('.')[0]}_features.{chosen('format', FORMATS, 'csv')}"
-    apply_file(_set().result.feature_set, setup.path, path := _scratch(name), setup.options)
-    return _sent(path)
+    found, path = _set().result.feature_set, _scratch(name)
+    events = {key: each for key, each in (setup.events or {}).items() if key in found.state_.links}
+    events.pop(EARLIER, None)  # The file holds them.
+    apply_file(found, setup.path, path, setup.options, related=events or None)
+    return sent(path)
 
 
 @page.get("/sql")
@@ -71,10 +74,9 @@ def report() -> Response:
 
 @page.get("/log")
 def log() -> Response:
-    result, path = _set().result, _scratch(LOG)
-    if not write_log(result.study(result.feature_set).record.proposers, path):
+    if not (text := _set().result.log):
         raise InputError("No language model was asked for this set.")
-    return _sent(path)
+    return attachment(text, LOG)
 
 
 def attachment(text: str, name: str) -> Response:
@@ -106,6 +108,6 @@ def _scratch(name: str) -> Path:
     return uploads.new_path(g.visitor.folder, name)
 
 
-def _sent(path: Path) -> Response:
+def sent(path: Path) -> Response:
     """Send a file from an open handle, since its folder is deleted when the request ends."""
     return send_file(path.open("rb"), as_attachment=True, download_name=path.name)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
-from flask import Blueprint, Response, g, make_response, redirect, request
+from flask import Blueprint, Response, current_app, g, make_response, redirect, request
 from werkzeug.datastructures import MultiDict
 
 from kgfe.app import uploads
+from kgfe.app.visitors import Visitor
 from kgfe.app.workbench import Shown, Workbench
 from kgfe.errors import InputError
 from kgfe.report import phrases, plots, related_summary, shape_tables, tables
@@ -21,12 +22,28 @@ STEPS = {
     "compare": "Compare",
     "download": "Download",
 }
+PAGES = STEPS | {"related": "Related tables", "audit": "Audit"}
+OPEN = ("table", "audit")
+"""The pages that need no table."""
+GRADES = {
+    "unverified": "Unverified: unknown columns too",
+    "sound": "Sound: breaks no rule",
+    "coherent": "Coherent: has a named unit",
+    "named": "Named: a known concept",
+}
 
 page = Blueprint("layout", __name__)
 
 
 def bench() -> Workbench:
     return g.bench
+
+
+def admitted() -> Visitor:
+    """Return the visitor, who is admitted only at the first upload."""
+    if g.visitor is None:
+        g.visitor = g.locked = current_app.extensions["visitors"].admit()
+    return g.visitor
 
 
 def draw(step: str, summaries: Iterable[dict[str, Any]] = (), **values: Any) -> str:
@@ -36,12 +53,14 @@ def draw(step: str, summaries: Iterable[dict[str, Any]] = (), **values: Any) -> 
         notices, visitor.notices = visitor.notices, []
     shared = {
         "steps": STEPS,
+        "pages": PAGES,
+        "grades": GRADES,
         "step": step,
         "bench": g.get("bench") or Workbench(),
         "working": g.get("working"),
         "problem": g.get("problem"),
         "notices": notices,
-        "sent": request.form if "error" in g and step in STEPS else MultiDict(),
+        "sent": request.form if "error" in g and step in PAGES else MultiDict(),
         "terms": terms(summaries),
         "max_bytes": uploads.MAX_BYTES,
         "too_large": uploads.too_large(),
@@ -81,6 +100,12 @@ def shown() -> Shown:
     if (page := bench().shown.get(request.form.get("stamp", ""))) is None:
         refuse_stale_form()
     return page
+
+
+def column(field: str) -> str | None:
+    """The present name of the column that a form's field gives by position."""
+    by_position = {str(at): name for at, name in enumerate(shown().names.values())}
+    return by_position.get(request.form.get(field, ""))
 
 
 def refuse_stale_form() -> NoReturn:

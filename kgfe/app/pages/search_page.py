@@ -6,15 +6,18 @@ from typing import Any
 from flask import Blueprint, Response, request
 
 from kgfe.app.feature_sets import TITLES, title_of
-from kgfe.app.pages.navigation import bench, chosen, draw, go, under_way, whole_number
+from kgfe.app.messages import in_words
+from kgfe.app.pages.navigation import bench, chosen, column, draw, go, under_way, whole_number
 from kgfe.discriminator.verdict import GRADES
 from kgfe.errors import InputError
 from kgfe.report import phrases
+from kgfe.report.text_table import Grid
+from kgfe.review.periods import span
 from kgfe.scoring.metrics import metrics_for
 from kgfe.search.lineup import bundled_lineups, load_lineup
 
 MODELS = {"lightgbm": "LightGBM", "forest": "Random forest", "linear": "Linear model"}
-CONTRAST = "expansion"
+CONTRAST, SCORECARD = "expansion", "scorecard"
 MAX_LLMS = 8
 
 page = Blueprint("search", __name__, url_prefix="/search")
@@ -32,6 +35,8 @@ def show() -> str:
         models=MODELS,
         metrics={name: phrases.metric(name) for name in metrics_for(setup.outcome)},
         protected=_protected(),
+        names=list(bench().preview),
+        split=_split(),
         summaries=[run.result.summary for run in runs.values()],
         fresh=any(run.setup == setup for run in runs.values()),
         runs=runs,
@@ -62,6 +67,16 @@ def start() -> Response:
     return go("search")
 
 
+@page.post("/split")
+def change_split() -> Response:
+    said = {"groups": column("groups"), "time": column("time")}
+    setup = bench().current.changed(**said, shuffled="shuffled" in request.form)
+    setup.check()
+    _ = setup.session.dataset
+    bench().adopt(setup)
+    return go("search")
+
+
 @page.post("/remove")
 def remove() -> Response:
     bench().remove(request.form["set"])
@@ -79,6 +94,28 @@ def _check(lineup: str, llms: list[str]) -> None:
         raise InputError(words) from error
 
 
+def _split() -> tuple[str, Grid | None]:
+    """How a search would split the rows, in words and fold by fold."""
+    session = bench().current.session
+    try:
+        dataset = session.dataset
+        folds = dataset.splitter.split(dataset.rows, session.fold_count)
+    except InputError as error:
+        return in_words(error), None
+    words = phrases.split(len(folds), dataset.splitter.describe(), dataset.structure)
+    clock = [dataset.table.frame[name] for name in dataset.structure.clock[:1]]
+    rows = [
+        (
+            at,
+            *(f"{len(part):,}" for part in fold),
+            *(span(t.iloc[part]) for t in clock for part in fold),
+        )
+        for at, fold in enumerate(folds, 1)
+    ]
+    headers = ["Fold", "Training rows", "Test rows", *["Trained on", "Tested on"] * len(clock)]
+    return words, Grid(headers, "wnn" + "tt" * len(clock), rows)
+
+
 def _lineups() -> list[str]:
     names = bundled_lineups()
     return [name for name in dict.fromkeys([*TITLES, *names]) if name in names]
@@ -91,8 +128,9 @@ def _protected() -> list[str]:
 
 def _settings() -> dict[str, Any]:
     metrics, form = metrics_for(bench().current.outcome), request.form
+    model = chosen("model", MODELS, "lightgbm")
     return {
-        "estimator": chosen("model", MODELS, "lightgbm"),
+        "estimator": "linear" if form.get("lineup") == SCORECARD else model,
         "scoring": chosen("metric", metrics, next(iter(metrics))),
         "min_grade": chosen("min_grade", GRADES, "sound"),
         "allow": [name for name in _protected() if name in form.getlist("allow")],

@@ -1,29 +1,27 @@
 """Step 1: a file or a sample, how to read it, and what to predict."""
 
-import csv
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from flask import Blueprint, Response, current_app, g, request
 
-from kgfe.app import uploads
+from kgfe.app import project, uploads
 from kgfe.app.pages import navigation
-from kgfe.app.pages.navigation import bench, chosen, draw, go, shown, tell, whole_number
+from kgfe.app.pages.download_page import sent
+from kgfe.app.pages.navigation import admitted, bench, chosen, draw, go, shown, tell
+from kgfe.app.pages.reading_form import answers_of, options_of
+from kgfe.app.related_upload import RelatedUpload
 from kgfe.app.table_setup import ROLES
-from kgfe.app.visitors import Visitor, Waiting
+from kgfe.app.visitors import Waiting
 from kgfe.app.workbench import Workbench
+from kgfe.engine.objective import LOSSES
 from kgfe.engine.target import TASKS
 from kgfe.errors import InputError
 from kgfe.knowledge.grounding import read_entries
-from kgfe.samples import SAMPLES, Sample, load_sample
+from kgfe.samples import SAMPLES, WITH_HISTORY, Sample, load_sample
 from kgfe.tables.reading import Reading, name_key
-
-SWITCHES = {"yes": True, "no": False}
-TEXTS = ("separator", "decimal", "encoding", "sheet")
-CHOICES = ("header", "dayfirst", "totals")
-LISTS = ("names", "missing", "text")
 
 page = Blueprint("table", __name__)
 
@@ -40,14 +38,13 @@ def show() -> str:
         earlier=g.visitor.earlier if g.visitor else [],
         samples=_samples(),
         names=list(preview.columns),
-        positions={str(at): name for at, name in enumerate(preview)},
-        rows=preview.astype(str).mask(preview.isna(), "").to_numpy().tolist(),
+        losses={name: name.capitalize() for name in LOSSES} | {"auto": "Let kgfe decide"},
     )
 
 
 @page.post("/table/upload")
 def upload() -> Response:
-    return _receive(uploads.keep(request.files.get("file"), _visitor().folder))
+    return _receive(uploads.keep(request.files.get("file"), admitted().folder))
 
 
 @page.post("/table/read")
@@ -57,7 +54,7 @@ def read_again() -> Response:
     if request.form.get("file", file.path.parent.name) != file.path.parent.name:
         navigation.refuse_stale_form()
     g.visitor.waiting = Waiting(file.path, answers := _answered(file.answers))
-    g.visitor.open(Workbench.of(file.path, _options(answers)))
+    g.visitor.open(Workbench.of(file.path, options_of(answers)))
     return go("table")
 
 
@@ -85,10 +82,11 @@ def cancel() -> Response:
 
 @page.post("/table/sample")
 def sample() -> Response:
-    table = _samples()[name := chosen("sample", SAMPLES)]
-    table.frame.to_csv(path := uploads.new_path(_visitor().folder, f"{name}.csv"), index=False)
-    said = {"target": table.target, "description": table.description}
-    return _receive(path, columns=read_entries(table.columns), **said)
+    table = _samples()[name := chosen("sample", _samples())]
+    table.frame.to_csv(path := uploads.new_path(admitted().folder, f"{name}.csv"), index=False)
+    said = {key: getattr(table, key) for key in ("target", "description", "time", "horizon")}
+    related = tuple(_sample_upload(name, **each) for name, each in table.related.items())
+    return _receive(path, columns=read_entries(table.columns), related=related, **said)
 
 
 @page.post("/table/target")
@@ -101,6 +99,7 @@ def set_target() -> Response:
         key: name and page.names[name] for key, name in typed.items() if name != page.choices[key]
     }
     words = {"task": chosen("task", TASKS, "auto"), "description": form.get("description", "")}
+    words["loss"] = chosen("loss", LOSSES, "auto")
     said |= {key: text.strip() for key, text in words.items() if text != page.choices[key]}
     ticked = {names[at] for at in form.getlist("drop") if at in names}
     flipped = {page.names[name]: name in ticked for name in ticked ^ set(page.choices["drop"])}
@@ -109,8 +108,25 @@ def set_target() -> Response:
     g.choices = said
     if typed["target"] is None:
         raise InputError("Choose the column to predict.")
+    if said.get("groups") or said.get("time"):
+        said = said | {"shuffled": False}
     bench().change(**said)
-    return go("columns")
+    return go("related" if "related" in form else "columns")
+
+
+@page.get("/table/project")
+def save_project() -> Response:
+    if bench().setup is None:
+        raise InputError("There is nothing to save yet.")
+    return sent(project.save(bench(), g.visitor.folder))
+
+
+@page.post("/table/project")
+def open_project() -> Response:
+    visitor = admitted()
+    path = uploads.keep(request.files.get("file"), visitor.folder, f"project{project.ENDING}")
+    visitor.turn_to(project.reopen(path, visitor.folder))
+    return go("search" if visitor.bench.runs else "table")
 
 
 @page.post("/table/forget")
@@ -122,15 +138,14 @@ def forget() -> Response:
 
 @cache
 def _samples() -> dict[str, Sample]:
-    return {name: load_sample(name) for name in SAMPLES}
+    return {name: load_sample(name) for name in SAMPLES | WITH_HISTORY}
 
 
-def _visitor() -> Visitor:
-    """Return the visitor, who is admitted only at the first upload."""
-    if g.visitor is None:
-        g.visitor = g.locked = current_app.extensions["visitors"].admit()
-        g.visitor.lock.acquire()
-    return g.visitor
+def _sample_upload(
+    name: str, data: pd.DataFrame, on: str, time: str, columns: Any
+) -> RelatedUpload:
+    data.to_parquet(path := uploads.new_path(g.visitor.folder, f"{name}.parquet"))
+    return RelatedUpload(name, path, Reading(), {on: on}, time, columns=read_entries(columns))
 
 
 def _receive(path: Path, **said: Any) -> Response:
@@ -139,7 +154,7 @@ def _receive(path: Path, **said: Any) -> Response:
         if each.setup and uploads.same(each.setup.path, path):
             g.visitor.turn_to(each)
             return go("table")
-    g.visitor.waiting = Waiting(path, _answers(Reading()))
+    g.visitor.waiting = Waiting(path, answers_of(Reading()))
     g.visitor.open(Workbench.of(path, Reading(), **said))
     return go("table")
 
@@ -149,7 +164,7 @@ def _file() -> Waiting | None:
     if g.visitor and g.visitor.waiting:
         return g.visitor.waiting
     setup = bench().setup
-    return Waiting(setup.path, _answers(setup.options)) if setup else None
+    return Waiting(setup.path, answers_of(setup.options)) if setup else None
 
 
 def _answered(now: dict[str, str]) -> dict[str, str]:
@@ -162,33 +177,7 @@ def _answered(now: dict[str, str]) -> dict[str, str]:
         return now | changed
     if name_key(sheet) == name_key(was["sheet"]) or (g.visitor.waiting and not was["sheet"]):
         return was | changed  # an older page about that sheet, or the first choice of one
-    answers = _answers(Reading()) | {"missing": was["missing"]} | changed | {"totals": ""}
+    answers = answers_of(Reading()) | {"missing": was["missing"]} | changed | {"totals": ""}
     if answers != was | changed:
         tell("Your answers on how to read the other sheet were not applied to this one.")
     return answers
-
-
-def _options(answers: Mapping[str, str]) -> Reading:
-    given: dict[str, Any] = {key: answers[key] or None for key in TEXTS}
-    given |= {key: SWITCHES.get(answers[key]) for key in CHOICES}
-    given |= {key: _words(answers[key]) for key in LISTS}
-    return Reading(**given, skip=whole_number(answers["skip"], "Lines to skip"))
-
-
-def _words(text: str) -> tuple[str, ...]:
-    """Split text at commas. A word that holds a comma stands in double quotes."""
-    words = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
-    return tuple(filter(None, map(str.strip, words)))
-
-
-def _answers(options: Reading) -> dict[str, str]:
-    """Turn reading options into the texts of the form."""
-
-    def text(value: Any) -> str:
-        if isinstance(value, tuple):
-            return ", ".join(f'"{word}"' if "," in word else word for word in value)
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        return "" if value is None else {"\t": "tab", " ": "space"}.get(str(value), str(value))
-
-    return {key: text(getattr(options, key)) for key in (*TEXTS, *CHOICES, *LISTS, "skip")}

@@ -5,6 +5,7 @@ const all = (selector, within = document) => [...within.querySelectorAll(selecto
 const waiting = document.querySelector(".waiting");
 const unsaved = new Set();
 let leaving = false;
+let typing = false;
 
 function followProgress(box) {
   const stage = box.querySelector("[role=status]");
@@ -14,7 +15,9 @@ function followProgress(box) {
       // Loading this page again would cancel the link that the visitor has just followed.
       if (leaving) return setTimeout(ask, 400);
       const hasResult = !job.running || job.done > Number(box.dataset.done);
-      if (hasResult && box.dataset.page) return location.assign(`/${box.dataset.page}`);
+      if (hasResult && box.dataset.page && !typing) return location.assign(`/${box.dataset.page}`);
+      if (hasResult && box.dataset.page) box.querySelector("a[hidden]")?.removeAttribute("hidden");
+      if (!job.running && box.dataset.page) return all("label, button", box).forEach((each) => each.remove());
       if (!job.running) return box.remove();
       stage.textContent = job.stage;
       box.querySelector("progress").value = job.share;
@@ -30,7 +33,7 @@ function showNeededOperands(picker) {
   const count = Number(picker.elements.operator.selectedOptions[0].dataset.slots);
   all(".slot", picker).forEach((slot, position) => {
     slot.hidden = position >= count;
-    slot.querySelector("input").hidden = slot.querySelector("select").value !== "#";
+    slot.querySelector("input").hidden = !["#", '"'].includes(slot.querySelector("select").value);
   });
 }
 
@@ -55,8 +58,8 @@ async function awaitDownload() {
 }
 
 // An error is the answer to a form, which Back and Reload would have to send again.
-const step = document.querySelector("[aria-current=step]");
-if (step && document.querySelector(".problem")) history.replaceState(null, "", step.href);
+const { address } = document.body.dataset;
+if (address && document.querySelector(".problem")) history.replaceState(null, "", address);
 
 all(".job").forEach(followProgress);
 all("[type=file]").forEach((input) => input.addEventListener("change", () => checkSize(input)));
@@ -68,6 +71,8 @@ all(".picker").forEach((picker) => {
   picker.addEventListener("change", () => showNeededOperands(picker));
   showNeededOperands(picker);
 });
+// Results that come in must not replace a page on which something has been typed.
+addEventListener("input", () => (typing = true));
 addEventListener("submit", onSubmit);
 addEventListener("pageshow", () => {
   waiting.hidden = true;
