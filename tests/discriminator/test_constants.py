@@ -198,3 +198,23 @@ def test_a_hidden_factor_is_below_the_highest_floor():
     [verdict] = Discriminator(ground(None, COLUMNS), "named").judge([parse("loan_k / home")])
     assert verdict.rule == "unnamed-unit" and "1,000" in verdict.reason
     assert to_infix(verdict.repair) == "1000 * loan_k / home"
+
+
+@pytest.mark.parametrize(
+    ("formula", "sound"),
+    [
+        ("loan * rate / 100 / 12 + tax / 12", True),
+        ("loan * (rate / 1200) / (1 - (1 + rate / 1200) ** -term) + tax / 12", True),
+        ("loan * rate / 100 + tax", True),
+        ("loan * rate / 100 / 12 + tax", False),
+        ("tax + loan * rate / 1200", False),
+    ],
+)
+def test_a_yearly_rate_over_twelve_is_a_monthly_one(formula, sound):
+    columns = {
+        "loan": "Loan amount, in USD",
+        "rate": "Annual interest rate, in percent",
+        "tax": "Property tax, in USD per year",
+        "term": "Term, in months",
+    }
+    assert Discriminator(ground(None, columns)).judge([parse(formula)])[0].accepted == sound

@@ -95,7 +95,7 @@ def _from_whole(step: Step, position: int, whole: float, result: Quantity) -> Qu
     if is_complement and factors.percentage == 1 and factors.coefficient == 100:
         step.misconverted("ShareMeetsWhole", position, 0.01, f"{part} is in percent")
     _check_share(step, position)
-    rate = factors.unit / share.period if share.period else factors.unit
+    rate = factors.unit / factors.period if share.period and factors.period else factors.unit
     if (rate**-1).dimension != DURATION or not rate.factor:
         return result
     return Quantity("ratio", "amount", compounds=factors.coefficient / rate.factor)

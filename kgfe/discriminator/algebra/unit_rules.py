@@ -17,6 +17,7 @@ from kgfe.discriminator.algebra.step import Step
 from kgfe.formula import OPERATORS, Call, Column, Constant, Node, call
 from kgfe.formula.operators import Fitted, History, Key
 from kgfe.knowledge.columns import Grounding
+from kgfe.knowledge.graph import KnowledgeGraph
 
 UNIT_RULES: dict[str, Callable[[Step], Quantity]] = {
     name.removesuffix("_"): rule
@@ -82,7 +83,7 @@ class Algebra:
                 operands[i] = UNKNOWN._replace(columns=operand.columns)
         result = UNIT_RULES[OPERATORS[node.operator].unit_rule](step)
         if result.scale == "amount" and powers(node, self.quantity):
-            result = _as_product(Factors.of(node, self.quantity), result)
+            result = _as_product(Factors.of(node, self.quantity), result, self.table.graph)
         result = checked(step, result)
         faults = (*below, *step.faults)
         if faults or result.pending:
@@ -102,13 +103,18 @@ class Algebra:
         return None
 
 
-def _as_product(factors: Factors, result: Quantity) -> Quantity:
+def _as_product(factors: Factors, result: Quantity, graph: KnowledgeGraph) -> Quantity:
     """Adds the hidden factor and the rate's period, which depend on all factors together."""
     period = factors.period
     if timed := over_time(result.measure, period):
         result = result._replace(measure=timed, role=role_of(timed))
     if over_time(factors.unit, period):
         period = None
+    for shorter in map(graph.unit, ("month", "week", "day")) if period else ():
+        # A yearly rate over 12 is a monthly one.
+        size, _ = (period and shorter.conversion_to(period)) or (1, 0)
+        if size < 1 and factors.include([size, size * factors.percentage]):
+            period = shorter
     return result._replace(hidden=hidden_factor(factors), period=period, compounds=0.0)
 
 
