@@ -208,7 +208,7 @@ def test_a_heavy_tail_is_clipped_for_a_linear_model():
     X.loc[:3, "income"] = 5.0
     columns = {"debt": "Total debt, in EUR", "income": "Income, in EUR per year"}
     engineer = FeatureEngineer(columns=columns, estimator="linear").fit(X, y)
-    assert formulas(engineer)[0].startswith("clip(")
+    assert formulas(engineer)[0].startswith(("clip(debt / income", "curve(debt / income"))
     assert engineer.transform(X).iloc[:, 2].max() < 10
 
 

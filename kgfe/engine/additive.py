@@ -5,6 +5,7 @@ times a strength, and the strengths maximise the marginal likelihood (Fellner-Sc
 """
 
 from collections.abc import Sequence
+from copy import copy
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,14 +13,19 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import block_diag, cho_solve, cholesky, lapack
 
-from kgfe.engine.objective import Objective
+from kgfe.engine.objective import LogLoss, Objective
 from kgfe.formula import Numbers
 
 Matrix = NDArray[np.float32]
+Mask = NDArray[np.bool_]
 
-PASSES = 8
-NEW_CURVATURE = (0, 1, 2, 4)
-"""The passes in which a GLM's curvature is computed afresh."""
+PASSES = 6
+REACH = 0.7
+"""Where residuals are clipped. For normal errors, this is Huber's usual bound."""
+NEW_CURVATURE = (1, 2, 4)
+"""The passes after which a GLM's curvature is computed afresh."""
+ROUNDING = 1e-5
+"""The relative error of a sum of products in single precision, with room to spare."""
 START, WEAKEST, STRONGEST = 0.01, 1e-8, 10.0
 """Strengths, as shares of the variance of a score."""
 
@@ -36,24 +42,43 @@ def slopes(columns: np.ndarray) -> Smooth:
     return Smooth(columns.astype(np.float32), np.ones((len(columns), 1)))
 
 
-class AdditiveModel:
-    def __init__(
-        self, terms: Sequence[Smooth], target: Numbers, weights: Numbers, objective: Objective
-    ) -> None:
-        self.target, self.objective = target, objective
+class Terms:
+    """The columns of an intercept and of several terms, on rows with weights."""
+
+    def __init__(self, terms: Sequence[Smooth], weights: Numbers) -> None:
         self.weights = weights / weights.mean()
-        ones = np.ones((1, len(target)), dtype=np.float32)
+        ones = np.ones((1, len(weights)), dtype=np.float32)
         self.columns = np.vstack([ones, *(term.columns for term in terms)])
         ends = np.cumsum([1, *(len(term.columns) for term in terms)])
         self.spans = [slice(start, end) for start, end in pairwise(ends)]
         shared = np.concatenate([term.spectra[:, 0] for term in terms])
         self.spectra = np.column_stack([shared, block_diag(*(t.spectra[:, 1:] for t in terms))])
-        mean = float(np.average(target, weights=weights))
-        self.level = objective.link(np.array([mean]))[0]
-        self.coefficients = np.zeros(len(self.columns))
+        self.gram = gram_of(self.columns, self.weights)
+
+    def without(self, rows: Mask) -> "Terms":
+        rest = copy(self)
+        rest.columns, rest.weights = self.columns.compress(~rows, axis=1), self.weights[~rows]
+        rest.gram = self.gram - gram_of(self.columns.compress(rows, axis=1), self.weights[rows])
+        # What is left of a column that only those rows had is rounding error.
+        rest.gram[np.diag_indices_from(rest.gram)] += ROUNDING * np.diag(self.gram)
+        return rest
+
+
+class AdditiveModel:
+    def __init__(
+        self, terms: Terms, target: Numbers, objective: Objective, passes: int = PASSES
+    ) -> None:
+        self.target, self.objective = target, objective
+        self.columns, self.weights = terms.columns, terms.weights
+        self.spans, self.spectra = terms.spans, terms.spectra
+        mean = np.array([np.average(target, weights=self.weights)])
+        self.level, self.coefficients = objective.link(mean)[0], np.zeros(len(self.columns))
         self._unit = (float(np.var(target)) or 1.0) if objective.quadratic else 1.0
         self.strengths = np.full(self.spectra.shape[1], START * self._unit)
-        self._fit()
+        self.dispersion = 0.0
+        self.curvature = self._linearise(1, robust=False)
+        self.gram = terms.gram * (self.curvature.sum() / self.weights.sum())
+        self._fit(passes)
 
     @property
     def variances(self) -> Numbers:
@@ -65,47 +90,55 @@ class AdditiveModel:
         scores = coefficients.astype(np.float32) @ self.columns
         return self.objective.inverse_link(self.level + scores.astype(float)[:, None])
 
-    def without(self, rows: NDArray[np.bool_]) -> Numbers:
+    def without(self, rows: Mask) -> Numbers:
         """The coefficients if those rows were left out, by one Newton step from the whole fit."""
-        columns = self.columns[:, rows]
+        columns = self.columns.compress(rows, axis=1)
         gram = self.gram - gram_of(columns, self.curvature[rows])
         pull = columns @ self.pull[rows].astype(np.float32)
-        return self.coefficients - cho_solve((self._factor(gram), True), pull, check_finite=False)
+        return self.coefficients - cho_solve((self.factor(gram), True), pull, check_finite=False)
 
-    def _fit(self) -> None:
+    def factor(self, gram: Numbers | None = None) -> Numbers:
+        """The Cholesky factor of the penalised normal equations."""
+        system = (self.gram if gram is None else gram).copy()
+        ridge = self.dispersion / self.variances + ROUNDING * np.abs(np.diag(self.gram))
+        system[np.diag_indices_from(system)] += ridge
+        return cholesky(system.T, lower=True, overwrite_a=True, check_finite=False)
+
+    def _fit(self, passes: int) -> None:
         degrees = 1.0
-        for step in range(PASSES):
-            self._linearise(degrees, robust=step > 0)
-            if step == 0 or (step in NEW_CURVATURE and not self.objective.quadratic):
-                self.gram = gram_of(self.columns, self.curvature)
-            factor, variances = self._factor(self.gram), self.variances
+        for step in range(1, passes + 1):
+            factor, variances = self.factor(), self.variances
             slope = self.columns @ self.pull.astype(np.float32)
             slope = slope - self.dispersion * self.coefficients / variances
             self._move(cho_solve((factor, True), slope, check_finite=False))
-            if step < PASSES - 1:
-                inverse = lapack.dtrtri(factor, lower=1)[0]
+            if step < passes:
+                inverse = lapack.dtrtri(factor, lower=1, overwrite_c=1)[0]
                 unsure = self.dispersion * np.einsum("ij,ij->j", inverse, inverse)
                 learned = (1 - unsure / variances).clip(1e-12)
                 degrees = learned.sum()
                 seen = (self.coefficients / variances)[1:] ** 2 @ self.spectra
                 self.strengths *= seen / ((learned / variances)[1:] @ self.spectra + 1e-300)
                 self.strengths = self.strengths.clip(WEAKEST * self._unit, STRONGEST * self._unit)
-        self._linearise(degrees, robust=True)
+            curvature = self._linearise(degrees, robust=True)
+            if step in NEW_CURVATURE and not self.objective.quadratic:
+                self.curvature, self.gram = curvature, gram_of(self.columns, curvature)
 
-    def _linearise(self, degrees: float, robust: bool) -> None:
-        """Sets each row's pull on its score, its curvature, and the dispersion."""
+    def _linearise(self, degrees: float, robust: bool) -> Numbers:
+        """Sets each row's pull on its score, and the dispersion. Returns each row's curvature.
+
+        The dispersion is the variance of the pulls over their curvature, which allows for weights.
+        """
         objective, fitted = self.objective, self.predicted(self.coefficients)[:, -1]
-        residuals, curvature = -objective.gradient(self.target, fitted), objective.curvature(fitted)
-        residuals = objective.clipped(residuals) if robust else residuals
-        self.pull, self.curvature = self.weights * residuals, self.weights * curvature
-        spare = max(1 - degrees / len(fitted), 0.2)
-        pearson = residuals * np.sqrt(self.weights / (curvature + 1e-300) / spare)
-        self.dispersion = max(objective.dispersion(pearson), 1e-6 * self._unit)
-
-    def _factor(self, gram: Numbers) -> Numbers:
-        # The last part covers the rounding of single precision.
-        ridge = self.dispersion / self.variances + 1e-5 * np.abs(np.diag(self.gram))
-        return cholesky(gram + np.diag(ridge), lower=True, overwrite_a=True, check_finite=False)
+        residuals = -objective.gradient(self.target, fitted)
+        self.pull = self.weights * (objective.clipped(residuals, REACH) if robust else residuals)
+        curvature = self.weights * (objective.curvature(fitted) + 1e-12)
+        # For classes it depends on the weights alone, so the first estimate stands.
+        if not (self.dispersion and isinstance(objective, LogLoss)):
+            spare = max(1 - degrees / len(fitted), 0.2)
+            self.dispersion = max(
+                self.pull @ self.pull / curvature.sum() / spare, 1e-6 * self._unit
+            )
+        return curvature
 
     def _move(self, step: Numbers) -> None:
         """Takes as much of the step as lowers the penalised deviance."""

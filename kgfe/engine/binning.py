@@ -1,4 +1,4 @@
-"""Merges neighbouring bins, and weighs the evidence in each."""
+"""Merges neighbouring bins, thins lines, and weighs the evidence in each."""
 
 from dataclasses import replace
 from typing import Any
@@ -40,6 +40,19 @@ def merged(axis: Axis, values: Numbers, precisions: Numbers) -> tuple[Axis, Rows
     firsts = [*starts, *range(count, len(axis))]
     coarse = replace(axis, points=tuple(axis.points[start - 1] for start in starts[1:]))
     return coarse, np.searchsorted(firsts, np.arange(len(axis)), side="right") - 1
+
+
+def thinned(axis: Axis, values: Numbers, precisions: Numbers) -> tuple[Axis, Numbers]:
+    """The line through as few of its points as the rows can tell from the whole."""
+    count, points = axis.ordinary, np.array(axis.points)
+    kept = sorted({0, count - 1})
+    while True:
+        costs = (np.interp(points, points[kept], values[kept]) - values[:count]) ** 2
+        costs *= precisions[:count]
+        if costs.sum() <= SAME / 2:
+            break
+        kept = sorted([*kept, int(costs.argmax())])
+    return replace(axis, points=tuple(points[kept].tolist())), np.r_[values[kept], values[count:]]
 
 
 def weigh_evidence(

@@ -24,6 +24,8 @@ from kgfe.tables.dtypes import with_dates, with_numbers
 SEARCH_ROWS = 40_000
 MAX_SEARCH_ROWS = 200_000
 RARE_CLASS_ROWS = 500
+RARE_EVENT_ROWS = 15_000
+"""Of a count or an amount that is mostly zero. A claim is mostly chance, so many are needed."""
 
 
 @dataclass(frozen=True)
@@ -162,7 +164,8 @@ def model_inputs(table: Table, grounding: Grounding) -> Design:
 def search_rows(target: Target, seed: int) -> Rows:
     """The rows with any weight, or a sample of them that is large enough for the rarest class."""
     rows = np.flatnonzero(target.weights > 0)
-    wanted = _sample_size(target, SEARCH_ROWS, MAX_SEARCH_ROWS, RARE_CLASS_ROWS)
+    rare_rows = RARE_CLASS_ROWS if target.classes else RARE_EVENT_ROWS
+    wanted = _sample_size(target, SEARCH_ROWS, MAX_SEARCH_ROWS, rare_rows)
     if len(rows) <= wanted:
         return rows
     return np.sort(np.random.default_rng(seed).choice(rows, wanted, replace=False))
@@ -170,7 +173,8 @@ def search_rows(target: Target, seed: int) -> Rows:
 
 def _sample_size(target: Target, least: int, most: int, rare_rows: int) -> int:
     """A size between the bounds, at which a sample holds `rare_rows` of the rarest class."""
-    share = max(np.bincount(target.codes).min(), 1) / len(target) if target.classes else 1
+    strata = target.strata
+    share = 1 if strata is None else max(np.bincount(strata).min(), 1) / len(target)
     return int(np.clip(rare_rows / share, least, most))
 
 

@@ -14,7 +14,18 @@ import pandas as pd
 
 from kgfe.engine.values import Evaluator
 from kgfe.errors import InputError
-from kgfe.formula import Column, Node, Table, call, columns_of, substitute
+from kgfe.formula import (
+    OPERATORS,
+    Call,
+    Column,
+    Constant,
+    Node,
+    Table,
+    call,
+    columns_of,
+    is_shape,
+    substitute,
+)
 from kgfe.formula.arrays import as_decimals
 from kgfe.tables.dates import ISO, numeric_format
 from kgfe.tables.dtypes import clock_and_offsets, is_float32, with_dates
@@ -25,7 +36,22 @@ Entries = Mapping[str, Any]
 
 def masked(node: Node, entries: Entries) -> Node:
     """The formula with each column missing wherever its entry rules a value out."""
+    if is_shape(node) and OPERATORS[node.operator].variadic and isinstance(node.args[0], Column):
+        return _with_codes(node, node.args[0], entries.get(node.args[0].name))
     return substitute(node, {name: _masked(name, entries.get(name)) for name in columns_of(node)})
+
+
+def _with_codes(shape: Call, column: Column, entry: Any) -> Node:
+    """A column's shape, in which each of its codes for a missing value has a slot of its own."""
+    if not isinstance(entry, Mapping):
+        return shape
+    codes = _codes(column.name, entry.get("missing_values"))
+    value = _masked(column.name, {"valid_range": entry.get("valid_range")})
+    if codes and value != column:
+        tests = [call("==", column, code) for code in codes]
+        value = call("if", call("or", *tests) if tests[1:] else tests[0], column, value)
+    more = [code for code in codes if Constant(code) not in shape.args]
+    return call(shape.operator, value, *shape.args[1:], *more)
 
 
 def has_mask(name: str, entries: Entries) -> bool:

@@ -61,8 +61,8 @@ class Objective(ABC):
         """The target, with outliers clipped to bounds that are learned from `rows`."""
         return values
 
-    def clipped(self, residuals: Numbers) -> Numbers:
-        """Residuals, with outliers clipped."""
+    def clipped(self, residuals: Numbers, reach: float = 1.5) -> Numbers:
+        """Residuals, with outliers clipped at `reach` times the size that one in twenty exceeds."""
         return residuals
 
     def levelled(self, values: Numbers, predicted: Numbers, period: Rows) -> Numbers:
@@ -101,8 +101,8 @@ class SquaredError(Objective):
         reach = (high - low) / 2 or np.inf
         return values.clip(low - reach, high + reach)
 
-    def clipped(self, residuals: Numbers) -> Numbers:
-        limit = 1.5 * np.quantile(np.abs(residuals), 0.95)
+    def clipped(self, residuals: Numbers, reach: float = 1.5) -> Numbers:
+        limit = reach * np.quantile(np.abs(residuals), 0.95)
         return residuals.clip(-limit, limit) if limit else residuals
 
     def levelled(self, values: Numbers, predicted: Numbers, period: Rows) -> Numbers:

@@ -44,6 +44,8 @@ class RunRecord:
     loss: str | None = None
     """None for classes. A run of kgfe 0.1.0 has none either, and its loss was the squared."""
     exposure: str | None = None
+    likely_exposure: str | None = None
+    """A column that looks like an exposure, and was not given as one."""
     target_codes: Sequence[float] | None = None
     groups: str | None = None
     grouped: bool = False
@@ -99,6 +101,9 @@ class RunRecord:
     curation: Sequence[Mapping[str, Any]] = ()
 
     # Provenance.
+    date: str | None = None
+    file: str | None = None
+    """The name of the table's file, without its folder."""
     seconds: float | None = None
     data_hash: str | None = None
     ontologies: Mapping[str, str] = field(default_factory=dict)

@@ -1,6 +1,6 @@
 """A shape as a term of an additive model: waves along its axes, with a prior for slow ones."""
 
-from functools import cached_property
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,15 +8,15 @@ import numpy as np
 from kgfe.engine import axes
 from kgfe.engine.additive import Matrix, Smooth
 from kgfe.errors import FormulaError
-from kgfe.formula import MIN_GROUP_ROWS, OPERATORS, Call, Constant, Numbers, to_infix
+from kgfe.formula import MIN_GROUP_ROWS, OPERATORS, Call, Constant, Numbers, Rows, to_infix
 from kgfe.formula.operators import Shape
 from kgfe.formula.shape_table import Axis, AxisKind
 
 MOST_POINTS, MOST_PAIRED_POINTS, MOST_STEPS = 32, 9, 20
 MOST_LEVELS, MOST_PAIRED_LEVELS = 400, 80
 PAIRED_LEVEL_ROWS = 3 * MIN_GROUP_ROWS
-MOST_PAIRED_WAVES = 100
-FASTEST_PAIR = 16
+MOST_PAIRED_WAVES = 80
+FASTEST_PAIR = 12
 """The greatest product of two waves' frequencies."""
 DECAYS = np.array([4.0, 2.0])
 """How fast a wave's prior variance falls with its frequency: for a smooth and a rough component."""
@@ -32,6 +32,8 @@ class Side(NamedTuple):
     """0 for the straight line, and 1 for a slot that stands apart."""
     columns: Matrix
     """A row for each wave, and a column for each learning row."""
+    slots: Rows
+    """The slot nearest to each learning row."""
 
 
 def side_of(kind: AxisKind, operand: Any, paired: bool, codes: tuple[float, ...] = ()) -> Side:
@@ -63,7 +65,9 @@ def side_of(kind: AxisKind, operand: Any, paired: bool, codes: tuple[float, ...]
     # A slot with few rows says nothing.
     waves[np.setdiff1d(np.arange(ordered, len(axis)), apart)] = 0
     columns = np.ascontiguousarray(axis.spread(operand, waves.astype(np.float32)).T)
-    return Side(axis, waves, np.r_[frequencies, np.ones(len(apart))], columns)
+    return Side(
+        axis, waves, np.r_[frequencies, np.ones(len(apart))], columns, slots + (shares > 0.5)
+    )
 
 
 class Basis:
@@ -86,7 +90,6 @@ class Basis:
             self.spectra[apart] = 0
             self.spectra = np.column_stack([self.spectra, apart])
 
-    @cached_property
     def term(self) -> Smooth:
         first, *second = (s.columns[at] for s, at in zip(self.sides, self.picks, strict=True))
         return Smooth(first * second[0] if second else first, self.spectra)
@@ -95,6 +98,13 @@ class Basis:
         """The shape's value in each slot, or each pair of slots."""
         first, *second = (s.waves[:, at] for s, at in zip(self.sides, self.picks, strict=True))
         return (first * coefficients) @ second[0].T if second else first @ coefficients
+
+
+def basis_of(node: Call, operands: Sequence[Any]) -> Basis:
+    """For a shape, given the values along its axes."""
+    kinds, codes = shape_of(node).axes, codes_of(node)
+    pairs = zip(kinds, operands, strict=True)
+    return Basis(*(side_of(kind, values, len(kinds) > 1, codes) for kind, values in pairs))
 
 
 def shape_of(node: Call) -> Shape:

@@ -1,34 +1,33 @@
 """Learns the tables of shapes: those of one set together, beside the model's other inputs."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeGuard
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kgfe.engine.additive import AdditiveModel, slopes
-from kgfe.engine.binning import merged, monotone, weigh_evidence
+from kgfe.engine.additive import AdditiveModel, Mask, Terms, slopes
+from kgfe.engine.binning import merged, monotone, thinned, weigh_evidence
 from kgfe.engine.design import Design, complete
 from kgfe.engine.objective import Objective
-from kgfe.engine.shape_bases import Basis, codes_of, shape_of, side_of
-from kgfe.formula import MIN_GROUP_ROWS, Call, Node, Numbers, columns_of, operators_of
+from kgfe.engine.shape_bases import basis_of, codes_of, shape_of
+from kgfe.errors import InputError
+from kgfe.formula import MIN_GROUP_ROWS, Call, Numbers, columns_of, operators_of
 from kgfe.formula.shape_table import Axis, ShapeTable
-from kgfe.formula.tree import is_shape, reads_target
+
+Tables = dict[Call, ShapeTable]
 
 DIGITS = 4
-RESTATING = {"unless", "within", "category"}
-"""Operators under which a column is still itself."""
-
-
-def is_joint(node: Node) -> TypeGuard[Call]:
-    """Whether it is a shape that is learned together with the others of its set."""
-    return is_shape(node) and not shape_of(node).alone and not any(map(reads_target, node.args))
+RESTATING = {"unless", "within", "if", "or", "==", "category"}
+"""The operators of masks, under which a column is still itself."""
 
 
 def covered(shapes: Iterable[Call]) -> set[str]:
     """The columns whose whole effect one of the shapes holds."""
     singles = (node.args[0] for node in shapes if len(shape_of(node).axes) == 1)
-    return {name for x in singles if operators_of(x) <= RESTATING for name in columns_of(x)}
+    names = (columns_of(x) for x in singles if operators_of(x) <= RESTATING)
+    return {each[0] for each in names if len(each) == 1}
 
 
 class JointShapes:
@@ -42,43 +41,52 @@ class JointShapes:
         weights: Numbers,
         objective: Objective,
     ) -> None:
-        self.operands, self.bases = operands, {}
-        for node, values in operands.items():
-            kinds, codes = shape_of(node).axes, codes_of(node)
-            pairs = zip(kinds, values, strict=False)
-            self.bases[node] = Basis(*(side_of(*pair, len(kinds) > 1, codes) for pair in pairs))
+        self.operands, self.target, self.objective = operands, target, objective
+        self.bases = {node: basis_of(node, values) for node, values in operands.items()}
         plain = complete(others.without(covered(operands)), one_hot=True)[0]
-        terms = [*(basis.term for basis in self.bases.values()), slopes(plain.T)]
-        self.model = AdditiveModel(terms, target, weights, objective)
+        self.terms = Terms([*(b.term() for b in self.bases.values()), slopes(plain.T)], weights)
 
-    def tables(self, without: NDArray[np.bool_] | None = None) -> dict[Call, ShapeTable]:
-        """With `without`, nearly what would be learned if those rows were left out."""
-        model, tables = self.model, {}
-        coefficients = model.coefficients if without is None else model.without(without)
-        for (node, basis), span in zip(self.bases.items(), model.spans, strict=False):
-            values, axes = basis.values(coefficients[span]), [side.axis for side in basis.sides]
-            if len(axes) == 1:
-                axes[0], values = self._tidied(node, axes[0], values)
-            tables[node] = ShapeTable(tuple(axes), _rounded(values))
-            if len(axes) == 1 and without is None:
-                facts = _facts(axes[0], self.operands[node][0], model.target, model.weights)
-                tables[node] = ShapeTable(tuple(axes), _rounded(values), *facts)
+    @cached_property
+    def model(self) -> AdditiveModel:
+        return AdditiveModel(self.terms, self.target, self.objective)
+
+    def tables(self) -> Tables:
+        tables = self._read(self.model, self.model.coefficients, slice(None))
+        for node, table in tables.items():
+            if len(table.axes) == 1:
+                known = self.operands[node][0], self.target, self.terms.weights
+                tables[node] = ShapeTable(table.axes, table.values, *_facts(table.axes[0], *known))
         return tables
 
-    def _tidied(self, node: Call, axis: Axis, values: Numbers) -> tuple[Axis, Numbers]:
-        """Makes the values monotone if the shape is, and merges steps that are alike."""
-        direction, count = shape_of(node).direction, axis.ordinary
-        if not direction and axis.kind != "steps":
-            return axis, values
-        slots = _nearest(axis, self.operands[node][0])
-        precisions = np.bincount(slots, self.model.curvature, len(axis)) / self.model.dispersion
-        values[:count] = monotone(values[:count], precisions[:count], direction)
-        if axis.kind != "steps":
-            return axis, values
-        axis, slots = merged(axis, values, precisions)
-        return axis, np.bincount(slots, precisions * values) / np.bincount(
-            slots, precisions + 1e-12
-        )
+    def without(self, rows: Mask, quick: bool) -> Tables:
+        """What is learned without the targets of those rows, or if `quick`, nearly that."""
+        if rows.all():
+            raise InputError("A shape cannot be cross-fitted: the rows are all of one group.")
+        if quick:
+            return self._read(self.model, self.model.without(rows), slice(None))
+        model = AdditiveModel(self.terms.without(rows), self.target[~rows], self.objective)
+        return self._read(model, model.coefficients, ~rows)
+
+    def _read(self, model: AdditiveModel, coefficients: Numbers, rows: Mask | slice) -> Tables:
+        tables = {}
+        for (node, basis), span in zip(self.bases.items(), model.spans, strict=False):
+            values, axes = basis.values(coefficients[span]), [side.axis for side in basis.sides]
+            if len(axes) == 1 and axes[0].kind != "levels":
+                sizes = np.bincount(basis.sides[0].slots[rows], model.curvature, len(axes[0]))
+                axes[0], values = _tidied(node, axes[0], values, sizes / model.dispersion)
+            tables[node] = ShapeTable(tuple(axes), _rounded(values))
+        return tables
+
+
+def _tidied(node: Call, axis: Axis, values: Numbers, precisions: Numbers) -> tuple[Axis, Numbers]:
+    """Makes the values monotone if the shape is, and drops the points that say nothing."""
+    count = axis.ordinary
+    values[:count] = monotone(values[:count], precisions[:count], shape_of(node).direction)
+    if axis.kind == "line":
+        return thinned(axis, values, precisions)
+    axis, slots = merged(axis, values, precisions)
+    precisions = precisions + 1e-12
+    return axis, np.bincount(slots, precisions * values) / np.bincount(slots, precisions)
 
 
 def evidence_table(

@@ -41,6 +41,13 @@ class Target:
     def codes(self) -> Rows:
         return self.values.astype(np.intp)
 
+    @property
+    def strata(self) -> Rows | None:
+        """Each row's class, or under a loss for rare events, whether it has any."""
+        if self.loss in ("poisson", "tweedie") and not self.values.all():
+            return (self.values > 0).astype(np.intp)
+        return self.codes if self.classes else None
+
     def __len__(self) -> int:
         return len(self.values)
 

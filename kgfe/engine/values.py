@@ -22,13 +22,15 @@ from kgfe.errors import FormulaError, InputError
 from kgfe.formula import Call, Column, Constant, Node, columns_of, to_infix
 from kgfe.formula.arrays import Keys, Numbers, Rows, Table, as_keys, label
 from kgfe.formula.operators import OPERATORS, Date, Fitted, Shape, Supervised
-from kgfe.formula.tree import is_category, is_window, reads_history, reads_target
+from kgfe.formula.tree import is_category, is_joint, is_window, reads_history, reads_target
 from kgfe.formula.window_checks import read_window
 
 if TYPE_CHECKING:
-    from kgfe.engine.shape_fitting import JointShapes
+    from kgfe.engine.shape_fitting import JointShapes, Tables
 
-CROSS_FITS = 5
+CROSS_FITS, MOST_CROSS_FITS, CROSS_FITTED_ROWS = 5, 20, 50_000
+"""Shapes that are learned together vary much between the parts of a small table. They get more
+parts, for as long as the parts times the rows stay within the last number."""
 MAX_JOINT_ROWS = 100_000
 
 Statistics = dict[Call, dict[str, Any]]
@@ -95,6 +97,7 @@ class Evaluator:
         self._supervision, self._frozen = supervision, statistics is not None
         self._origin = origin
         self._shared: dict[Call, Values] = {}
+        self._by_part: dict[Call, list[tuple[Rows, Tables]]] = {}
         self._joint: tuple[JointShapes, Rows] | None = None
 
     def __call__(self, node: Node, *, remember: bool = True) -> Values:
@@ -167,47 +170,51 @@ class Evaluator:
 
     def _cross_fitted(self, node: Call) -> Values:
         """Gives each learning row the value of the whole formula, fitted without its part."""
+        seen = self._supervision
+        assert seen
         first = self._sighted(node, remember=False)
         values = _spelt(first)
+        if is_joint(node):
+            operands = self._sighted.axes_of(node)
+            for rows, tables in self._blind_tables(node, seen):
+                values[rows] = tables[node].look_up(*(each.take(rows) for each in operands))
+            return values
         kept = {call: found for call, found in self.statistics.items() if not reads_target(call)}
-        for rows, blind in self._blind:
-            blind.statistics |= kept
-            if (joint := self._sighted._joint) and node in joint[0].bases and self._is_quick:
-                if node not in blind.statistics:
-                    tables = joint[0].tables(without=rows[joint[1]])
-                    blind.statistics |= {each: {"table": table} for each, table in tables.items()}
-                operands = (each.take(np.flatnonzero(rows)) for each in self._sighted.axes_of(node))
-                values[rows] = blind.statistics[node]["table"].look_up(*operands)
-            else:
-                values[rows] = _spelt(blind(node, remember=False))[rows]
-                blind._shared.clear()
-                blind._joint = None
+        for rows in self._parts(seen, CROSS_FITS):
+            others = seen._replace(weights=seen.weights.copy(), clusters=None)
+            others.weights[rows] = 0
+            blind = Evaluator(self._source, learn_rows=self._learn_rows, supervision=others)
+            blind.statistics = dict(kept)
+            values[rows] = _spelt(blind(node))[rows]
         return as_keys(values) if isinstance(first, Keys) else values
-
-    @property
-    def _is_quick(self) -> bool:
-        return bool(self._supervision and self._supervision.quick)
 
     @cached_property
     def _sighted(self) -> "Evaluator":
         assert self._supervision
         return self._twin(self._learn_rows, self._supervision._replace(clusters=None))
 
-    @cached_property
-    def _blind(self) -> list[tuple[np.ndarray, "Evaluator"]]:
-        """Each part of the learning rows, with an evaluator that does not see its targets."""
-        seen = self._supervision
-        assert seen and seen.clusters is not None
-        learns = np.zeros(len(seen.target), dtype=bool)
-        learns[slice(None) if self._learn_rows is None else self._learn_rows] = True
-        parts = pd.util.hash_array(seen.clusters) % CROSS_FITS + 1
-        parts[~learns | (seen.weights == 0)] = 0
-        found = []
-        for part in np.unique(parts[parts > 0]):
-            others = seen._replace(weights=seen.weights * (parts != part), clusters=None)
-            blind = Evaluator(self._source, learn_rows=self._learn_rows, supervision=others)
-            found.append((parts == part, blind))
-        return found
+    def _seen_rows(self, seen: Supervision) -> Rows:
+        rows = self._learn_rows
+        return np.flatnonzero(seen.weights) if rows is None else rows[seen.weights[rows] > 0]
+
+    def _parts(self, seen: Supervision, count: int) -> list[Rows]:
+        assert seen.clusters is not None
+        rows = self._seen_rows(seen)
+        parts = pd.util.hash_array(seen.clusters)[rows] % count
+        return [rows[parts == part] for part in np.unique(parts)]
+
+    def _blind_tables(self, node: Call, seen: Supervision) -> list[tuple[Rows, "Tables"]]:
+        """Each part of the learning rows, with the tables of a shape's set, learned without it."""
+        if node not in self._by_part:
+            last, self._sighted._joint = self._sighted._joint, None
+            joint, rows = (
+                last if last and node in last[0].bases else self._sighted._together(node, seen)
+            )
+            count = min(max(CROSS_FITTED_ROWS // len(rows), CROSS_FITS), MOST_CROSS_FITS)
+            parts = self._parts(seen, count)
+            found = [(part, joint.without(np.isin(rows, part), seen.quick)) for part in parts]
+            self._by_part |= dict.fromkeys(joint.bases, found)
+        return self._by_part[node]
 
     def axes_of(self, shape: Call) -> list[Values]:
         """The values of the operands along which a shape's table runs."""
@@ -258,42 +265,43 @@ class Evaluator:
             raise FormulaError(f"No statistics were saved for {to_infix(node)}.")
         rows, more = self._learn_rows, {}
         if isinstance(operator, Supervised):
-            if self._supervision is None:
+            if (seen := self._supervision) is None:
                 raise InputError(f"{to_infix(node)} needs a target: numbers, or two classes.")
-            target, weights = self._supervision[:2]
-            rows = np.flatnonzero(weights) if rows is None else rows[weights[rows] > 0]
-            if not len(rows):
+            if not len(rows := self._seen_rows(seen)):
                 raise InputError(f"{to_infix(node)} has too few rows or groups to learn from.")
             if isinstance(operator, Shape):
-                return self._learn_shape(node, self._supervision, rows)
-            more = {"target": target[rows], "weights": weights[rows]}
-        seen = args if rows is None else [arg.take(rows) for arg in args]
-        return dict(zip(operator.statistics, operator.learn(*seen, **more), strict=True))
+                return self._learn_shape(node, seen, rows)
+            more = {"target": seen.target[rows], "weights": seen.weights[rows]}
+        known = args if rows is None else [arg.take(rows) for arg in args]
+        return dict(zip(operator.statistics, operator.learn(*known, **more), strict=True))
 
     def _learn_shape(self, node: Call, seen: Supervision, rows: Rows) -> dict[str, Any]:
         """Also learns the other shapes of its set."""
-        from kgfe.engine.shape_fitting import JointShapes, evidence_table, is_joint, shape_of
+        from kgfe.engine.shape_fitting import evidence_table, shape_of
 
         if shape_of(node).alone:
-            operand = self.axes_of(node)[0].take(rows)
             known = seen.target[rows], seen.weights[rows], seen.objective
-            return {"table": evidence_table(node, operand, *known)}
+            return {"table": evidence_table(node, self.axes_of(node)[0].take(rows), *known)}
+        self._joint = self._together(node, seen)
+        for each, table in self._joint[0].tables().items():
+            self.statistics.setdefault(each, {"table": table})
+        return self.statistics[node]
+
+    def _together(self, node: Call, seen: Supervision) -> tuple["JointShapes", Rows]:
+        """The model in which a shape is learned, and its rows."""
+        from kgfe.engine.shape_fitting import JointShapes
+
+        rows = self._seen_rows(seen)
         rows = rows[:: 1 + (len(rows) - 1) // MAX_JOINT_ROWS]
         shapes, others = [node], Design.of([], len(rows))
-        if together := is_joint(node) and node in seen.formulas:
+        if is_joint(node) and node in seen.formulas:
             shapes = list(filter(is_joint, seen.formulas))
-            plain = [each for each in seen.formulas if not reads_target(each)]
-            others = Design.of(
-                [(f" {at}", self(n).take(rows)) for at, n in enumerate(plain)], len(rows)
-            )
+            plain = [self(each).take(rows) for each in seen.formulas if not reads_target(each)]
+            others = Design.of([("", each) for each in plain], len(rows))
             others = seen.inputs.undated().take(rows).beside(others) if seen.inputs else others
         operands = {each: [x.take(rows) for x in self.axes_of(each)] for each in shapes}
-        joint = JointShapes(operands, others, seen.target[rows], seen.weights[rows], seen.objective)
-        for each, table in joint.tables().items():
-            self.statistics.setdefault(each, {"table": table})
-        if together and seen.quick:
-            self._joint = joint, rows
-        return self.statistics[node]
+        known = seen.target[rows], seen.weights[rows], seen.objective
+        return JointShapes(operands, others, *known), rows
 
     def _operand(self, node: Node, scalars: bool) -> Numbers | float:
         if scalars and isinstance(node, Constant) and not isinstance(node.value, str):

@@ -60,7 +60,8 @@ def learn(
 def supervision_for(state: FittedState, y: Any) -> Supervision | None:
     if y is None or not state.supervised or isinstance(y, Supervision):
         return y if state.supervised else None
-    is_number = np.asarray(y).dtype.kind in "iuf"
+    values = np.asarray(y)
+    is_number = values.dtype.kind in "iuf" and not np.isin(values, (0, 1)).all()
     return Supervision.of(read_target(y, len(y), "regression" if is_number else "auto"))
 
 

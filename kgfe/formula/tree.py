@@ -14,6 +14,7 @@ _KINDS = {
     name: sum(bit for kind, bit in _BITS.items() if isinstance(operator, kind))
     for name, operator in OPERATORS.items()
 }
+_JOINT = {name for name, each in OPERATORS.items() if isinstance(each, Shape) and not each.alone}
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +94,11 @@ def is_window(node: Node) -> TypeGuard[Call]:
 def is_shape(node: Node) -> TypeGuard[Call]:
     """Whether the formula's own operator is a look-up table that is learned from the target."""
     return isinstance(node, Call) and isinstance(OPERATORS[node.operator], Shape)
+
+
+def is_joint(node: Node) -> TypeGuard[Call]:
+    """Whether it is a shape that is learned together with the others of its set."""
+    return is_shape(node) and node.operator in _JOINT and not any(map(reads_target, node.args))
 
 
 def windows_of(node: Node) -> list[Call]:

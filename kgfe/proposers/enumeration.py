@@ -5,7 +5,6 @@ from itertools import chain, islice
 from typing import Any
 
 from kgfe.formula import Call, Column, Constant, Node, call
-from kgfe.knowledge.columns import Place
 from kgfe.proposers import transformations as make
 from kgfe.proposers.operands import Operand
 from kgfe.proposers.protocol import Outcome, Proposal, Proposer, SearchContext, with_defaults
@@ -13,6 +12,8 @@ from kgfe.proposers.target_patterns import cutoff_flags, ordering_statistics
 from kgfe.proposers.transformations import MAX_OPERATORS, Nodes, round_robin
 
 MAX_BARRED_SHOWN = 20
+INGREDIENTS = ("concepts", "history")
+"""The agents whose formulas serve as operands."""
 CYCLES = {"HourOfDay": 24, "DayOfWeek": 7, "MonthOfYear": 12, "DayOfYear": 365.25}
 CYCLES_OF_PARTS = {"hour": 24, "weekday": 7, "month": 12, "day_of_year": 365.25, "bearing": 360}
 
@@ -31,7 +32,10 @@ class Enumerator(Proposer):
         self.seen: set[Node] = set()
 
     def propose(self, round: int) -> list[Proposal]:
-        if round == 0:
+        if self.context.shapes:
+            # Shapes do the rest, and pairs are tried again on what the shapes leave.
+            streams = [self._pairs(), self._groups()] * (round == 1)
+        elif round == 0:
             streams = [self._singles(self.columns), self._landmarks()]
         elif round == 1:
             pairs = [self._pairs(), self._groups(), self._interactions()]
@@ -49,7 +53,7 @@ class Enumerator(Proposer):
         scored = [each for each in outcomes if each.score is not None]
         scored.sort(key=lambda each: -(each.score or 0))
         self.scores.update((each.formula, each.score) for each in scored if each.score)
-        concepts = [self.operands[each.formula] for each in scored if each.agent == "concepts"]
+        concepts = [self.operands[each.formula] for each in scored if each.agent in INGREDIENTS]
         self.known += concepts[: 2 * self.width]
 
     def _favoured(self, round: int) -> Nodes:
@@ -57,7 +61,9 @@ class Enumerator(Proposer):
         if round == 0 and not self.linear:
             yield from ordering_statistics(self.columns, self.context.sample)
         if round == 1:
-            yield from cutoff_flags(self._inputs[:40], self.context.sample)
+            flags = cutoff_flags(self._inputs[:40], self.context.sample)
+            # A column's curve has its jumps already, unless they hold in one group only.
+            yield from (flag for flag in flags if flag.size > 1 or not self.context.shapes)
 
     def _is_new(self, node: Node) -> bool:
         new = node not in self.seen
@@ -66,12 +72,16 @@ class Enumerator(Proposer):
 
     def _barred(self) -> list[Proposal]:
         """One formula on each barred column, so that the record shows what the rules refuse."""
-        barred = [self.operands[Column(name)] for name in self.context.barred[:MAX_BARRED_SHOWN]]
-        nodes = [
-            call(">", a.node, a.knots[len(a.knots) // 2]) if a.knots else call("frequency", a.node)
-            for a in barred
-        ]
-        return [Proposal(node, direct=True) for node in nodes]
+        barred = self.context.barred[:MAX_BARRED_SHOWN]
+        return [Proposal(self._refused(name), direct=True) for name in barred]
+
+    def _refused(self, name: str) -> Node:
+        a = self.operands[Column(name)]
+        if self.operands.inference.is_plain_number(name):  # which may be cut at a threshold
+            return call("**", a.node, 2)
+        if a.knots:
+            return call(">", a.node, a.knots[len(a.knots) // 2])
+        return call("frequency", a.node)
 
     @property
     def _inputs(self) -> list[Operand]:
@@ -106,12 +116,8 @@ class Enumerator(Proposer):
         if period:
             yield from (call(wave, a.node, period) for wave in ("cycle_sin", "cycle_cos"))
 
-    def _places(self) -> list[Place]:
-        usable = set(self.context.columns)
-        return [p for p in self.context.grounding.places if {p.latitude, p.longitude} <= usable]
-
     def _landmarks(self) -> Nodes:
-        for place in self._places():
+        for place in self.context.places:
             yield from make.landmark_distances(place, self.operands.table)
             yield from make.map_squares(place, self.operands.table) if self.linear else ()
 
@@ -135,7 +141,7 @@ class Enumerator(Proposer):
                 yield from chain(make.difference(a, b), make.total(a, b))
 
     def _groups(self) -> Nodes:
-        squares = [s for p in self._places() for s in make.map_squares(p, self.operands.table)]
+        squares = [s for p in self.context.places for s in make.map_squares(p, self.operands.table)]
         keys = [self.operands[square] for square in squares]
         inputs = self._inputs
         keys += [a for a in inputs if a.kind in ("key", "calendar") and a.levels > 2]

@@ -1,6 +1,6 @@
 """The interface between the search loop and its proposers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -10,7 +10,7 @@ import numpy as np
 from kgfe.discriminator.verdict import Verdict
 from kgfe.errors import InputError, suggestion
 from kgfe.formula import Node
-from kgfe.knowledge.columns import Grounding
+from kgfe.knowledge.columns import Grounding, Place
 from kgfe.proposers.operands import Operands
 from kgfe.proposers.transformations import MAX_OPERATORS
 from kgfe.scoring.row_sample import RowSample
@@ -75,6 +75,12 @@ class SearchContext:
     """Those that the line-up and the user allow."""
     related: tuple[str, ...] = ()
     """The columns of related tables, less those that are excluded or leak."""
+    shapes: bool = False
+    """Whether the screen can fit shapes, which then do the work of hinges, curves and crosses."""
+    monotone: Collection[str] = ()
+    """The columns whose effect the user wants monotone. Each gets its one shape only."""
+    direction: Callable[[Node], int] = lambda node: 0
+    """1 if a formula's shape must rise, -1 if it must fall, and otherwise 0."""
     description: str = ""
     target: str = ""
     """The target's name and description."""
@@ -90,6 +96,10 @@ class SearchContext:
     def relevance(self) -> dict[str, float]:
         """Each usable column's association with the target, the strongest first."""
         return strengths(self.sample, self.columns)
+
+    @property
+    def places(self) -> list[Place]:
+        return [p for p in self.grounding.places if {p.latitude, p.longitude} <= {*self.columns}]
 
     @property
     def max_size(self) -> int:

@@ -15,16 +15,21 @@ Matrix = NDArray[np.float32]
 SCREEN_ROWS = 5_000
 GLANCE_ROWS = 400
 MAX_CLASSES = 8
+RARE_SHARE = 0.125
+"""The share of a sample that the rarer of two classes gets, if it has rows enough."""
 
 
-def balanced_sample(target: Target, rows: Rows, size: int, seed: int) -> tuple[Rows, Numbers]:
+def balanced_sample(
+    target: Target, rows: Rows, size: int, seed: int, rare_share: float = RARE_SHARE
+) -> tuple[Rows, Numbers]:
     """About `size` rows at most, with rare classes oversampled, and weights that correct that."""
     if len(rows) <= size:
         return rows, np.ones(len(rows))
     chance = np.full(len(rows), size / len(rows))
-    if target.classes:
-        counts = np.bincount(target.codes[rows])
-        chance = np.maximum(0.75 * chance, 0.25 * size / len(counts) / counts[target.codes[rows]])
+    if (strata := target.strata) is not None:
+        counts = np.bincount(strata[rows])
+        least = 2 * rare_share * size / len(counts) / counts[strata[rows]]
+        chance = np.maximum(0.75 * chance, least)
     drawn = np.random.default_rng(seed).random(len(rows)) < chance
     weights = 1 / chance[drawn].clip(max=1)
     return rows[drawn], weights / weights.mean()
@@ -33,8 +38,10 @@ def balanced_sample(target: Target, rows: Rows, size: int, seed: int) -> tuple[R
 class RowSample:
     """Some of the rows that one exploration may see, in random order."""
 
-    def __init__(self, dataset: Dataset, rows: Rows, size: int = SCREEN_ROWS) -> None:
-        drawn, weights = balanced_sample(dataset.target, rows, size, dataset.seed)
+    def __init__(
+        self, dataset: Dataset, rows: Rows, size: int = SCREEN_ROWS, rare_share: float = RARE_SHARE
+    ) -> None:
+        drawn, weights = balanced_sample(dataset.target, rows, size, dataset.seed, rare_share)
         order = np.random.default_rng(dataset.seed).permutation(len(drawn))
         self.rows_in_order, self.rows = drawn, drawn[order]
         target = dataset.target.take(self.rows)

@@ -12,12 +12,12 @@ from kgfe.engine.folds import Fold
 from kgfe.engine.target import Target
 from kgfe.formula import Node, Numbers
 from kgfe.scoring.metrics import Gain
+from kgfe.scoring.rankers.ranker import Bar
 from kgfe.scoring.validation import Validator, gathered, tested
 
-EVIDENCE, FAVOURED_EVIDENCE = 2.0, 1.5
-"""By how many standard errors a set must beat the raw columns."""
 ADVISED_EVIDENCE = 0.5
-"""The same for a model's set, which is one guess made beforehand, and not the best of many."""
+"""The bar for a model's set, which is one guess made beforehand, and not the best of many."""
+USUAL = Bar()
 MIN_GAIN = 0.1
 """In percent. Less is not worth a feature, however certain."""
 EVIDENCE_FOR_MORE = {True: 1.0, False: 2.0}
@@ -45,6 +45,7 @@ def choose(
     baseline: Sequence[Future[Numbers]],
     favoured: Collection[Node],
     fixed: Sequence[Node] = (),
+    bar: Bar = USUAL,
 ) -> Choice:
     """The smallest cut that is as good as the best, within noise.
 
@@ -56,20 +57,25 @@ def choose(
     def is_evident(choice: Choice) -> bool:
         is_first = by_cut[choice.cut] == by_cut[0]
         has_prior = is_first and all(node in favoured for nodes in by_cut[0] for node in nodes)
-        needed = (FAVOURED_EVIDENCE if has_prior else EVIDENCE) * choice.gain.standard_error
-        return choice.gain.percent > max(needed, MIN_GAIN)
+        needed = bar.with_prior if has_prior else bar.over_raw
+        return needed < 0 or choice.gain.percent > max(
+            needed * choice.gain.standard_error, MIN_GAIN
+        )
 
     def is_as_good(choice: Choice, best: Choice) -> bool:
         more = validator.gain(choice.predicted, best.predicted, folds)
-        return more.percent <= EVIDENCE_FOR_MORE[validator.model.linear] * more.standard_error
+        usual = EVIDENCE_FOR_MORE[validator.model.linear]
+        needed = usual if bar.over_smaller is None else bar.over_smaller
+        return more.percent <= needed * more.standard_error
 
     evident = list(filter(is_evident, tried))
     best = max(evident or tried, key=lambda each: (any(by_cut[each.cut]), each.gain.percent))
     if not evident:
         return replace(best, refusal="No set's gain on unseen rows stood out from noise.")
     gaining = [each for each in tried if each.gain.percent > each.gain.standard_error]
-    chosen = next(each for each in gaining if is_as_good(each, best))
-    return replace(chosen, refusal=_doubt(validator, folds, gathered(baseline), chosen.predicted))
+    chosen = next((each for each in gaining if is_as_good(each, best)), best)
+    before = gathered(baseline) if bar.over_raw >= 0 else None
+    return replace(chosen, refusal=_doubt(validator, folds, before, chosen.predicted))
 
 
 def advice_helps(
@@ -111,14 +117,16 @@ def _try_cuts(
 
 
 def _doubt(
-    validator: Validator, folds: Sequence[Fold], before: Numbers, after: Numbers
+    validator: Validator, folds: Sequence[Fold], before: Numbers | None, after: Numbers
 ) -> str | None:
     """Why a gain that stands out from noise may still be worthless."""
     unseen = validator.dataset.target.take(tested(folds))
     # Features that only undo a model's overfitting gain much over it, and nothing over a constant.
     known = validator.gain(validator.constants(folds)[0], after, folds)
-    if known.percent < EVIDENCE * known.standard_error or skill(unseen, after) < MIN_SKILL:
+    if known.percent < USUAL.over_raw * known.standard_error or skill(unseen, after) < MIN_SKILL:
         return "The model predicts this target no better than chance, with new features or not."
+    if before is None:
+        return None
     if validator.lasting_gain(before, after, folds).percent <= 0:
         return "The gain did not hold in every later period."
     if validator.dataset.splitter.times is not None:

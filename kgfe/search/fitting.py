@@ -6,6 +6,7 @@ import time
 import uuid
 from collections.abc import Mapping
 from dataclasses import asdict, replace
+from datetime import date
 from importlib.metadata import version
 from typing import Any
 
@@ -13,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from kgfe import __version__
+from kgfe.diagnostics.exposure import likely_exposure
 from kgfe.diagnostics.feature_evidence import with_evidence
 from kgfe.discriminator.verdict import GRADES
 from kgfe.engine.cutoffs import history_structure
@@ -79,6 +81,7 @@ def fit_study(
         found = control.run(search.run)
     run = session.record(session.run, gate).updated(
         id=search.id,
+        date=date.today().isoformat(),
         gain=found.gain and asdict(found.gain),
         baseline=found.baseline and asdict(found.baseline),
         refusal=found.refusal,
@@ -155,6 +158,9 @@ def _start(
         target=name,
         target_codes=codes,
         coded_rows=coded_rows,
+        likely_exposure=None
+        if exposure is not None
+        else likely_exposure(Table(frame), grounding, target.take(rows)),
         exposure=None if exposure is None else str(settings.exposure),
         weighted=weights is not None,
         time=None if clock is None else stated_clock(Table(frame), str(clock))[0],
@@ -168,6 +174,7 @@ def _start(
         allowed_leaks=leaking,
         leaks=[],  # the search looks for them, once it knows that there are enough rows
         banned=sorted(set(lineup.operators).intersection(listed(settings.ban))),
+        monotone=_monotone(settings, Table(frame)),
         max_association=settings.max_association,
         protection_warning=grounding.protection_warning,
         ontologies=graph.hashes,
@@ -193,6 +200,17 @@ def _loss(settings: SearchSettings) -> str:
     is_plain = settings.exposure is None and task_of(settings.estimator) == "regression"
     loss = loss_of(settings.estimator)
     return "squared" if loss == "auto" and is_plain else loss
+
+
+def _monotone(settings: SearchSettings, table: Table) -> dict[str, str]:
+    ways = {str(name): way for name, way in (settings.monotone or {}).items()}
+    for name in ways:
+        if name not in table.frame:
+            hint = suggestion(name, table.frame)
+            raise InputError(f"There is no column {name!r} to make monotone.{hint}")
+        if not table.holds_numbers(name):
+            raise InputError(f"Column {name!r} cannot be monotone: it does not hold numbers.")
+    return ways
 
 
 def _exposure(settings: SearchSettings, X: Any) -> pd.Series | None:

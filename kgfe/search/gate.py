@@ -1,6 +1,6 @@
 """Decides which formulas may be scored: by the reasoner's verdict, and by checks of values."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,6 +15,7 @@ from kgfe.discriminator.judge import Discriminator
 from kgfe.discriminator.verdict import Verdict
 from kgfe.engine.dataset import Dataset
 from kgfe.engine.design import as_typed
+from kgfe.engine.shape_bases import shape_of
 from kgfe.engine.values import Evaluator
 from kgfe.errors import InputError
 from kgfe.formula import (
@@ -24,6 +25,7 @@ from kgfe.formula import (
     Keys,
     Node,
     columns_of,
+    is_shape,
     operators_of,
     to_infix,
     walk,
@@ -51,6 +53,11 @@ class LeakFound(Exception):
         self.formulas = formulas
 
 
+def _unshaped(node: Node) -> list[Node]:
+    """The formula, or of a shape the formulas that it reads: it says no more than they do."""
+    return [arg for arg in node.args if isinstance(arg, Call)] if is_shape(node) else [node]
+
+
 @dataclass
 class Gate:
     dataset: Dataset
@@ -62,6 +69,10 @@ class Gate:
     """Whether the user's model can take missing values that the raw columns did not have."""
     allowed_leaks: Collection[str] = ()
     max_association: float | None = None
+    plain: bool = False
+    """Whether a proposal must be named, or have two ingredients at most."""
+    monotone: Mapping[str, int] = field(default_factory=dict)
+    """The direction in which the user wants the effect of some columns to run."""
     leaks: list[Node] = field(default_factory=list)
     _rulings: dict[Node, Ruling] = field(default_factory=dict)
 
@@ -128,20 +139,29 @@ class Gate:
         with suppress(InputError):  # its ruling names a formula that cannot be computed
             evaluate.prepare(new)
         rulings = {v.formula: self._ruling(v, evaluate) for v in self.discriminator.judge(new)}
-        passing = [node for node in new if rulings[node].fate is None]
+        passing = [part for n in new if rulings[n].fate is None for part in _unshaped(n)]
         if leaks := self._not_allowed(self._leak_check.among(passing)):
             raise LeakFound(leaks)
         self._rulings.update(rulings)
         return [self._rulings[node] for node in nodes]
 
     def rule_proposals(self, nodes: Sequence[Node]) -> list[Ruling]:
-        """As `rule`, and a proposer's formula must also be of use on later rows."""
+        """As `rule`, and a proposer's formula must also be one that could be defended."""
         return [
-            Ruling(ruling.verdict, "withheld", DATED)
-            if ruling.fate is None and self.dates.is_dated(node)
+            Ruling(ruling.verdict, "withheld", objection)
+            if ruling.fate is None and (objection := self._objection(node))
             else ruling
             for node, ruling in zip(nodes, self.rule(nodes), strict=True)
         ]
+
+    def _objection(self, node: Node) -> str | None:
+        if self.plain and not self.discriminator.inference.is_defensible(node):
+            return "It has more than two ingredients, or shapes one twice, and has no name."
+        for name in filter(self.monotone.__contains__, columns_of(node)):
+            shaped = is_shape(node) and (node.args[0], shape_of(node).direction)
+            if shaped != (Column(name), self.monotone[name]):
+                return f"The effect of {to_infix(Column(name))} must be monotone."
+        return DATED if any(map(self.dates.is_dated, _unshaped(node))) else None
 
     def rejections(self, nodes: Sequence[Node]) -> list[Verdict]:
         verdicts = self.discriminator.judge(nodes) if self.enforce else []
@@ -162,6 +182,10 @@ class Gate:
             return Ruling(verdict, "withheld", "A statistic of one entity reads its later rows.")
         try:
             check_lineage(node, self.grounding.links)
+            if is_shape(node) and self.max_association is None:
+                # A shape is never missing, and fitting each one here would take long.
+                evaluate.axes_of(node)
+                return Ruling(verdict)
             values = evaluate(node, remember=False)
         except InputError as error:
             return Ruling(verdict, "undefined", str(error))

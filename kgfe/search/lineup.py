@@ -14,8 +14,8 @@ from kgfe.folders import bundled
 from kgfe.formula import OPERATORS
 from kgfe.proposers.protocol import Proposer, SearchContext
 
-KINDS = ("concepts", "history", "enumeration", "expansion", "dqn", "llm")
-SELECTIONS = ("auto", "stepwise", "top")
+KINDS = ("concepts", "history", "shapes", "enumeration", "expansion", "dqn", "llm")
+SELECTIONS = ("auto", "stepwise", "top", "scorecard")
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Seat:
             import_module("kgfe.proposers.dqn").start()
 
     def build(self, context: SearchContext) -> Proposer:
-        module = "graph_formulas" if self.kind == "concepts" else self.kind
+        module = {"concepts": "graph_formulas", "shapes": "shaping"}.get(self.kind, self.kind)
         return import_module(f"kgfe.proposers.{module}").build(context, self.settings)
 
 

@@ -9,15 +9,17 @@ from typing import Any
 from kgfe.engine.dataset import Dataset
 from kgfe.engine.folds import Fold
 from kgfe.errors import InputError
-from kgfe.formula import Node, Numbers, Rows, canonical, parse, to_infix
+from kgfe.formula import Column, Node, Numbers, Rows, canonical, parse, to_infix
 from kgfe.proposers.operands import Operands
 from kgfe.proposers.protocol import Outcome, Proposal, SearchContext
+from kgfe.scoring.rankers.additive_evidence import AdditiveRanker
 from kgfe.scoring.rankers.cross_validated import StepwiseRanker, TopRanker
 from kgfe.scoring.rankers.forward_selection import ForwardRanker
 from kgfe.scoring.rankers.joint_gain import JointRanker
 from kgfe.scoring.rankers.ranker import Ranker
 from kgfe.scoring.rankers.split_gain import SplitGainRanker
 from kgfe.scoring.row_sample import RowSample
+from kgfe.scoring.screens.additive_screen import AdditiveScreen
 from kgfe.scoring.screens.histograms import strengths
 from kgfe.scoring.screens.joint_screen import JointScreen
 from kgfe.scoring.screens.linear_screen import LinearScreen
@@ -61,6 +63,14 @@ class Search:
         self.required = list(map(parse, listed(self.settings.require)))
         self.rounds = (self.linear and self.lineup.linear_rounds) or self.lineup.rounds
         self.operands = Operands.of(self.dataset, self.gate.discriminator.inference)
+        self.gate.plain = self.linear and self.lineup.selection == "auto"
+        if self.gate.monotone and not self._has_shapes:
+            raise InputError(
+                "monotone needs shapes: a linear model or the scorecard line-up, and a target of "
+                "numbers or two classes."
+            )
+        if self.lineup.selection == "scorecard" and not self._has_shapes:
+            raise InputError("A scorecard needs a target of numbers or two classes, and shapes.")
 
     @property
     def dataset(self) -> Dataset:
@@ -144,7 +154,9 @@ class Search:
             return [cut[: max(self.limit - len(fixed), 0)] for cut in ranker.cuts(free)]
 
         by_fold = [cuts(each.ranker, each.ranking) for each in explored]
-        choice = choose(self.validator, folds, by_fold, baseline, favoured, fixed)
+        choice = choose(
+            self.validator, folds, by_fold, baseline, favoured, fixed, explored[0].ranker.bar
+        )
         ranker, merged, best = explored[0].ranker, explored[0].ranking, by_fold[0][choice.cut]
         if len(folds) > 1:
             _, ranker = self._screen_and_ranker(self.dataset.rows)
@@ -211,6 +223,9 @@ class Search:
             seed=self.dataset.seed,
             operators=self.gate.operators,
             related=self.gate.related_columns(),
+            shapes=self._has_shapes,
+            monotone=self.gate.monotone,
+            direction=self._direction,
             description=self.settings.description or "",
             target=self.target,
             stopped=self.control.stopped,
@@ -232,7 +247,30 @@ class Search:
         exploration.run(self.rounds, go_on)
         return exploration
 
+    @property
+    def _has_shapes(self) -> bool:
+        """Whether shapes are proposed and of use, and the target has the one score they need."""
+        selection = self.lineup.selection
+        seated = any(seat.kind == "shapes" for seat in self.lineup.seats)
+        useful = selection == "scorecard" or (
+            selection == "auto" and self.linear and "curve" in self.gate.operators
+        )
+        return seated and useful and len(self.dataset.target.classes) <= 2
+
+    def _direction(self, node: Node) -> int:
+        """The user's word, or else the graph's, which knows only risks: of an event, or a count."""
+        if isinstance(node, Column) and node.name in self.gate.monotone:
+            return self.gate.monotone[node.name]
+        target = self.dataset.target
+        if not (target.classes or target.loss == "poisson"):
+            return 0
+        event = [text for text in target.classes[-1:] if not text.isdecimal()]
+        return self.gate.discriminator.inference.direction(node, ": ".join([self.target, *event]))
+
     def _screen_and_ranker(self, rows: Rows) -> tuple[Screen, Ranker]:
+        if self._has_shapes:
+            additive = AdditiveScreen(self.dataset, rows, self.lineup.selection == "scorecard")
+            return additive, AdditiveRanker(additive, self.limit)
         if self.lineup.selection == "auto" and self.linear:
             linear = LinearScreen(self.dataset, rows)
             return linear, ForwardRanker(linear, self.limit)

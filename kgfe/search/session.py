@@ -19,6 +19,7 @@ from kgfe.engine.target import Target, per_row
 from kgfe.engine.values import Origin
 from kgfe.errors import InputError
 from kgfe.formula import OPERATORS, Rows, Table, parse, to_infix
+from kgfe.formula.operators.shapes import DIRECTIONS
 from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.grounding.declarations import Entry
 from kgfe.knowledge.grounding.missing_codes import plain_codes
@@ -97,6 +98,7 @@ class Session:
             allows_gaps=self.model.takes_missing or bool(self.frame.isna().any(axis=None)),
             allowed_leaks=self.run.allowed_leaks,
             max_association=self.run.max_association,
+            monotone={name: DIRECTIONS[way] for name, way in self.run.monotone.items()},
             leaks=list(map(parse, self._swept_run.leaks or ())),
         )
 

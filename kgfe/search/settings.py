@@ -57,6 +57,11 @@ def check_settings(settings: SearchSettings) -> None:
         raise InputError("require is a list of formulas. To name them, use curate's `add`.")
     if settings.n_jobs == 0 or not isinstance(settings.n_jobs, numbers.Integral | None):
         raise InputError(f"n_jobs is a number of cores, or -1 for all, not {settings.n_jobs!r}.")
+    ways = settings.monotone or {}
+    if not (
+        isinstance(ways, Mapping) and all(way in ("rising", "falling") for way in ways.values())
+    ):
+        raise InputError(f'monotone gives each column "rising" or "falling", not {ways!r}.')
     for name in listed(settings.ban):
         if name not in OPERATORS:
             raise InputError(f"There is no operator {name!r} to ban.{suggestion(name, OPERATORS)}")

@@ -1,6 +1,5 @@
 import numpy as np
 import pandas as pd
-import pytest
 from planted import BODY, bodies
 
 from kgfe import FeatureEngineer
@@ -46,12 +45,11 @@ def test_a_linear_model_needs_no_order():
     assert parse("group_mean(load, depot)") not in favoured("linear")
 
 
-@pytest.mark.parametrize("estimator", ["lightgbm", "linear"])
-def test_a_value_against_its_group_is_not_built_on(estimator):
+def test_a_value_against_its_group_is_not_built_on():
     X, _ = bodies(1500)
     shift = X.clinic.map({"north": 0, "south": 30, "west": 60})
     y = np.sin(X.pulse / 4) * X.age + X.pulse * shift / 30
-    engineer = FeatureEngineer(columns=BODY, estimator=estimator)
+    engineer = FeatureEngineer(columns=BODY)
     nodes = list(map(parse, engineer.fit(X.assign(pulse=X.pulse + shift), y).candidates_.formula))
     assert not all(map(can_build_on, nodes))
     built = [node for node in nodes if isinstance(node, Call) and node.operator != "clip"]

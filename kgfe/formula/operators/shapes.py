@@ -38,11 +38,17 @@ def _shape(name: str, axes: tuple[AxisKind, ...], words: str, phrase: str, **mor
     )  # fmt: skip
 
 
-def _directed(name: str, axis: AxisKind, words: str, alone: bool = False) -> list[Shape]:
+def directed(name: str, direction: int) -> str:
+    """The operator for the form of `curve`, `bins` or `woe` that runs in that direction."""
+    way = next(way for way, sign in DIRECTIONS.items() if sign == direction)
+    return f"{way}_{name}".lstrip("_")
+
+
+def _forms(name: str, axis: AxisKind, words: str, alone: bool = False) -> list[Shape]:
     """The free form, and the two monotone ones."""
     return [
         _shape(
-            f"{way}_{name}".lstrip("_"), (axis,), words.format(way=f"{way} ".lstrip()),
+            directed(name, sign), (axis,), words.format(way=f"{way} ".lstrip()),
             f"{{0}} {name}", direction=sign, alone=alone, variadic=True,
         )
         for way, sign in DIRECTIONS.items()
@@ -51,9 +57,9 @@ def _directed(name: str, axis: AxisKind, words: str, alone: bool = False) -> lis
 
 # fmt: off
 DECLARED = [
-    *_directed("curve", "line", "the effect of {{0}}, read from a fitted {way}curve"),
-    *_directed("bins", "steps", "the effect of {{0}}, read from a table of {way}bands"),
-    *_directed("woe", "steps", "the {way}weight of evidence of the band of {{0}}", alone=True),
+    *_forms("curve", "line", "the effect of {{0}}, read from a fitted {way}curve"),
+    *_forms("bins", "steps", "the effect of {{0}}, read from a table of {way}bands"),
+    *_forms("woe", "steps", "the {way}weight of evidence of the band of {{0}}", alone=True),
     _shape("effect", ("levels",), "the shrunken effect of {0}", "{0} effect"),
     _shape("category_woe", ("levels",), "the weight of evidence of {0}", "{0} woe", alone=True),
     _shape("surface", ("line", "line"),

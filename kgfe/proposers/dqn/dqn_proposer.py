@@ -174,7 +174,8 @@ class TrainedProposer(_DQNProposer):
         self.actor, self.budget, self.last_rounds = actor, budget, last_rounds
 
     def propose(self, round: int) -> list[Proposal]:
-        if round < self.context.rounds - self.last_rounds:
+        # Beside shapes, a feature has two ingredients at most, which leaves no depth to explore.
+        if self.context.shapes or round < self.context.rounds - self.last_rounds:
             return []
         self.episode.build_on(self.scores)
         proposals = []

@@ -1,14 +1,27 @@
 """What the search asks of a ranker."""
 
 from collections.abc import Collection, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from kgfe.formula import Node, Numbers, Rows
 from kgfe.scoring.screens.screen import Scores
 
 
+class Bar(NamedTuple):
+    """By how many standard errors a set must win on unseen rows."""
+
+    over_raw: float = 2.0
+    """Negative if the set takes the place of the raw columns, and so need not beat them."""
+    with_prior: float = 1.5
+    """The same for a first set that holds only favoured formulas."""
+    over_smaller: float | None = None
+    """By default, what is usual for the kind of model."""
+
+
 class Ranker(Protocol):
     """Sees the target only on the rows of its screen."""
+
+    bar: Bar = Bar()
 
     def add(self, nodes: Sequence[Node], favoured: Collection[Node]) -> Scores:
         """Takes accepted formulas in, and scores them. The `favoured` need less evidence."""

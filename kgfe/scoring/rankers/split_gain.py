@@ -7,6 +7,7 @@ import numpy as np
 
 from kgfe.formula import Column, Node, Numbers, Rows, columns_of
 from kgfe.models.boosting import importances
+from kgfe.scoring.rankers.ranker import Ranker
 from kgfe.scoring.row_sample import RowSample
 from kgfe.scoring.screens.histograms import binned, recurrence, unexplained
 from kgfe.scoring.screens.screen import Scores, best_first
@@ -21,7 +22,7 @@ STRONG = 24.0
 BEYOND_PARTS = 1.15
 
 
-class SplitGainRanker:
+class SplitGainRanker(Ranker):
     def __init__(self, screen: TreeScreen, limit: int) -> None:
         self.screen, self.limit = screen, limit
         self.dataset, self.sample, self.favoured = screen.dataset, screen.sample, screen.favoured

@@ -176,8 +176,8 @@ class Walk:
 
 
 class LinearScreen:
-    def __init__(self, dataset: Dataset, rows: Rows) -> None:
-        self.dataset, self.sample = dataset, RowSample(dataset, rows)
+    def __init__(self, dataset: Dataset, rows: Rows, sample: RowSample | None = None) -> None:
+        self.dataset, self.sample = dataset, sample or RowSample(dataset, rows)
         self.favoured: set[Node] = set()
 
     @cached_property

@@ -1,0 +1,161 @@
+"""Proposes shapes: first of each column and named formula, and then of the pairs that interact."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, combinations, islice, permutations
+from typing import Any
+
+import numpy as np
+from scipy.stats import rankdata
+
+from kgfe.engine.design import MAX_LEVELS
+from kgfe.formula import Call, Column, Node, call, canonical, operators_of
+from kgfe.formula.operators.shapes import directed
+from kgfe.proposers import transformations as make
+from kgfe.proposers.operands import Operand
+from kgfe.proposers.protocol import Outcome, Proposal, Proposer, SearchContext, with_defaults
+from kgfe.proposers.transformations import Nodes, round_robin
+from kgfe.scoring.screens.additive_screen import core
+from kgfe.scoring.screens.histograms import strengths
+from kgfe.scoring.screens.screen import best_first
+
+MAX_SINGLES = 60
+MAX_CROSS_LEVELS = 150
+FORMULAS_A_ROUND = 6
+"""How many ratios, differences and distances get a curve in a round."""
+
+
+class ShapeProposer(Proposer):
+    name = "shapes"
+
+    def __init__(self, context: SearchContext, paired: int, pairs: int, binned: bool) -> None:
+        self.context, self.operands = context, context.operands
+        self.paired, self.pairs, self.binned = paired, pairs, binned
+        plain = filter(self.operands.inference.is_plain_number, context.barred)
+        names = strengths(context.sample, [*context.columns, *plain])
+        columns = (self.operands[Column(name)] for name in names)
+        self.columns = [a for a in columns if a.kind != "time" and a.levels != 1]
+        self.formulas: dict[Node, bool] = {}
+        """Those of the graph and of history, and whether each is favoured."""
+        self.scores: dict[Node, float] = {}
+        self.offered: set[Node] = set()
+
+    def propose(self, round: int) -> list[Proposal]:
+        if not self.context.shapes:
+            return []
+        shape = self._bins if self.binned else self._single
+        nodes = self._new(node for a in self._inputs() for node in shape(a))
+        nodes = nodes if len(nodes) <= MAX_SINGLES else self._best(nodes, MAX_SINGLES)
+        if round and not self.binned:
+            nodes += self._best(self._new(self._tables()), self.pairs)
+            nodes += self._best(self._new(self._curved_pairs()), FORMULAS_A_ROUND)
+        self.offered.update(nodes)
+        return [Proposal(node, favoured=self.formulas.get(core(node), False)) for node in nodes]
+
+    def observe(self, outcomes: Sequence[Outcome]) -> None:
+        for each in outcomes:
+            if each.score is None:
+                continue
+            node, favoured = core(each.formula), each.proposal.favoured
+            self.scores[node] = self.scores.get(node, 0.0) + each.score
+            if self.binned:
+                is_ingredient = bool(self.operands.inference.matches(node))
+            else:
+                is_ingredient = each.agent == "concepts"
+            if is_ingredient or (each.agent == "history" and each.score):
+                self.formulas.setdefault(node, favoured)
+
+    def _new(self, nodes: Iterable[Node]) -> list[Node]:
+        calls = (node for node in nodes if isinstance(node, Call))
+        allowed = (canonical(node) for node in calls if node.operator in self.context.operators)
+        return [node for node in dict.fromkeys(allowed) if node not in self.offered]
+
+    def _best(self, nodes: Sequence[Node], count: int) -> list[Node]:
+        ranked = best_first(self.context.estimate(nodes))
+        return [node for node in ranked if ranked[node] > 0][:count]
+
+    def _inputs(self) -> list[Operand]:
+        """Columns and formulas: by turns the strongest alone, and those that helped most."""
+        formulas = [self.operands[node] for node in self.formulas]
+        helped = [a for a in chain(self.columns, formulas) if self.scores.get(a.node)]
+        helped.sort(key=lambda a: -self.scores[a.node])
+        return list(dict.fromkeys(chain(round_robin([self.columns, helped]), formulas)))
+
+    def _single(self, a: Operand) -> Nodes:
+        if a.kind == "key":
+            # The model has a coefficient for each level already, unless it reads them as numbers.
+            if a.levels > (MAX_LEVELS if self._is_one_hot(a) else 2):
+                yield call("effect", a.node)
+        elif not _is_key(a):
+            yield call(directed("curve", self.context.direction(a.node)), a.node)
+
+    def _bins(self, a: Operand) -> Nodes:
+        """Weights of evidence for two classes, and otherwise bands that are fitted together."""
+        classes = self.context.sample.target.classes and WOE
+        if a.kind == "key":
+            yield call("category_woe" if classes else "effect", a.node)
+        else:
+            direction = self.context.direction(a.node) or self._trend(a.node)
+            yield call(directed("woe" if classes else "bins", direction), a.node)
+
+    def _trend(self, node: Node) -> int:
+        sample = self.context.sample
+        values = sample.evaluate.numbers(node)
+        known = ~np.isnan(values)
+        ranks, weights = rankdata(values[known]), sample.target.weights[known]
+        ranks -= ranks @ weights / (weights.sum() or 1)
+        return 1 if ranks @ (weights * sample.target.values[known]) >= 0 else -1
+
+    def _is_one_hot(self, a: Operand) -> bool:
+        inputs = self.context.sample.inputs
+        names = [inputs.names[at] for at in inputs.categorical]
+        return not isinstance(a.node, Column) or a.node.name in names
+
+    def _leading_pairs(self) -> list[tuple[Operand, Operand]]:
+        """A monotone column is in none."""
+        free = (a for a in self._inputs() if a.columns.isdisjoint(self.context.monotone))
+        pairs = combinations(islice(filter(_can_pair, free), self.paired), 2)
+        return [(a, b) for a, b in pairs if a.columns.isdisjoint(b.columns)]
+
+    def _tables(self) -> Nodes:
+        for place in self.context.places:
+            yield call("surface", Column(place.latitude), Column(place.longitude))
+            # The surface does the work of the coarsest squares.
+            squares = islice(make.map_squares(place, self.operands.table), 1, None)
+            yield from (call("effect", square) for square in squares)
+        for a, b in self._leading_pairs():
+            if not (_is_key(a) or _is_key(b)):
+                yield call("surface", a.node, b.node)
+            elif _is_key(a) != _is_key(b):
+                yield call("curve_by", *(x.node for x in sorted((a, b), key=_is_key)))
+            elif a.levels * b.levels <= MAX_CROSS_LEVELS:
+                yield call("effect", call("cross", a.node, b.node))
+
+    def _curved_pairs(self) -> Nodes:
+        """Curves of distances, and of ratios, products and differences as far as units allow."""
+        for place in self.context.places:
+            distances = make.landmark_distances(place, self.operands.table)
+            yield from (call("curve", node) for node in distances)
+        for a, b in self._leading_pairs():
+            if _is_key(a) or _is_key(b) or (a.columns | b.columns) & {*self.context.barred}:
+                continue
+            ratios = (make.ratio(*pair, always_defined=False) for pair in permutations((a, b)))
+            joined = [*islice(chain(*ratios), 1), *make.product(a, b)]
+            joined += make.difference(a, b) if self.operands.comparable(a, b) else ()
+            yield from (call("curve", node) for node in joined)
+
+
+WOE = True
+
+
+def _can_pair(a: Operand) -> bool:
+    """A coordinate pairs only within its place. The day of the month would only name dates."""
+    return a.kind != "coordinate" and "day" not in operators_of(a.node)
+
+
+def _is_key(a: Operand) -> bool:
+    return a.kind in ("key", "flag") or a.levels == 2
+
+
+def build(context: SearchContext, settings: Mapping[str, Any]) -> Proposer:
+    chosen = with_defaults("Shapes", settings, paired=18, pairs=20, binned=False)
+    return ShapeProposer(context, **chosen)
