@@ -22,6 +22,8 @@ from kgfe.tables.atomic import write_text
 
 NOT_ASSESSED: Final = "not assessed"
 UNREADABLE = "unreadable"
+MAX_OVERVIEW = 200
+"""Of more features in code, a terminal shows only those with remarks."""
 TERMS = {term: GENERAL[term] for term in ("Reasoner", "Role, concept", "Protected", "Grade")} | {
     "Not assessed": "A part could not be read. No rule was found broken in the rest.",
     "Exception": "A finding that your team has accepted, for the reason that it recorded.",
@@ -165,7 +167,8 @@ class Audit(Document):
             for number, row in enumerate(self.rows, 1)
         ]
         overview = Grid(["#", "Formula", "Verdict", "Grade", "Unit", "Concept"], "ncwwtt", cells)
-        parts: list[RenderableType] = [overview.compact().to_terminal()]
+        is_long = self.settings.get("sources") and len(self.rows) > MAX_OVERVIEW
+        parts: list[RenderableType] = [] if is_long else [overview.compact().to_terminal()]
         for number, row in enumerate(self.rows, 1):
             if row.remarks:
                 parts += [Text(), row.to_terminal(f"{number}. ")]

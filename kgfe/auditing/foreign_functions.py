@@ -14,6 +14,10 @@ from kgfe.formula import Node, columns_of, parse_infix
 _GROUPED = ("min", "max", "mean", "median", "std")
 
 
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def _each(names: str, formula: str) -> dict[str, str]:
     return dict.fromkeys(names.split(), formula)
 
@@ -96,118 +100,25 @@ LIKE = {
 }
 
 # Rounding, tidying text and the like. The result is judged as the first operand is.
-KEEP_MEANING = frozenset(
-    [
-        "round",
-        "around",
-        "rint",
-        "floor",
-        "ceil",
-        "ceiling",
-        "trunc",
-        "fix",
-        "int",
-        "roundup",
-        "rounddown",
-        "mround",
-        "floor.math",
-        "ceiling.math",
-        "upper",
-        "lower",
-        "title",
-        "capitalize",
-        "casefold",
-        "initcap",
-        "proper",
-        "trim",
-        "ltrim",
-        "rtrim",
-        "strip",
-        "lstrip",
-        "rstrip",
-        "strip_chars",
-        "to_uppercase",
-        "to_lowercase",
-        "zfill",
-        "lpad",
-        "rpad",
-        "clean",
-        "normalize",
-        "truncate",
-        "to_period",
-        "to_timestamp",
-        "start_time",
-        "end_time",
-        "month_start",
-        "month_end",
-        "last_day",
-    ]
+KEEP_MEANING = words(
+    """round around rint floor ceil ceiling trunc fix int roundup rounddown mround floor.math
+    ceiling.math upper lower title capitalize casefold initcap proper trim ltrim rtrim strip lstrip
+    rstrip strip_chars to_uppercase to_lowercase zfill lpad rpad clean normalize truncate to_period
+    to_timestamp start_time end_time month_start month_end last_day"""
 )
 # The result is a category.
-TEXT = frozenset(
-    [
-        "concat",
-        "concatenate",
-        "concat_ws",
-        "concat_str",
-        "textjoin",
-        "cat",
-        "substring",
-        "substr",
-        "left",
-        "right",
-        "mid",
-        "slice",
-        "split",
-        "split_part",
-        "extract",
-        "regexp_extract",
-        "regexp_substr",
-        "regexp_replace",
-        "replace",
-        "replace_all",
-        "substitute",
-        "strftime",
-        "text",
-        "format",
-        "md5",
-        "sha",
-        "sha2",
-        "hash",
-        "farm_fingerprint",
-        "get",
-        "factorize",
-    ]
+TEXT = words(
+    """concat concatenate concat_ws concat_str textjoin cat substring substr left right mid slice
+    split split_part extract regexp_extract regexp_substr regexp_replace replace replace_all
+    substitute strftime text format md5 sha sha2 hash farm_fingerprint typeof pg_typeof chr get
+    factorize"""
 )
 PARTS_OF_TEXT = TEXT - {"concat", "concatenate", "concat_ws", "concat_str", "cat", "factorize"}
 # The result is a flag.
-TEXT_TESTS = frozenset(
-    [
-        "like",
-        "ilike",
-        "contains",
-        "startswith",
-        "endswith",
-        "starts_with",
-        "ends_with",
-        "match",
-        "fullmatch",
-        "regexp_like",
-        "regexp_i_like",
-        "regexp_full_match",
-        "regexp_matches",
-        "similar_to",
-        "isdigit",
-        "isnumeric",
-        "isalpha",
-        "exact",
-        "search",
-        "find",
-        "str_position",
-        "array_contains",
-        "duplicated",
-        "is_duplicated",
-    ]
+TEXT_TESTS = words(
+    """like ilike contains startswith endswith starts_with ends_with match fullmatch regexp_like
+    regexp_i_like regexp_full_match regexp_matches similar_to isdigit isnumeric isalpha exact search
+    find str_position array_contains duplicated is_duplicated"""
 )
 ARCS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(["asin", "arcsin"], np.arcsin),

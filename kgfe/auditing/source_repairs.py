@@ -46,6 +46,7 @@ class _RepairWriter:
             pair for change in changes for pair in self._written_parts(*change)
         ):
             own = self._texts(old)[0]
+            own = f"({own})" if f"({own})" in self._texts(old) and own != text else own
             written = self._written(new, old)
             stands_alone = (
                 own in (text, text.removeprefix("="))

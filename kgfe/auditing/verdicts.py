@@ -91,7 +91,7 @@ class Verdicts:
 
     def _is_feature(self, position: int) -> bool:
         each, row = self.defined[position], self.rows[position]
-        if each.language is None:
+        if each.language is None and not each.passed_on:
             return True
         is_key = self.discriminator.inference.quantity(each.value.node).role == "identifier"
         faults = set(row.rules) - {*FLOORS, *["code-arithmetic"] * is_key}

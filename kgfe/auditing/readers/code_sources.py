@@ -1,12 +1,13 @@
 """Chooses the reader for each file or folder of code."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from kgfe.auditing.foreign_syntax import FormulaReader
 from kgfe.auditing.readers.source_files import in_file, read_text, shown
 from kgfe.auditing.translation.builder import Builder
-from kgfe.auditing.translation.lineage import DefinedColumn, Location
+from kgfe.auditing.translation.lineage import DefinedColumn, Location, Value
 from kgfe.errors import InputError
 from kgfe.features.export.stamp import stamped_formulas
 from kgfe.formula import Column
@@ -75,7 +76,7 @@ class CodeSources:
         """Unedited code from kgfe is judged by its formulas, with the lineage that the code has."""
         build, reader = self.build, FormulaReader(self.build)
         in_code = {(each.name or "").lower(): each for each in build.defined[start:]}
-        del build.defined[start:]
+        build.forget(start)
         values = {name: reader.read(text) for name, text in formulas.items()}
         declared = {column for value in values.values() for column in value.names}
         for name, value in values.items():
@@ -85,8 +86,10 @@ class CodeSources:
                 DefinedColumn(name, formulas[name], value.noting(*read), own.location)
             )
         # A checksum is no signature, so code that reads a column which no formula names is judged.
-        known = build.catalog.known.keys() - declared
-        build.defined += [each for each in in_code.values() if known.intersection(each.value.names)]
+        for each in in_code.values():
+            read = map(Column, (build.catalog.known.keys() - declared) & set(each.value.names))
+            lineage = Value(build.catalog.any_row()).noting(*read)
+            build.defined.append(replace(each, value=lineage, passed_on=True))
 
 
 def _files_in(path: Path) -> list[Path]:

@@ -24,7 +24,16 @@ from kgfe.auditing.translation.lineage import (
     Value,
 )
 from kgfe.errors import FormulaError, InputError
-from kgfe.formula import OPERATORS, Call, Column, Constant, Node, is_category, substitute
+from kgfe.formula import (
+    OPERATORS,
+    Call,
+    Column,
+    Constant,
+    Node,
+    gives_keys,
+    is_category,
+    substitute,
+)
 
 MAX_OPERATORS = 5_000
 MAX_FEATURES = 100_000
@@ -73,7 +82,7 @@ class Builder:
     def constant(self, given: Operand | None) -> Value:
         if isinstance(given, Value | str):
             return given if isinstance(given, Value) else Value(Constant(given))
-        if given is None or not -1e308 < given < 1e308:
+        if given is None or not -1e300 < given < 1e300:
             return NULL
         return Value(Constant(float(given)))
 
@@ -88,6 +97,8 @@ class Builder:
 
     def date(self, value: Value) -> Value:
         """A cast to a date. Text becomes days since 1970."""
+        if gives_keys(value.node):
+            return self.made_date("a date from text", value)
         if not isinstance(text := value.literal, str):
             return value
         try:
@@ -108,6 +119,10 @@ class Builder:
     def like(self, function: str, value: Value, *others: Value) -> Value:
         """A function whose result is judged as `value` is, and which reads the others too."""
         return value.noting(StandIn(function)).reading(*others)
+
+    def number(self, value: Value) -> Value:
+        """A cast to a number. Of text that the code put together, its unit is not known."""
+        return self.unread("a number taken from text", value) if gives_keys(value.node) else value
 
     def rounded(self, function: str, value: Value) -> Value:
         """A cast that may drop digits. A flag has none to drop."""
@@ -248,10 +263,12 @@ class Builder:
         return default
 
     def _choice(self, condition: Value, then: Value, otherwise: Value) -> Value:
+        if condition.is_null:  # It sets a value against infinity.
+            return then.reading(condition, otherwise)
         if condition.literal is not None:
-            return (then if condition.literal and not condition.is_null else otherwise).reading(
-                condition
-            )
+            return (then if condition.literal else otherwise).reading(condition)
+        if then.node == otherwise.node:
+            return self.like("choice of forms", then, condition, otherwise)
         if otherwise.is_null:
             return self.call("only_if", then, condition).reading(otherwise)
         if condition.node == Call("is_missing", (otherwise.node,)):
@@ -344,6 +361,9 @@ class Builder:
         if self.catalog.is_target(name):
             return self._as_target(name, value)
         is_unchanged = value.node == Column(name) and not (value.beside or passed_on)
+        own = None if passed_on else self.definition_of(value)
+        if own and (self.defined[own.position].name, self.as_read(own.position)) == (name, value):
+            return value
         if not value.gaps and (is_unchanged or set(value.names) <= {TODAY}):
             return value
         if len(self.defined) >= MAX_FEATURES:
@@ -374,6 +394,11 @@ class Builder:
             return False
         self.defined[found.position] = replace(self.defined[found.position], name=new)
         return True
+
+    def forget(self, start: int) -> None:
+        """Drops the definitions from this position on."""
+        del self.defined[start:]
+        self.unlisted = {position for position in self.unlisted if position < start}
 
     def skip(self, construct: str, text: str = "", *operands: Value) -> None:
         """Records a statement that could not be read, and that may define columns."""

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from kgfe.auditing.foreign_functions import words
 from kgfe.auditing.readers.python.frame_operations import (
     across,
     concatenated,
@@ -40,101 +41,23 @@ from kgfe.auditing.translation.lineage import Value
 from kgfe.auditing.translation.relation import Relation
 from kgfe.auditing.translation.row_sets import condition_notes, earlier, later, statistic
 
-UNCHANGED = frozenset(
-    [
-        "copy",
-        "clone",
-        "reset_index",
-        "dropna",
-        "drop_nulls",
-        "drop_duplicates",
-        "unique",
-        "head",
-        "tail",
-        "limit",
-        "sample",
-        "lazy",
-        "collect",
-        "to_pandas",
-        "to_polars",
-        "compute",
-        "persist",
-        "cache",
-        "sort_index",
-        "reindex",
-        "convert_dtypes",
-        "astype",
-        "cast",
-        "infer_objects",
-        "select_dtypes",
-        "rename_axis",
-        "droplevel",
-        "with_row_index",
-        "rechunk",
-        "set_sorted",
-        "to_numpy",
-        "values",
-        "loc",
-        "iloc",
-        "at",
-        "iat",
-        "nlargest",
-        "nsmallest",
-        "explode",
-        "squeeze",
-        "to_frame",
-        "asfreq",
-    ]
+UNCHANGED = words(
+    """copy clone reset_index dropna drop_nulls drop_duplicates unique head tail limit sample lazy
+    collect to_pandas to_polars compute df fetchdf toPandas to_dataframe persist cache sort_index
+    reindex convert_dtypes astype cast infer_objects select_dtypes rename_axis droplevel
+    with_row_index rechunk set_sorted to_numpy values loc iloc at iat nlargest nsmallest explode
+    squeeze to_frame asfreq"""
 )
 EACH_COLUMN = re.compile(
     r"fill(na|_null|_nan)|[fb]fill|interpolate|replace|clip|abs|round|shift|diff|pct_change|rank"
     r"|cum\w+|transform|map|applymap|is(na|null|in)|not(na|null)|where|mask"
     r"|r?(add|sub|subtract|mul|multiply|div|divide|truediv|pow)|eq|ne|[lg][te]"
 )
-OWN = frozenset(
-    [
-        "groupby",
-        "group_by",
-        "group_by_dynamic",
-        "resample",
-        "rolling",
-        "expanding",
-        "ewm",
-        "sort_values",
-        "sort",
-        "set_index",
-        "filter",
-        "query",
-        "assign",
-        "with_columns",
-        "select",
-        "insert",
-        "eval",
-        "drop",
-        "rename",
-        "add_prefix",
-        "add_suffix",
-        "merge",
-        "join",
-        "join_asof",
-        "agg",
-        "aggregate",
-        "apply",
-        "pipe",
-        "get",
-        "get_column",
-        "pop",
-        "columns",
-        "iterrows",
-        "itertuples",
-        "to_dict",
-        "index",
-        "cumcount",
-        "ngroup",
-        "pivot_table",
-        "pivot",
-        "unstack",
-    ]
+OWN = words(
+    """groupby group_by group_by_dynamic resample rolling expanding ewm sort_values sort set_index
+    filter query assign with_columns select insert eval drop rename add_prefix add_suffix merge join
+    join_asof agg aggregate apply pipe get get_column pop columns iterrows itertuples to_dict index
+    cumcount ngroup pivot_table pivot unstack"""
 )
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
+from kgfe.auditing.readers.python.exported_helpers import COMPARISONS, LIBRARY, helper_call
 from kgfe.auditing.readers.python.frame_methods import FrameMethods
 from kgfe.auditing.readers.python.frame_operations import (
     across,
@@ -51,8 +52,6 @@ TRANSFORMERS = {
     **dict.fromkeys(["LabelEncoder", "OrdinalEncoder", "KBinsDiscretizer"], "factorize"),
     "SimpleImputer": "round",
 }
-COMPARISONS = {"greater": ">", "greater_equal": ">=", "less": "<", "less_equal": "<="}
-COMPARISONS |= {"equal": "==", "not_equal": "!="}
 
 
 class LibraryCall:
@@ -66,6 +65,8 @@ class LibraryCall:
         """Raises UnknownForm if no reader knows the function."""
         if self.name == "train_test_split":
             return [each for each in self.given.args for _ in range(2)]
+        if self.library == LIBRARY:
+            return self.code.result(helper_call(self.code, self.name, self.given), self.given.args)
         if self.library not in (*LIBRARIES, "builtins"):
             raise UnknownForm
         readers = [self._polars] if self.library == "polars" else []

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections import ChainMap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -35,9 +36,11 @@ from kgfe.auditing.readers.python.python_operators import operated
 from kgfe.auditing.readers.python.series_methods import SeriesMethods, looked_up
 from kgfe.auditing.translation.builder import Builder
 from kgfe.auditing.translation.lineage import Location, Value
+from kgfe.auditing.translation.relation import Relation
 from kgfe.errors import InputError
 
-MAX_STEPS = 1_000_000
+MAX_STEPS = 200_000
+_QUERY = re.compile(r"\s*(--.*\n\s*)*(select\s[\s\S]*\sfrom\s|with\s+\w+\s+as\s*\()", re.I)
 
 
 class ExpressionFollower(Follower):
@@ -46,7 +49,7 @@ class ExpressionFollower(Follower):
     def __init__(self, build: Builder, locate: Callable[[int], Location]) -> None:
         self.build, self.locate = build, locate
         self.names: Names = ChainMap({})
-        self.steps = 0
+        self.steps_left = MAX_STEPS
         self.elsewhere: dict[str, Value] = {}
 
     @contextmanager
@@ -68,10 +71,13 @@ class ExpressionFollower(Follower):
 
     # Expressions
 
+    def step(self) -> None:
+        self.steps_left -= 1
+        if self.steps_left < 0:
+            raise InputError("Its loops and calls take too many steps to follow.")
+
     def evaluate(self, node: ast.expr) -> Any:
-        self.steps += 1
-        if self.steps > MAX_STEPS:
-            raise InputError(f"Its loops and calls take more than {MAX_STEPS:,} steps to follow.")
+        self.step()
         found = self._evaluated(node)
         if self.context:
             found = self.force(found, self.context) if isinstance(found, Deferred) else found
@@ -157,6 +163,7 @@ class ExpressionFollower(Follower):
     def _comprehension(self, node: Any) -> Any:
         def each(loops: list[ast.comprehension]) -> Iterator[None]:
             for item in self.items(self.evaluate(loops[0].iter)):
+                self.step()
                 self.bind(loops[0].target, item)
                 if all(self.truth(test) is not False for test in loops[0].ifs):
                     yield from each(loops[1:]) if loops[1:] else [None]
@@ -173,7 +180,10 @@ class ExpressionFollower(Follower):
 
     def _call(self, node: ast.Call) -> Any:
         if not isinstance(node.func, ast.Attribute):
-            return self.apply(self.evaluate(node.func), self._given(node))
+            function, given = self.evaluate(node.func), self._given(node)
+            return (not isinstance(function, Closure) and self._query(given)) or self.apply(
+                function, given
+            )
         name = node.func.attr
         if name == "over" and self.context:
             return self._over(node.func.value, self._given(node), self.context)
@@ -181,6 +191,11 @@ class ExpressionFollower(Follower):
         if isinstance(owner, Deferred):
             return self._deferred(node)
         given = self._given(node)
+        if isinstance(owner, Opaque | Imported) and (queried := self._query(given)):
+            return queried
+        if name == "withColumn" and given.args:  # PySpark's, whose expressions are not read.
+            self.define(given.args[0], self.unknown("PySpark's withColumn()", given.args[1:]), node)
+            return owner
         owner = (
             taken_for(self, owner, name)
             if isinstance(owner, Opaque) and name not in owner.attributes
@@ -194,6 +209,25 @@ class ExpressionFollower(Follower):
             if isinstance(owner, Opaque) and name.startswith("fit"):
                 owner.lineage += tuple(self.lineage(given.everything))
             return self._unknown_call(f"{name}()", [owner, *given.everything], given)
+
+    def _query(self, given: Given) -> Frame | None:
+        """The table of a query that the code hands to a database as text."""
+        text, start = given.get(0, "sql", "query"), self.build.location
+        if not (isinstance(text, str) and _QUERY.match(text)):
+            return None
+        from kgfe.auditing.readers.sql.sql_parsing import dialects_for
+        from kgfe.auditing.readers.sql.sql_queries import ScriptReader
+
+        text = re.sub(r"%\((\w+)\)s", r":\1", text)
+        found = ScriptReader(self.build, {}, text, lambda _: start).read(
+            dialects_for(text, None), False
+        )
+        self.build.location = start
+        return (
+            Frame(Relation({}, lambda name, certainty: found.find(name.lower(), certainty)))
+            if found
+            else None
+        )
 
     def _over(self, inner: ast.expr, given: Given, frame: Frame) -> Any:
         def values(names: Any) -> tuple[Value, ...]:

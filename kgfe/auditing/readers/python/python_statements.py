@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from kgfe.auditing.readers.python.exported_helpers import without_helpers
 from kgfe.auditing.readers.python.python_assignments import Activation, AssignmentFollower
 from kgfe.auditing.readers.python.python_members import attribute
 from kgfe.auditing.readers.python.python_objects import (
@@ -20,17 +21,19 @@ from kgfe.auditing.readers.python.python_objects import (
 from kgfe.auditing.translation.lineage import NULL
 from kgfe.formula import columns_of
 
-MAX_CALL_DEPTH = 12
+MAX_CALL_DEPTH, STEPS_A_NODE = 12, 5
 GOES_ON, NEXT_ITEM, LEAVES_LOOP, RETURNS = range(4)
 
 
 class StatementFollower(AssignmentFollower):
-    def follow(self, body: Sequence[ast.stmt]) -> None:
+    def follow(self, body: list[ast.stmt]) -> None:
         """Follows a module, and then each of its functions that it does not call."""
-        start = len(self.build.defined)
+        start, (body, helpers) = len(self.build.defined), without_helpers(body)
+        nodes = [node for each in body for node in ast.walk(each)]
+        self.steps_left += STEPS_A_NODE * len(nodes)
+        self.names.update(helpers)
         for statement in body:
             self._guarded(partial(self.block, [statement]), statement)
-        nodes = [node for each in body for node in ast.walk(each)]
         used = {getattr(node, "id", None) or getattr(node, "attr", None) for node in nodes}
         things = list(self.names.values())
         for kind in [each for each in things if isinstance(each, UserClass)]:
@@ -58,7 +61,18 @@ class StatementFollower(AssignmentFollower):
             if each.name
         }
         before = len(self.build.defined)
-        found = self.enter(function, Given())
+        # A caller may turn on what is off by default.
+        taken = function.node.args
+        pairs = [
+            *zip(taken.args[::-1], taken.defaults[::-1], strict=False),
+            *zip(taken.kwonlyargs, taken.kw_defaults, strict=True),
+        ]
+        switches = [
+            each.arg
+            for each, default in pairs
+            if isinstance(getattr(default, "value", 0), bool | None)
+        ]
+        found = self.enter(function, Given((), {name: Opaque(name) for name in switches}))
         name = function.name
         if isinstance(found, dict | tuple) and len(self.build.defined) == before:
             named = (
@@ -84,6 +98,7 @@ class StatementFollower(AssignmentFollower):
 
     def block(self, body: Sequence[ast.stmt]) -> int:
         for statement in body:
+            self.step()
             self.build.location = self.locate(statement.lineno)
             if outcome := self._statement(statement):
                 return outcome
@@ -174,7 +189,7 @@ class StatementFollower(AssignmentFollower):
         if keeps and isinstance(found, Vector):
             self.bind(value.func.value, found, value)  # type: ignore[attr-defined]
         elif not (keeps or name.startswith(_KEEPING) or self.writes > writes):
-            del self.build.defined[start:]
+            self.build.forget(start)
 
     def _branch(self, test: Any, body: Sequence[ast.stmt], otherwise: Sequence[ast.stmt]) -> int:
         if isinstance(test, bool):

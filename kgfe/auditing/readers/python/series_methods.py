@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from kgfe.auditing.foreign_functions import words
 from kgfe.auditing.readers.python.python_follower import Follower
 from kgfe.auditing.readers.python.python_objects import (
     Closure,
@@ -17,9 +18,10 @@ from kgfe.auditing.readers.python.python_objects import (
 )
 from kgfe.auditing.translation.builder import DAYS
 from kgfe.auditing.translation.idioms import AS_TEXT
-from kgfe.auditing.translation.lineage import NULL, Truncated, Value
+from kgfe.auditing.translation.lineage import NULL, StandIn, Truncated, Value
 from kgfe.auditing.translation.relation import OWN, Relation
 from kgfe.auditing.translation.row_sets import RowSet, condition_notes, later, shift, statistic
+from kgfe.formula import gives_keys
 
 ARITHMETIC = {
     **{"add": "+", "sub": "-", "subtract": "-", "mul": "*", "multiply": "*", "mod": "%"},
@@ -64,54 +66,12 @@ STATISTICS = {
     **{"average": "mean", "percentile": "quantile", "amax": "max", "amin": "min", "ptp": "std"},
     **{"nth": "first", "autocorr": "corr", "idxmax": "count", "idxmin": "count"},
 }
-UNCHANGED = frozenset(
-    [
-        "copy",
-        "values",
-        "to_numpy",
-        "to_list",
-        "tolist",
-        "to_dict",
-        "array",
-        "dropna",
-        "drop_nulls",
-        "drop_nans",
-        "squeeze",
-        "ravel",
-        "flatten",
-        "reshape",
-        "item",
-        "droplevel",
-        "sort_index",
-        "reindex",
-        "reindex_like",
-        "set_axis",
-        "infer_objects",
-        "convert_dtypes",
-        "unique",
-        "drop_duplicates",
-        "tz_localize",
-        "tz_convert",
-        "replace_time_zone",
-        "convert_time_zone",
-        "set_index",
-        "T",
-        "to_physical",
-        "to_series",
-        "shrink_dtype",
-        "iloc",
-        "loc",
-        "at",
-        "iat",
-        "date",
-        "head",
-        "tail",
-        "add_categories",
-        "as_ordered",
-        "set_categories",
-        "isocalendar",
-        "to_pydatetime",
-    ]
+UNCHANGED = words(
+    """copy values to_numpy to_list tolist to_dict array dropna drop_nulls drop_nans squeeze ravel
+    flatten reshape item droplevel sort_index reindex reindex_like set_axis infer_objects
+    convert_dtypes unique drop_duplicates tz_localize tz_convert replace_time_zone convert_time_zone
+    set_index T to_physical to_series shrink_dtype iloc loc at iat date head tail add_categories
+    as_ordered set_categories isocalendar to_pydatetime"""
 )
 ACCESSORS = ("dt", "str", "cat", "name")
 TIME_UNITS = {
@@ -229,6 +189,12 @@ class SeriesMethods:
             return self.build.in_unit(self.value, time_unit(unit[1]))
         if re.search("str|utf8|object", word):
             return self.value.noting(AS_TEXT)
+        if (
+            re.search("int|float", word)
+            and gives_keys(self.value.node)
+            and StandIn("factorize") not in self.value.notes
+        ):
+            return self.build.number(self.value)
         if "int" in word and self.build.is_date(self.value):
             return self.build.like(
                 "a date as a number", self.build.in_unit(self.value, "nanosecond")
@@ -244,7 +210,9 @@ class SeriesMethods:
         if name in ARITHMETIC or (name[0] == "r" and name[1:] in ARITHMETIC):
             operands = [self.vector, given.get(0, "other", "exponent"), *given.args[1:]]
             if (fill := given.named.get("fill_value")) is not None:
-                operands = [code.operate("coalesce", each, fill) for each in operands]
+                # Where both are missing, pandas leaves the result so.
+                filled = [code.value(code.operate("coalesce", each, fill)) for each in operands]
+                operands = [self.vector.holding(build.like("fill_value", x)) for x in filled]
             if name not in ARITHMETIC:
                 operands, name = operands[::-1], name[1:]
             return code.operate(ARITHMETIC[name], *operands)

@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlglot import exp
 
+from kgfe.auditing.foreign_functions import words
 from kgfe.auditing.translation.builder import DAYS, Builder
 from kgfe.auditing.translation.lineage import NULL, Value
 from kgfe.auditing.translation.row_sets import RowSet, condition_notes, shift, statistic
@@ -27,60 +28,16 @@ OPERATORS = {
     **{"gt": ">", "gte": ">=", "lt": "<", "lte": "<=", "eq": "==", "neq": "!="},
     **{"and": "and", "or": "or", "not": "not", "nullif": "unless", "coalesce": "coalesce"},
 }
-UNCHANGED = frozenset(
-    [
-        "paren",
-        "alias",
-        "ignorenulls",
-        "respectnulls",
-        "safefunc",
-        "try",
-        "collate",
-        "tonumber",
-        "todouble",
-        "toboolean",
-        "escape",
-        "attimezone",
-        "fromtimezone",
-        "ordered",
-        "any",
-        "all",
-        "where",
-        "order",
-        "limit",
-        "unixdate",
-        "tochar",
-    ]
+UNCHANGED = words(
+    """paren alias ignorenulls respectnulls safefunc try collate tonumber todouble toboolean escape
+    attimezone fromtimezone ordered any all where order limit unixdate tochar"""
 )
-TO_DATE = frozenset(
-    [
-        "date",
-        "datetime",
-        "timestamp",
-        "tsordstodate",
-        "tsordstotimestamp",
-        "tsordstodatetime",
-        "timestrtotime",
-        "timestrtodate",
-        "datestrtodate",
-        "strtodate",
-        "strtotime",
-        "parsedatetime",
-        "to_timestamp",
-        "to_date",
-    ]
+TO_DATE = words(
+    """date datetime timestamp tsordstodate tsordstotimestamp tsordstodatetime timestrtotime
+    timestrtodate datestrtodate strtodate strtotime parsedatetime to_timestamp to_date"""
 )
-TODAY = frozenset(
-    [
-        "currentdate",
-        "currenttimestamp",
-        "currentdatetime",
-        "localtimestamp",
-        "now",
-        "today",
-        "getdate",
-        "sysdate",
-    ]
+TODAY = words(
+    """currentdate currenttimestamp currentdatetime localtimestamp now today getdate sysdate"""
 )
 STATISTICS = _table(
     mean="avg mean",
@@ -240,6 +197,7 @@ class ExpressionReader(ABC):
             return self._interval(value, "")
         if isinstance(value.literal, str) and to.is_type(*exp.DataType.NUMERIC_TYPES):
             return self.build.constant(_number(value.literal))
+        value = self.build.number(value) if to.is_type(*exp.DataType.NUMERIC_TYPES) else value
         rounds = to.is_type(*exp.DataType.INTEGER_TYPES, "decimal", "boolean")
         return self.build.rounded(f"CAST to {to.sql()}", value) if rounds else value
 
@@ -313,6 +271,9 @@ class ExpressionReader(ABC):
                 ]
                 amounts = [read(each.expression if each.key == "kwarg" else each) for each in parts]
                 return build.call("total", *map(build.duration, amounts, units))
+            case "epoch_us" | "epoch_ns" if node.expressions:
+                unit = "microsecond" if name == "epoch_us" else "nanosecond"
+                return build.in_unit(build.date(read(node.expressions[0])), unit)
             case "extract":
                 return self._part(unit_of(node.name), read(node.expression))
             case "date_part" | "datepart" | "datename" if len(node.expressions) == 2:

@@ -246,7 +246,11 @@ class SelectReader(ExpressionReader):
             else self.sources.values()
         )
         found = side_by_side([*chosen] or [Relation()])
-        found = found.without(each.name.lower() for each in star.args.get("except_") or [])
+        dropped = [each.name.lower() for each in star.args.get("except_") or []]
+        for name in found.columns.keys() & dropped if is_output else ():  # They were only steps.
+            if step := self.build.definition_of(found.columns[name]):
+                self.build.unlisted.add(step.position)
+        found = found.without(dropped)
         renames = {
             each.this.name.lower(): each.alias.lower() for each in star.args.get("rename") or []
         }
