@@ -179,6 +179,11 @@ class Verdicts:
             row = replace(
                 row, reason=f"There is no column {name!r}. Did you mean {catalog.meant[name]!r}?"
             )
+        if verdict.rule == "forward-window" and isinstance(verdict.offender, Column):
+            reason = (row.reason or "").partition(" The formula uses")[0]
+            row = replace(
+                row, reason=f"{reason} They enter by {verdict.offender.name}.", offender=None
+            )
         if rough := [name for name in stand_ins if name.lower() in LIKE]:
             note = f"kgfe has no {rough[0]}, so this was judged as {row.read_as}."
             row = replace(

@@ -268,3 +268,10 @@ def test_the_target_is_found_by_any_spelling_or_by_its_values():
         assert kgfe.audit(["loss / debt"], columns, **named).rejected
     with pytest.raises(kgfe.KgfeError, match="Did you mean 'loss'"):
         kgfe.audit(["loss / debt"], columns, target="los")
+
+
+def test_items_of_one_instrument_add_up():
+    columns = {"kidney": "SOFA renal score, 0 to 4", "pain": "Pain score, 0 to 10"}
+    columns |= {"mood": "PHQ-9 mood score, 0 to 3", "rest": "PHQ-9 score without mood, 0 to 24"}
+    rows = kgfe.audit(["mood + rest", "mood + kidney", "kidney + pain"], columns).rows
+    assert [row.rule for row in rows] == [None, "kind-mismatch", "kind-mismatch"]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from kgfe.auditing.translation.builder import DAYS, ORDERINGS, TODAY, Builder
 from kgfe.auditing.translation.idioms import CROSS_FITTED, RUNNING
 from kgfe.auditing.translation.lineage import Bounded, Lasting, Note, Truncated, Value, lineage_of
-from kgfe.formula import OPERATORS, Call, Column, Constant, Node, columns_of, to_infix
+from kgfe.formula import OPERATORS, Call, Column, Constant, Node, call, columns_of, to_infix
 
 PRIOR = "(overall mean of the target)"
 STATISTICS = {
@@ -61,6 +61,8 @@ def statistic(build: Builder, how: str, value: Value | None, rows: RowSet, spelt
         )
     if how not in (*STATISTICS, *SHAPES, *RANKS):
         return build.unread(f"{spelt}()", value, *rows.keys).noting(*rows.filters)
+    if how == "last" and rows.order and not (rows.frame or rows.collapses or rows.descending):
+        rows = replace(rows, frame=(-math.inf, math.inf))
     if how not in (*RANKS, *SHAPES):
         rows = rows.where(_timing(build, value.node, rows))
     value = _with_lineage(build, value, rows, spelt, looks=how not in (*RANKS, *SHAPES, "first"))
@@ -97,9 +99,10 @@ def shift(build: Builder, value: Value, steps: float, rows: RowSet, spelt: str) 
     rows = replace(rows, frame=(-steps, -steps))
     value = _with_lineage(build, value, rows, spelt, looks=True)
     key, is_last = _key(build, rows), steps == (-1 if rows.descending else 1)
-    by_time = len(rows.order) == 1 and _is_plain(build, rows.order[0], "time")
+    time, *others = rows.order or [value]
+    by_time = rows.order and _is_plain(build, time, "time") and set(others) <= set(rows.keys)
     if key and is_last and by_time and build.catalog.quantity(value.node).scale != "code":
-        return build.call("lag", value, key, rows.order[0])
+        return build.call("lag", value, key, time)
     return build.like(spelt, build.call("last_over", value, f"{math.ceil(abs(steps))} events"))
 
 
@@ -272,6 +275,8 @@ def _conjuncts(node: Node) -> Iterator[Node]:
         case Call("and", parts):
             for part in parts:
                 yield from _conjuncts(part)
+        case Call("<" | "<=" as sign, (Call("abs", (inner,)), Constant(float(most)))):
+            yield from (call(sign, inner, most), call(sign, -most, inner))
         case Call("coalesce", (inner, Constant(0.0))):
             yield from _conjuncts(inner)
         case _:

@@ -1,6 +1,8 @@
 """The quantities that inference starts from: a table's columns, and the graph's concepts."""
 
 import math
+import re
+from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 
@@ -14,6 +16,9 @@ from kgfe.knowledge.units import DIMENSIONLESS, Unit
 from kgfe.knowledge.units.unit import TIME, Dimension, any_currency
 
 YEARLY_RATES = ("InterestRate", "ReferenceRate", "InflationRate")
+INSTRUMENT = re.compile(
+    r"([A-Z]\w+ ){1,3}(Scale|Index|Inventory|Questionnaire)\b|[A-Z]{3,}(-\d+)?\b"
+)
 
 CALENDAR_UNITS = {
     "CalendarYear": "year",
@@ -193,15 +198,21 @@ class ColumnQuantities:
         return f"family {family.members[0]}" if family else f"column {column.name}"
 
     def _scoring(self, column: GroundedColumn) -> str:
-        """Names a score's scale: by its concept, else its stated range, else its family."""
+        """Names a score's scale: by its concept, its instrument, its stated range or its family."""
         family = self.families.get(column.name)
         names = family.members if family else [column.name]
         members = [self.grounding.columns.get(name, column) for name in names]
         concept, *others = {member.concept for member in members}
         if concept and not others and concept.name not in ("Score", "Level"):
             return concept.name
+        if (instrument := _instrument(column)) and self._instruments[instrument] > 1:
+            return instrument
         scales = {role_words.stated_scale(member.description) for member in members}
         return (scales.pop() if len(scales) == 1 else "") or self._family_of(column)
+
+    @cached_property
+    def _instruments(self) -> Counter[str]:
+        return Counter(map(_instrument, self.grounding.columns.values()))
 
     def _is_extensive(self, column: GroundedColumn, unit: Unit) -> bool:
         if column.concept and column.concept.extensive is not None:
@@ -217,6 +228,12 @@ class ColumnQuantities:
         kinds = [c for c in self.graph.concepts.values() if c.parents[:1] == ("Measure",)]
         units = [self.usual_unit(kind) for kind in kinds if "Extensive" in kind.parents]
         return {unit.dimension for unit in units if unit}
+
+
+def _instrument(column: GroundedColumn) -> str:
+    """The named scale or questionnaire that a score is an item of, such as SOFA or PHQ-9."""
+    found = INSTRUMENT.match(column.description) if column.role == "score" else None
+    return found[0] if found else ""
 
 
 def _accrues(column: GroundedColumn, quantity: Quantity) -> bool:

@@ -126,7 +126,7 @@ class FormulaEvaluator(ABC):
             else list(map(self.value, parts))
         )
         match name, values:
-            case "IF", [test, then, *otherwise]:
+            case "IF", [test, then, *otherwise] if len(otherwise) < 2:
                 return build.cases([(test, then)], *(otherwise or [build.constant(0)]))
             case "IFS", _:
                 return build.cases(list(zip(values[::2], values[1::2], strict=True)))

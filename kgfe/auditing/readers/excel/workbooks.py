@@ -221,9 +221,9 @@ class _CellReader(FormulaEvaluator):
         if not right:
             right, bottom_fixed, bottom = left, top_fixed, top
         columns = range(column_index_from_string(left), column_index_from_string(right) + 1)
-        if not 0 < len(columns) <= MAX_COLUMNS:
+        rows = range(int(top or 1), min(int(bottom or MAX_ROWS), MAX_ROWS) + 1)
+        if not (rows and 0 < len(columns) <= MAX_COLUMNS):
             return Cells([self.build.unread(f"the range {spelt}")])
-        rows = range(int(top or 1), int(bottom or MAX_ROWS) + 1)
         return self._range(
             sheet,
             columns,

@@ -137,7 +137,11 @@ class FrameMethods:
                 )
                 up, down = (flattened(given.named.get(way)) for way in ("ascending", "descending"))
                 is_down = not up[-1] if up else bool(down and down[-1])
-                return frame.on(replace(rows, order=(keys[-1].value,), descending=is_down))
+                return frame.on(
+                    replace(
+                        rows, order=tuple(key.value for key in reversed(keys)), descending=is_down
+                    )
+                )
             case "set_index":
                 index = tuple(
                     (str(key.name), key.value) for key in self._vectors(given.get(0, "keys"))

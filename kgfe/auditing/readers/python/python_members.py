@@ -70,7 +70,10 @@ def taken_for(code: Follower, thing: Opaque, member: str) -> Any:
     """A column or a table, if the thing's name or its use says that it is one."""
     if thing.is_given and (value := code.named_column(thing.name.rpartition(".")[2])):
         return Vector(value, name=thing.name)
-    is_table = frame_methods.is_frame_method(member) or code.build.catalog.find(member)
+    listed = thing.made_from.relation.columns if thing.made_from else ()
+    is_table = (
+        frame_methods.is_frame_method(member) or member in listed or code.build.catalog.find(member)
+    )
     if _SETTINGS.search(thing.name) or thing.name == "self" or thing.attributes:
         return thing
     if (

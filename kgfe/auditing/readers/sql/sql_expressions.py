@@ -120,7 +120,7 @@ class ExpressionReader(ABC):
     def unread(self, node: Sql, construct: str, *operands: Value) -> Value: ...
 
     def read(self, node: Sql) -> Value:
-        return NULL if node is None else self.build.spelt(self._value(node), node)
+        return self.build.spelt(self._value(node), node) if node else NULL
 
     def _value(self, node: Sql) -> Value:
         build, read = self.build, self.read

@@ -14,7 +14,7 @@ from kgfe.auditing.readers.sql.jinja_sql import DbtSettings, WrittenOut
 from kgfe.auditing.readers.sql.sql_expressions import ExpressionReader, Sql
 from kgfe.auditing.readers.sql.sql_parsing import parse_script, variables_in
 from kgfe.auditing.translation.builder import ORDERINGS, Builder
-from kgfe.auditing.translation.lineage import Language, Location, Value, lineage_of
+from kgfe.auditing.translation.lineage import Language, Location, Note, Value, lineage_of
 from kgfe.auditing.translation.relation import (
     ANY,
     KNOWN,
@@ -35,6 +35,8 @@ from kgfe.auditing.translation.row_sets import (
 from kgfe.formula import Call, Column
 
 SQL = Language("POWER({}, {})", "{}.0")
+ODD_TREES = (RecursionError, AttributeError, TypeError, LookupError)
+"""sqlglot parses more than any database takes, and such a tree may lack a part."""
 Tables = MutableMapping[str, Relation]
 Locate = Callable[[int], Location]
 """Gives the place of a character of the text."""
@@ -80,8 +82,8 @@ class ScriptReader:
                 continue
             try:
                 result = self._statement(statement, is_output) or result
-            except RecursionError:
-                self.build.skip("a query that is nested too deeply")
+            except ODD_TREES:
+                self.build.skip("a query that is nested too deeply, or of an unknown form")
         return result
 
     def _statement(self, tree: Sql, is_output: bool) -> Relation | None:
@@ -201,6 +203,9 @@ class SelectReader(ExpressionReader):
             self.rows = self.rows.where(
                 condition_notes(self.build, self._quietly(where.this, tree))
             )
+            if self.sources and (self.outer or len(self.sources) > 1):
+                alias = next(reversed(self.sources))
+                self.rows = self.rows.where(self._place_in_time(alias, [where.this]))
         filtered, self.rows = self.rows, replace(self.rows, keys=self._keys(tree), collapses=True)
         starred: list[Relation] = []
         own: dict[str, Value] = {}
@@ -219,9 +224,11 @@ class SelectReader(ExpressionReader):
         self.build.location, self.build.parts = self.script.location_of(item), []
         try:
             value = self.read(node)
-        except RecursionError:
+        except ODD_TREES:
             columns = map(self.column, node.find_all(exp.Column))
-            value = self.build.unread("an expression that is nested too deeply", *columns)
+            value = self.build.unread(
+                "an expression that is nested too deeply, or of an unknown form", *columns
+            )
         is_column = isinstance(node.unnest(), exp.Column) or value.is_column
         is_same = is_column and name.lower() in [
             each.name.lower() for each in node.find_all(exp.Column)
@@ -347,16 +354,22 @@ class SelectReader(ExpressionReader):
         notes.update(
             joined.rows.filters, *[condition_notes(self.build, each) for each in conditions]
         )
-        leads = [days for test in tests for days in self._leads(test, alias)]
-        if leads and min(leads) > 0:
-            notes.add(later(self.build, f"the join to later rows of {alias}"))
+        notes |= self._place_in_time(alias, tests)
         if join.side:  # An outer join drops no row, and matters only to a count of its rows.
             self.rows = kept.where(later_notes(self.build, notes if is_grouped else ()))
         for each in () if join.side else conditions:
             own = condition_notes(self.build, each, keys=False)
             self.rows = self.rows.where(own | later_notes(self.build, notes))
-        before = partial(earlier, self.build) if leads and min(leads) < 0 else lambda value: value
-        self.sources[alias] = joined.mapped(lambda value: before(value).noting(*notes))
+        self.sources[alias] = self.sources[alias].mapped(lambda value: value.noting(*notes))
+
+    def _place_in_time(self, alias: str, tests: list[Sql]) -> frozenset[Note]:
+        """Where a table meets itself, marks its rows as earlier, or notes that they are later."""
+        lead = min((days for test in tests for days in self._leads(test, alias)), default=0)
+        if lead < 0:
+            self.sources[alias] = self.sources[alias].mapped(partial(earlier, self.build))
+        return frozenset(
+            [later(self.build, f"the join to later rows of {alias}")] if lead > 0 else []
+        )
 
     def _leads(self, condition: Sql, alias: str) -> Iterator[float]:
         """Where a table is joined to itself by time, how far the joined rows lie ahead at most."""
@@ -365,7 +378,7 @@ class SelectReader(ExpressionReader):
                 {c.table.lower() for c in side.find_all(exp.Column)}
                 for side in test.iter_expressions()
             ]
-            if (alias in sides[0]) == any(alias in side for side in sides[1:]):
+            if not all(sides) or (alias in sides[0]) == any(alias in side for side in sides[1:]):
                 continue
             node = self.read(test).node
             node = node.args[-1] if isinstance(node, Call) and node.operator == "and" else node
