@@ -252,7 +252,7 @@ class Builder:
         """The result beside the first condition that holds. A missing condition does not hold."""
         conditions = [condition for condition, _ in branches]
         results = [*(result for _, result in branches), default]
-        if any(isinstance(result.literal, str) for result in results):
+        if any(is_category(result.node) for result in results):
             return self.label("choice of text", *conditions, *results)
         if len(branches) > MAX_BRANCHES:
             rest = self.call("or", *conditions[MAX_BRANCHES - 1 :])
