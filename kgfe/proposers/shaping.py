@@ -90,7 +90,7 @@ class ShapeProposer(Proposer):
 
     def _bins(self, a: Operand) -> Nodes:
         """Weights of evidence for two classes, and otherwise bands that are fitted together."""
-        classes = self.context.sample.target.classes and WOE
+        classes = self.context.sample.target.classes
         if a.kind == "key":
             yield call("category_woe" if classes else "effect", a.node)
         else:
@@ -142,9 +142,6 @@ class ShapeProposer(Proposer):
             joined = [*islice(chain(*ratios), 1), *make.product(a, b)]
             joined += make.difference(a, b) if self.operands.comparable(a, b) else ()
             yield from (call("curve", node) for node in joined)
-
-
-WOE = True
 
 
 def _can_pair(a: Operand) -> bool:

@@ -103,11 +103,11 @@ TOLD = {
     ),
     "curve(loan / value)": (
         "loan_to_value_curve",
-        "The effect of loan to value ratio, read from a fitted curve.",
+        "The fitted effect of loan to value ratio on the target, as a curve.",
     ),
     "woe(income, -7, -8)": (
         "income_woe",
-        "The weight of evidence of the band of annual income, with an entry each for -7 and -8.",
+        "The weight of evidence of annual income, in bands, with an entry each for -7 and -8.",
     ),
     "effect(cross(region, smokes))": (
         "region_by_smokes_effect",

@@ -13,6 +13,7 @@ from kgfe.formula.operators.supervised import Supervised
 from kgfe.formula.shape_table import AxisKind
 
 DIRECTIONS = {"": 0, "rising": 1, "falling": -1}
+VERBS = {"rising": "rise", "falling": "fall"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +49,7 @@ def _forms(name: str, axis: AxisKind, words: str, alone: bool = False) -> list[S
     """The free form, and the two monotone ones."""
     return [
         _shape(
-            directed(name, sign), (axis,), words.format(way=f"{way} ".lstrip()),
+            directed(name, sign), (axis,), words + (f" that can only {VERBS[way]}" if way else ""),
             f"{{0}} {name}", direction=sign, alone=alone, variadic=True,
         )
         for way, sign in DIRECTIONS.items()
@@ -57,16 +58,16 @@ def _forms(name: str, axis: AxisKind, words: str, alone: bool = False) -> list[S
 
 # fmt: off
 DECLARED = [
-    *_forms("curve", "line", "the effect of {{0}}, read from a fitted {way}curve"),
-    *_forms("bins", "steps", "the effect of {{0}}, read from a table of {way}bands"),
-    *_forms("woe", "steps", "the {way}weight of evidence of the band of {{0}}", alone=True),
-    _shape("effect", ("levels",), "the shrunken effect of {0}", "{0} effect"),
+    *_forms("curve", "line", "the fitted effect of {0} on the target, as a curve"),
+    *_forms("bins", "steps", "the fitted effect of {0} on the target, as bands"),
+    *_forms("woe", "steps", "the weight of evidence of {0}, in bands", alone=True),
+    _shape("effect", ("levels",), "the fitted effect of {0} on the target, with a shrunken value for each group", "{0} effect"),
     _shape("category_woe", ("levels",), "the weight of evidence of {0}", "{0} woe", alone=True),
     _shape("surface", ("line", "line"),
-           "the joint effect of {0} and {1}, read from a two-way table", "{0} with {1}",
+           "the fitted interaction between {0} and {1}, as a two-way table", "{0} with {1}",
            commutative=True, obscurity=1),
     _shape("curve_by", ("line", "levels"),
-           "how the effect of {0} differs by {1}, read from a two-way table", "{0} by {1}",
+           "how the fitted effect of {0} differs by {1}, as a curve for each group", "{0} by {1}",
            obscurity=1),
 ]
 # fmt: on

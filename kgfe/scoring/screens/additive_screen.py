@@ -21,8 +21,8 @@ from kgfe.scoring.screens.histograms import unexplained
 from kgfe.scoring.screens.linear_screen import Candidates, LinearScreen, ResidualFit
 from kgfe.scoring.screens.screen import Scores, best_first
 
-ROWS, RARE_SHARE = 12_000, 0.3
-"""The size of the sample, and the share of it that rare events get if there are enough."""
+ROWS, TARIFF_ROWS, RARE_SHARE = 12_000, 36_000, 0.3
+"""The sample's size, that for a target that is mostly zero, and the share of rare events in it."""
 ENTRY, COLUMN_ENTRY, FAVOURED_ENTRY = 6.0, 1.0, 1.0
 """The evidence that a formula needs: one of very many, the shape of a column, or a named one."""
 SHARE = 0.001
@@ -56,7 +56,9 @@ class AdditiveScreen(LinearScreen):
     """With `alone`, the model has no raw columns, as a scorecard has none."""
 
     def __init__(self, dataset: Dataset, rows: Rows, alone: bool = False) -> None:
-        super().__init__(dataset, rows, RowSample(dataset, rows, ROWS, RARE_SHARE))
+        target = dataset.target
+        size = ROWS if target.classes or target.strata is None else TARIFF_ROWS
+        super().__init__(dataset, rows, RowSample(dataset, rows, size, RARE_SHARE))
         inputs = self.sample.inputs.undated()
         self.plain = complete(inputs.without(inputs.names * alone), one_hot=True)[0]
         self.alone = alone
