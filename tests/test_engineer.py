@@ -79,7 +79,7 @@ def test_it_finds_a_jump_inside_a_group():
     X, _ = bodies(1500)
     y = 10 * (X.wt > 100) * (X.clinic == "west") + np.random.default_rng(1).normal(size=len(X))
     engineer = FeatureEngineer(columns=BODY, estimator="linear").fit(X, y)
-    assert formulas(engineer)[0] == '(clinic == "west") * (wt > 100)'
+    assert formulas(engineer)[0] == 'clinic == "west" and wt > 100'
 
 
 @pytest.mark.parametrize("estimator", ["lightgbm", "forest", "linear", LinearSVC()], ids=str)

@@ -1,5 +1,8 @@
 """Chooses a shape's axes from its operands alone: round points, and levels with rows enough."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from kgfe.formula import MIN_GROUP_ROWS, Keys, Numbers
@@ -34,6 +37,18 @@ def line(values: Numbers, count: int, codes: tuple[float, ...] = ()) -> Axis:
     first, last = (inside or [high])[0], (inside or [low])[-1]
     ends = _end(ordered, low, first), _end(ordered, high, last)
     return Axis("line", tuple(sorted({*ends, *inside})), codes=codes)
+
+
+def with_jumps(
+    axis: Axis, values: Numbers, jumps: Sequence[float]
+) -> tuple[Axis, tuple[float, ...]]:
+    """The line with a point at each jump and one just above, and the jumps with rows enough."""
+    kept = [at for at in jumps if min(np.sum(values <= at), np.sum(values > at)) >= MIN_GROUP_ROWS]
+    points = set(axis.points)
+    for at in kept:
+        gap = 1.0 if _is_whole(np.r_[at, values[~np.isnan(values)]]) else 1e-6 * (abs(at) or 1)
+        points |= {at, round_to(at + gap, gap, np.ceil)}
+    return replace(axis, points=tuple(sorted(points))), tuple(kept)
 
 
 def round_to(value: float, gap: float, how: np.ufunc = np.rint) -> float:

@@ -15,7 +15,6 @@ import pandas as pd
 from kgfe.engine.values import Evaluator
 from kgfe.errors import InputError
 from kgfe.formula import (
-    OPERATORS,
     Call,
     Column,
     Constant,
@@ -27,6 +26,7 @@ from kgfe.formula import (
     substitute,
 )
 from kgfe.formula.arrays import as_decimals
+from kgfe.formula.tree import shape_of
 from kgfe.tables.dates import ISO, numeric_format
 from kgfe.tables.dtypes import clock_and_offsets, is_float32, with_dates
 from kgfe.tables.offsets import on_days
@@ -36,7 +36,7 @@ Entries = Mapping[str, Any]
 
 def masked(node: Node, entries: Entries) -> Node:
     """The formula with each column missing wherever its entry rules a value out."""
-    if is_shape(node) and OPERATORS[node.operator].variadic and isinstance(node.args[0], Column):
+    if is_shape(node) and shape_of(node).takes_codes and isinstance(node.args[0], Column):
         return _with_codes(node, node.args[0], entries.get(node.args[0].name))
     return substitute(node, {name: _masked(name, entries.get(name)) for name in columns_of(node)})
 

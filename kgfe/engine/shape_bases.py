@@ -8,9 +8,9 @@ import numpy as np
 from kgfe.engine import axes
 from kgfe.engine.additive import Matrix, Smooth
 from kgfe.errors import FormulaError
-from kgfe.formula import MIN_GROUP_ROWS, OPERATORS, Call, Constant, Numbers, Rows, to_infix
-from kgfe.formula.operators import Shape
+from kgfe.formula import MIN_GROUP_ROWS, Call, Constant, Numbers, Rows, to_infix
 from kgfe.formula.shape_table import Axis, AxisKind
+from kgfe.formula.tree import shape_of
 
 MOST_POINTS, MOST_PAIRED_POINTS, MOST_STEPS = 32, 9, 20
 MOST_LEVELS, MOST_PAIRED_LEVELS = 400, 80
@@ -29,14 +29,20 @@ class Side(NamedTuple):
     waves: Numbers
     """A row for each slot, and a column for each wave."""
     frequencies: Numbers
-    """0 for the straight line, and 1 for a slot that stands apart."""
+    """0 for the straight line, and 1 for a jump or a slot that stands apart."""
     columns: Matrix
     """A row for each wave, and a column for each learning row."""
     slots: Rows
     """The slot nearest to each learning row."""
 
 
-def side_of(kind: AxisKind, operand: Any, paired: bool, codes: tuple[float, ...] = ()) -> Side:
+def side_of(
+    kind: AxisKind,
+    operand: Any,
+    paired: bool,
+    codes: tuple[float, ...] = (),
+    jumps: tuple[float, ...] = (),
+) -> Side:
     if kind == "levels":
         limits = (MOST_PAIRED_LEVELS, PAIRED_LEVEL_ROWS) if paired else (MOST_LEVELS,)
         axis = axes.levels(operand, *limits)
@@ -46,13 +52,14 @@ def side_of(kind: AxisKind, operand: Any, paired: bool, codes: tuple[float, ...]
         axis = axes.line(operand, int(np.clip(len(operand) ** 0.25, 4, MOST_PAIRED_POINTS)))
     else:
         axis = axes.line(operand, int(np.clip(len(operand) ** 0.4, 6, MOST_POINTS)), codes)
+        axis, jumps = axes.with_jumps(axis, operand, jumps)
     slots, shares = axis.locate(operand)
     counts = np.bincount(slots, minlength=len(axis))
     mass = counts - np.diff(np.bincount(slots, shares, len(axis)), prepend=0)
     ordered = 0 if kind == "levels" else axis.ordinary
     apart = ordered + np.flatnonzero(counts[ordered:] >= MIN_GROUP_ROWS)
     frequencies = np.arange(ordered if ordered > 1 else 0)
-    waves = np.zeros((len(axis), len(frequencies) + len(apart)))
+    waves = np.zeros((len(axis), len(frequencies) + len(apart) + len(jumps)))
     if len(frequencies):
         along = np.cos(np.pi * np.outer((frequencies + 0.5) / ordered, frequencies)) * 2**0.5
         along[:, 0] = axis.points if kind == "line" else frequencies
@@ -61,12 +68,18 @@ def side_of(kind: AxisKind, operand: Any, paired: bool, codes: tuple[float, ...]
         along[:, 0] /= np.sqrt(np.average(along[:, 0] ** 2, weights=weights))
         waves[:ordered, : len(frequencies)] = along
     waves[apart, len(frequencies) + np.arange(len(apart))] = 1
+    for wave, jump in enumerate(jumps, 1):
+        waves[:ordered, -wave] = np.array(axis.points) > jump
     waves -= mass @ waves / len(slots)
     # A slot with few rows says nothing.
     waves[np.setdiff1d(np.arange(ordered, len(axis)), apart)] = 0
     columns = np.ascontiguousarray(axis.spread(operand, waves.astype(np.float32)).T)
     return Side(
-        axis, waves, np.r_[frequencies, np.ones(len(apart))], columns, slots + (shares > 0.5)
+        axis,
+        waves,
+        np.r_[frequencies, np.ones(len(apart) + len(jumps))],
+        columns,
+        slots + (shares > 0.5),
     )
 
 
@@ -104,20 +117,18 @@ def basis_of(node: Call, operands: Sequence[Any]) -> Basis:
     """For a shape, given the values along its axes."""
     kinds, codes = shape_of(node).axes, codes_of(node)
     pairs = zip(kinds, operands, strict=True)
+    if shape_of(node).jumps:
+        return Basis(side_of("line", operands[0], False, jumps=codes))
     return Basis(*(side_of(kind, values, len(kinds) > 1, codes) for kind, values in pairs))
 
 
-def shape_of(node: Call) -> Shape:
-    operator = OPERATORS[node.operator]
-    assert isinstance(operator, Shape)
-    return operator
-
-
 def codes_of(node: Call) -> tuple[float, ...]:
-    """The special codes that a shape names after its operand."""
+    """The special codes or the jumps that a shape names after its operand."""
     codes = []
     for arg in node.args[len(shape_of(node).axes) :]:
         if not isinstance(arg, Constant) or isinstance(arg.value, str):
-            raise FormulaError(f"In {to_infix(node)}, each special code must be a number.")
+            raise FormulaError(
+                f"In {to_infix(node)}, each operand after the first must be a number."
+            )
         codes.append(float(arg.value))
     return tuple(dict.fromkeys(codes))

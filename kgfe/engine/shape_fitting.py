@@ -11,10 +11,11 @@ from kgfe.engine.additive import AdditiveModel, Mask, Terms, slopes
 from kgfe.engine.binning import merged, monotone, thinned, weigh_evidence
 from kgfe.engine.design import Design, complete
 from kgfe.engine.objective import Objective
-from kgfe.engine.shape_bases import basis_of, codes_of, shape_of
+from kgfe.engine.shape_bases import basis_of, codes_of
 from kgfe.errors import InputError
 from kgfe.formula import MIN_GROUP_ROWS, Call, Numbers, columns_of, operators_of
 from kgfe.formula.shape_table import Axis, ShapeTable
+from kgfe.formula.tree import shape_of
 
 Tables = dict[Call, ShapeTable]
 

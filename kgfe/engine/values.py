@@ -22,7 +22,14 @@ from kgfe.errors import FormulaError, InputError
 from kgfe.formula import Call, Column, Constant, Node, columns_of, to_infix
 from kgfe.formula.arrays import Keys, Numbers, Rows, Table, as_keys, label
 from kgfe.formula.operators import OPERATORS, Date, Fitted, Shape, Supervised
-from kgfe.formula.tree import is_category, is_joint, is_window, reads_history, reads_target
+from kgfe.formula.tree import (
+    is_category,
+    is_joint,
+    is_window,
+    reads_history,
+    reads_target,
+    shape_of,
+)
 from kgfe.formula.window_checks import read_window
 
 if TYPE_CHECKING:
@@ -218,9 +225,7 @@ class Evaluator:
 
     def axes_of(self, shape: Call) -> list[Values]:
         """The values of the operands along which a shape's table runs."""
-        operator = OPERATORS[shape.operator]
-        assert isinstance(operator, Shape)
-        pairs = zip(operator.axes, shape.args, strict=False)
+        pairs = zip(shape_of(shape).axes, shape.args, strict=False)
         return [self.keys(arg) if kind == "levels" else self.numbers(arg) for kind, arg in pairs]
 
     def prepare(self, formulas: Iterable[Node]) -> None:
@@ -277,7 +282,7 @@ class Evaluator:
 
     def _learn_shape(self, node: Call, seen: Supervision, rows: Rows) -> dict[str, Any]:
         """Also learns the other shapes of its set."""
-        from kgfe.engine.shape_fitting import evidence_table, shape_of
+        from kgfe.engine.shape_fitting import evidence_table
 
         if shape_of(node).alone:
             known = seen.target[rows], seen.weights[rows], seen.objective

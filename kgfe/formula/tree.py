@@ -14,7 +14,6 @@ _KINDS = {
     name: sum(bit for kind, bit in _BITS.items() if isinstance(operator, kind))
     for name, operator in OPERATORS.items()
 }
-_JOINT = {name for name, each in OPERATORS.items() if isinstance(each, Shape) and not each.alone}
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,9 +95,15 @@ def is_shape(node: Node) -> TypeGuard[Call]:
     return isinstance(node, Call) and isinstance(OPERATORS[node.operator], Shape)
 
 
+def shape_of(node: Call) -> Shape:
+    operator = OPERATORS[node.operator]
+    assert isinstance(operator, Shape)
+    return operator
+
+
 def is_joint(node: Node) -> TypeGuard[Call]:
     """Whether it is a shape that is learned together with the others of its set."""
-    return is_shape(node) and node.operator in _JOINT and not any(map(reads_target, node.args))
+    return is_shape(node) and not shape_of(node).alone and not any(map(reads_target, node.args))
 
 
 def windows_of(node: Node) -> list[Call]:

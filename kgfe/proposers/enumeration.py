@@ -60,10 +60,8 @@ class Enumerator(Proposer):
         """Formulas that passed a test of their own, and whose gain the screen would miss."""
         if round == 0 and not self.linear:
             yield from ordering_statistics(self.columns, self.context.sample)
-        if round == 1:
-            flags = cutoff_flags(self._inputs[:40], self.context.sample)
-            # A column's curve has its jumps already, unless they hold in one group only.
-            yield from (flag for flag in flags if flag.size > 1 or not self.context.shapes)
+        if round == 1 and not self.context.shapes:
+            yield from cutoff_flags(self._inputs[:40], self.context.sample)
 
     def _is_new(self, node: Node) -> bool:
         new = node not in self.seen

@@ -1,5 +1,6 @@
 """Proposes shapes: first of each column and named formula, and then of the pairs that interact."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, combinations, islice, permutations
 from typing import Any
@@ -13,6 +14,7 @@ from kgfe.formula.operators.shapes import directed
 from kgfe.proposers import transformations as make
 from kgfe.proposers.operands import Operand
 from kgfe.proposers.protocol import Outcome, Proposal, Proposer, SearchContext, with_defaults
+from kgfe.proposers.target_patterns import cutoff_flags
 from kgfe.proposers.transformations import Nodes, round_robin
 from kgfe.scoring.screens.additive_screen import core
 from kgfe.scoring.screens.histograms import strengths
@@ -42,6 +44,7 @@ class ShapeProposer(Proposer):
     def propose(self, round: int) -> list[Proposal]:
         if not self.context.shapes:
             return []
+        jumps = self._new(self._jumps()) if round == 1 and not self.binned else []
         shape = self._bins if self.binned else self._single
         nodes = self._new(node for a in self._inputs() for node in shape(a))
         nodes = nodes if len(nodes) <= MAX_SINGLES else self._best(nodes, MAX_SINGLES)
@@ -49,7 +52,9 @@ class ShapeProposer(Proposer):
             nodes += self._best(self._new(self._tables()), self.pairs)
             nodes += self._best(self._new(self._curved_pairs()), FORMULAS_A_ROUND)
         self.offered.update(nodes)
-        return [Proposal(node, favoured=self.formulas.get(core(node), False)) for node in nodes]
+        return [Proposal(node, direct=True, favoured=True) for node in jumps] + [
+            Proposal(node, favoured=self.formulas.get(core(node), False)) for node in nodes
+        ]
 
     def observe(self, outcomes: Sequence[Outcome]) -> None:
         for each in outcomes:
@@ -87,6 +92,22 @@ class ShapeProposer(Proposer):
                 yield call("effect", a.node)
         elif not _is_key(a):
             yield call(directed("curve", self.context.direction(a.node)), a.node)
+
+    def _jumps(self) -> Nodes:
+        """Where the target jumps: in a column's own curve, or if in one group only, as a flag."""
+        inputs = [a for a in self._inputs() if a.kind != "coordinate"][:MAX_SINGLES]
+        jumps = defaultdict[Node, set[Node]](set)
+        for flag in cutoff_flags(inputs, self.context.sample):
+            match flag:
+                case Call("*", conditions):
+                    yield Call("and", conditions)
+                case Call(_, (operand, threshold)) if not self.context.direction(operand):
+                    jumps[operand].add(threshold)
+        for operand, found in jumps.items():
+            self.offered.add(call("curve", operand))
+            yield call(
+                "stepped_curve", operand, *sorted(found, key=lambda at: getattr(at, "value", 0))
+            )
 
     def _bins(self, a: Operand) -> Nodes:
         """Weights of evidence for two classes, and otherwise bands that are fitted together."""

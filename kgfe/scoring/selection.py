@@ -47,12 +47,12 @@ def choose(
     fixed: Sequence[Node] = (),
     bar: Bar = USUAL,
 ) -> Choice:
-    """The smallest cut that is as good as the best, within noise.
+    """The smallest cut that is as good as the best, within noise, or by `bar` the largest.
 
     `cuts` has a list for each fold. `baseline` has the `fixed` formulas, and each cut is added.
     """
     by_cut = list(zip(*cuts, strict=True))
-    tried = _try_cuts(validator, folds, by_cut, baseline, fixed)
+    tried = _try_cuts(validator, folds, by_cut, baseline, fixed, bar.generous)
 
     def is_evident(choice: Choice) -> bool:
         is_first = by_cut[choice.cut] == by_cut[0]
@@ -64,15 +64,14 @@ def choose(
 
     def is_as_good(choice: Choice, best: Choice) -> bool:
         more = validator.gain(choice.predicted, best.predicted, folds)
-        usual = EVIDENCE_FOR_MORE[validator.model.linear]
-        needed = usual if bar.over_smaller is None else bar.over_smaller
-        return more.percent <= needed * more.standard_error
+        return more.percent <= EVIDENCE_FOR_MORE[validator.model.linear] * more.standard_error
 
     evident = list(filter(is_evident, tried))
     best = max(evident or tried, key=lambda each: (any(by_cut[each.cut]), each.gain.percent))
     if not evident:
         return replace(best, refusal="No set's gain on unseen rows stood out from noise.")
     gaining = [each for each in tried if each.gain.percent > each.gain.standard_error]
+    gaining = evident[::-1] if bar.generous else gaining
     chosen = next((each for each in gaining if is_as_good(each, best)), best)
     before = gathered(baseline) if bar.over_raw >= 0 else None
     return replace(chosen, refusal=_doubt(validator, folds, before, chosen.predicted))
@@ -93,8 +92,9 @@ def _try_cuts(
     by_cut: Sequence[Sequence[Sequence[Node]]],
     baseline: Sequence[Future[Numbers]],
     fixed: Sequence[Node],
+    every: bool,
 ) -> list[Choice]:
-    """Fits ever larger cuts until the gain falls. No fold fits the same set twice."""
+    """Fits ever larger cuts: `every` one, or until the gain falls. No fold fits a set twice."""
     fits = {(fold, frozenset[Node]()): fit for fold, fit in enumerate(baseline)}
 
     def submit(cut: Sequence[Sequence[Node]]) -> list[Future[Numbers]]:
@@ -111,7 +111,7 @@ def _try_cuts(
     for index, cut in enumerate(by_cut):
         predicted = gathered(submit(cut))
         tried.append(Choice(index, validator.gain(before, predicted, folds), predicted))
-        if index and tried[-1].gain.percent < tried[-2].gain.percent:
+        if index and not every and tried[-1].gain.percent < tried[-2].gain.percent:
             break
     return tried
 

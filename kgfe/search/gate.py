@@ -15,7 +15,6 @@ from kgfe.discriminator.judge import Discriminator
 from kgfe.discriminator.verdict import Verdict
 from kgfe.engine.dataset import Dataset
 from kgfe.engine.design import as_typed
-from kgfe.engine.shape_bases import shape_of
 from kgfe.engine.values import Evaluator
 from kgfe.errors import InputError
 from kgfe.formula import (
@@ -31,6 +30,7 @@ from kgfe.formula import (
     walk,
 )
 from kgfe.formula.operators import Fitted
+from kgfe.formula.tree import shape_of
 from kgfe.formula.window_checks import check_lineage
 from kgfe.knowledge.columns import Grounding
 from kgfe.proposers.protocol import Fate

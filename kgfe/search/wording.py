@@ -26,7 +26,7 @@ from kgfe.formula import (
 )
 from kgfe.formula.links import table_of, tables_of
 from kgfe.formula.operators import Fitted, Key
-from kgfe.formula.tree import outside_windows
+from kgfe.formula.tree import outside_windows, shape_of
 from kgfe.knowledge.columns import GroundedColumn, Grounding
 from kgfe.knowledge.concepts import Concept
 from kgfe.knowledge.graph import KnowledgeGraph
@@ -309,7 +309,8 @@ class _Sentence:
         operator, words = OPERATORS[node.operator], self._spelt(node)
         if is_shape(node):
             codes = [self.read(arg) for arg in node.args[operator.arity :]]
-            return f"{words}, with an entry each for {' and '.join(codes)}" if codes else words
+            how = "with a jump above" if shape_of(node).jumps else "with an entry each for"
+            return f"{words}, {how} {' and '.join(codes)}" if codes else words
         if isinstance(operator, Fitted) and operator.takes(Key):
             return f"{words} ({operator.missing})"
         needs_all = operator.variadic and operator.unit_rule != "fallback"

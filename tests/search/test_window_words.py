@@ -111,7 +111,8 @@ TOLD = {
     ),
     "effect(cross(region, smokes))": (
         "region_by_smokes_effect",
-        "The shrunken effect of the combination of region and smokes.",
+        "The fitted effect of the combination of region and smokes on the target, "
+        "with a shrunken value for each group.",
     ),
     'only_if(income, smokes and region in ("N", "S"))': (
         "income_if_smokes_and_region_in_n",

@@ -34,7 +34,9 @@ def table():
 def test_every_kind_of_cell_is_read_back_across_batches(table, tmp_path, monkeypatch):
     monkeypatch.setattr(workbook_writing, "_BATCH_CELLS", 20)
     write_table(path := tmp_path / "t.xlsx", [pa.table(table[:5]), pa.table(table[5:])])
-    cells = CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    cells = (
+        CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
     assert [row[0] for row in cells] == ["text", *TEXTS]
     sheet = openpyxl.load_workbook(path, read_only=True).active
     header, *rows = sheet.values

@@ -1,7 +1,8 @@
 """Shapes: look-up tables from one or two operands to their part in the model's score.
 
 The engine learns a set's shapes together, beside the model's other inputs. A weight of evidence
-is learned alone. Operands beyond the axes are special codes, each with a slot of its own.
+is learned alone. Operands beyond the axes are constants: special codes, each with a slot of its
+own, or the values at which a stepped curve jumps.
 """
 
 from collections.abc import Callable
@@ -23,8 +24,14 @@ class Shape(Supervised):
     """1 if its values never fall along the axis, and -1 if they never rise."""
     alone: bool = False
     """Whether it is learned from its operand and the target only."""
+    jumps: bool = False
+    """Whether its further operands are values above which it jumps, and not special codes."""
     learn: Callable[..., tuple[Any, ...]] = tuple
     """Not called: `engine/shape_fitting.py` learns the table. Exports write it out."""
+
+    @property
+    def takes_codes(self) -> bool:
+        return self.variadic and not self.jumps
 
 
 def _shape(name: str, axes: tuple[AxisKind, ...], words: str, phrase: str, **more: Any) -> Shape:
@@ -61,7 +68,11 @@ DECLARED = [
     *_forms("curve", "line", "the fitted effect of {0} on the target, as a curve"),
     *_forms("bins", "steps", "the fitted effect of {0} on the target, as bands"),
     *_forms("woe", "steps", "the weight of evidence of {0}, in bands", alone=True),
-    _shape("effect", ("levels",), "the fitted effect of {0} on the target, with a shrunken value for each group", "{0} effect"),
+    _shape("stepped_curve", ("line",), "the fitted effect of {0} on the target, as a curve",
+           "{0} curve", variadic=True, jumps=True),
+    _shape("effect", ("levels",),
+           "the fitted effect of {0} on the target, with a shrunken value for each group",
+           "{0} effect"),
     _shape("category_woe", ("levels",), "the weight of evidence of {0}", "{0} woe", alone=True),
     _shape("surface", ("line", "line"),
            "the fitted interaction between {0} and {1}, as a two-way table", "{0} with {1}",

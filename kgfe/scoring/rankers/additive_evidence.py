@@ -14,7 +14,7 @@ CUTS = ((1, 20.0), (8, 10.0), (None, -float("inf")))
 FAVOUR = 2.0
 LEAST_RECURRENCE = 1.0
 """Forward in time, a pattern must recur between periods by this many standard errors."""
-BAR, NO_BAR = Bar(1.5, 1.5, 0), Bar(-1, -1, 0)
+BAR, NO_BAR = Bar(1.5, 1.5, generous=True), Bar(-1, -1)
 """Shapes shrink to nothing where there is nothing to find, so a needless one costs little."""
 
 

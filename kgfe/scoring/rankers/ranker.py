@@ -14,8 +14,8 @@ class Bar(NamedTuple):
     """Negative if the set takes the place of the raw columns, and so need not beat them."""
     with_prior: float = 1.5
     """The same for a first set that holds only favoured formulas."""
-    over_smaller: float | None = None
-    """By default, what is usual for the kind of model."""
+    generous: bool = False
+    """Of the sets that are as good as the best, whether the largest wins, or the smallest."""
 
 
 class Ranker(Protocol):

@@ -11,10 +11,10 @@ from scipy.linalg import cho_solve, solve_triangular
 from kgfe.engine.additive import AdditiveModel, Smooth, Terms, gram_of, slopes
 from kgfe.engine.dataset import Dataset
 from kgfe.engine.design import complete
-from kgfe.engine.shape_bases import Basis, Side, basis_of, shape_of, side_of
+from kgfe.engine.shape_bases import Basis, Side, basis_of, side_of
 from kgfe.formula import Call, Column, Node, Numbers, Rows, gives_keys, is_shape
 from kgfe.formula.shape_table import AxisKind
-from kgfe.formula.tree import is_joint
+from kgfe.formula.tree import is_joint, shape_of
 from kgfe.scoring.row_sample import RowSample
 from kgfe.scoring.screens.block_selection import Forward, evidence_of, needless
 from kgfe.scoring.screens.histograms import unexplained

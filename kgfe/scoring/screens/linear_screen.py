@@ -9,7 +9,7 @@ from scipy.linalg import solve_triangular
 
 from kgfe.engine.dataset import Dataset
 from kgfe.engine.design import MAX_LEVELS, complete
-from kgfe.formula import Keys, Node, Numbers, Rows, call, gives_keys
+from kgfe.formula import Keys, Node, Numbers, Rows, call, columns_of, gives_keys, operators_of
 from kgfe.models.linear import fit_glm, predict_glm
 from kgfe.scoring.rounding import rounded
 from kgfe.scoring.row_sample import Matrix, RowSample, quantiles
@@ -28,6 +28,7 @@ MAX_LEVERAGE = 0.2
 """The largest share of a candidate's variance that may come from one row."""
 LEVEL_COST = 2.2
 """The chi-square that each level of a category costs: a little more than in the AIC."""
+SHAPING = {"hinge", ">", "<=", "log", "log1p", "sqrt", "reciprocal", "**", "clip", "category"}
 
 
 class Candidates:
@@ -239,10 +240,18 @@ class LinearScreen:
         steps: dict[Node, ForwardStep] = {}
         while len(steps) < count and (best := walk.best(plainness, entry)) is not None:
             entry[best] = np.inf
+            if refit and (shaped := _shaped_column(nodes[best])):
+                entry[[_shaped_column(node) == shaped for node in nodes]] = np.inf
             steps[nodes[best]] = walk.take(best)
             if refit and len(steps) % STEPS_PER_REFIT == 0:
                 walk = Walk(walk.refitted(), walk.candidates)
         return steps, walk
+
+
+def _shaped_column(node: Node) -> str | None:
+    """The column, if the formula is a curve or step of that alone. A set has one for each."""
+    names = columns_of(node)
+    return names[0] if len(names) == 1 and operators_of(node) <= SHAPING else None
 
 
 def _tails(matrix: Matrix) -> tuple[np.ndarray, Matrix, Matrix]:
