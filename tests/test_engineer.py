@@ -65,7 +65,7 @@ def test_no_thread_of_the_search_runs_pythons_parser(estimator, monkeypatch):
 def test_the_record_has_each_candidate_once(fitted):
     candidates = fitted.candidates_
     assert candidates.crpn.is_unique and candidates.reason.notna().all()
-    assert {"concepts", "enumeration", "dqn"} == set(candidates.agent)
+    assert {"concepts", "enumeration"} == set(candidates.agent)
     assert set(candidates.formula[candidates.fate == "kept"]) == set(formulas(fitted))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from kgfe.discriminator.verdict import Verdict
 from kgfe.errors import InputError, suggestion
-from kgfe.formula import Node
+from kgfe.formula import Node, Numbers
 from kgfe.knowledge.columns import Grounding, Place
 from kgfe.proposers.operands import Operands
 from kgfe.proposers.transformations import MAX_OPERATORS
@@ -81,6 +81,8 @@ class SearchContext:
     """The columns whose effect the user wants monotone. Each gets its one shape only."""
     direction: Callable[[Node], int] = lambda node: 0
     """1 if a formula's shape must rise, -1 if it must fall, and otherwise 0."""
+    predicted: Callable[[], Numbers] | None = None
+    """The predictions for the sample, where the screen tests formulas against their errors."""
     description: str = ""
     target: str = ""
     """The target's name and description."""

@@ -213,6 +213,7 @@ class Search:
 
     def _explore(self, fold: Fold, folds: int) -> Exploration:
         screen, ranker = self._screen_and_ranker(fold.train)
+        trees = screen if isinstance(screen, TreeScreen | JointScreen) else None
         context = SearchContext(
             self.gate.grounding,
             self.operands,
@@ -230,6 +231,7 @@ class Search:
             target=self.target,
             stopped=self.control.stopped,
             estimate=screen.estimate,
+            predicted=(lambda: trees.predicted) if trees else None,
             run=self.id,
             memory=self.memory,
             rejections=self.gate.rejections,

@@ -1,9 +1,10 @@
-"""KRAFT's generator: a deep Q-network that chooses which transformation to try next.
+"""KRAFT's generator: a deep Q-network that chooses a transformation and its operands.
 
-Read `environment` (states, actions and steps), `agent` (the network and Q-learning), `dqn_proposer`
-(its place in the search) and `training` (one policy for many tables), in that order.
+Read `actions` (what it may do), `episode` (states and rewards), `network` (how it acts), `agent`
+(how it learns) and `dqn_proposer` (its place in the search), in that order.
 """
 
-from kgfe.proposers.dqn.dqn_proposer import WEIGHTS, build, start
+from kgfe.proposers.dqn.dqn_proposer import WEIGHTS, build
+from kgfe.proposers.dqn.network import start
 
 __all__ = ["WEIGHTS", "build", "start"]

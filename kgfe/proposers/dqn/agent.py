@@ -2,12 +2,11 @@
 
 This is the only file that imports torch. It runs as a script, in a process of its own, because
 torch and LightGBM bring one OpenMP runtime each and can crash together.
-`dqn_proposer.Learner` is its client.
+`network.Learner` is its client.
 """
 
 import copy
 import json
-import random
 import sys
 from dataclasses import dataclass, fields
 from typing import Any
@@ -15,58 +14,38 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-State = list[Any]
-"""The table's vector, a row of statistics for each action, and which actions are open."""
+HIDDEN = 32
 
 
 @dataclass(frozen=True)
 class AgentSettings:
     seed: int = 0
-    hidden: int = 48
-    learning_rate: float = 4e-3
+    learning_rate: float = 3e-3
     settle_steps: int = 0
     """Steps over which the learning rate decays linearly to zero. With 0 it is constant."""
-    weight_decay: float = 0.05
-    gamma: float = 0.5
-    replay_size: int = 20_000
-    batch_size: int = 64
+    weight_decay: float = 1.0
+    gamma: float = 0.1
+    replay_size: int = 50_000
+    batch_size: int = 128
     warm_up: int = 200
     """Steps before the first update."""
     updates_per_step: float = 0.5
     target_every: int = 100
     """Updates between copies of the main network to the target network."""
     epsilon_start: float = 1.0
-    epsilon_end: float = 0.15
+    epsilon_end: float = 0.3
     epsilon_steps: int = 5_000
     """Steps over which epsilon falls."""
-    table_dropout: float = 0.0
-    """Dropout on the table's vector, so that the network cannot memorise tables by it."""
 
     def __post_init__(self) -> None:
-        counts = ("hidden", "replay_size", "batch_size", "target_every", "epsilon_steps")
-        shares = ("gamma", "epsilon_start", "epsilon_end", "table_dropout")
+        counts = ("replay_size", "batch_size", "target_every", "epsilon_steps")
+        shares = ("gamma", "epsilon_start", "epsilon_end")
         for field in fields(self):
             value, least = getattr(self, field.name), int(field.name in counts)
             most = 1 if field.name in shares else float("inf")
             kind = "whole number" if field.type is int else "number"
             if type(value) not in (int, field.type) or not least <= value <= most:
                 raise ValueError(f"{field.name} is a {kind} from {least} to {most}, not {value!r}")
-
-
-class QNetwork(nn.Module):
-    """Two fully connected hidden layers that all actions share, and an embedding for each."""
-
-    def __init__(self, table: int, actions: int, statistics: int, hidden: int) -> None:
-        super().__init__()
-        self.table = nn.Linear(table, hidden)
-        self.statistics = nn.Linear(statistics, hidden, bias=False)
-        self.action = nn.Parameter(0.1 * torch.randn(actions, hidden))
-        self.middle = nn.Linear(hidden, hidden)
-        self.value = nn.Linear(hidden, 1)
-
-    def forward(self, table: Tensor, statistics: Tensor) -> Tensor:
-        first = self.table(table).unsqueeze(-2) + self.statistics(statistics) + self.action
-        return self.value(self.middle(first.relu()).relu()).squeeze(-1)
 
 
 class ReplayBuffer:
@@ -89,58 +68,50 @@ class ReplayBuffer:
 
 
 class Agent:
-    def __init__(self, sizes: list[int], settings: AgentSettings) -> None:
+    """The network maps the features of one action, in one state, to its value."""
+
+    def __init__(self, inputs: int, settings: AgentSettings, weights: list[Any] | None) -> None:
         torch.manual_seed(settings.seed)
-        self.settings, self.random = settings, random.Random(settings.seed)
-        table, actions, statistics = sizes
-        self.main = QNetwork(table, actions, statistics, settings.hidden)
+        layers = nn.Linear(inputs, HIDDEN), nn.Linear(HIDDEN, HIDDEN), nn.Linear(HIDDEN, 1)
+        self.main = nn.Sequential(layers[0], nn.ReLU(), layers[1], nn.ReLU(), layers[2])
+        if weights:
+            named = zip(self.main.state_dict(), map(torch.tensor, weights), strict=True)
+            self.main.load_state_dict(dict(named))
         self.target = copy.deepcopy(self.main)
         self.optimiser = torch.optim.AdamW(
             self.main.parameters(), settings.learning_rate, weight_decay=settings.weight_decay
         )
-        self.replay = ReplayBuffer(settings.replay_size)
-        self.updates = 0
+        self.settings, self.replay = settings, ReplayBuffer(settings.replay_size)
+        self.steps = self.updates = 0
 
-    @property
-    def epsilon(self) -> float:
+    def learn(self, steps: list[Any]) -> dict[str, Any]:
+        """Stores the steps, makes the updates due, and returns the new weights and epsilon.
+
+        A step is the features of its actions, their rewards, the features of the best actions in
+        the next state, and whether there is one.
+        """
         settings = self.settings
-        done = min(self.replay.count / settings.epsilon_steps, 1)
-        return settings.epsilon_start + done * (settings.epsilon_end - settings.epsilon_start)
+        for step in steps:
+            actions, rewards, ahead, goes_on = (torch.tensor(part).float() for part in step)
+            for action, reward in zip(actions, rewards, strict=True):
+                self.replay.add(action, reward, ahead, goes_on)
+            self.steps += 1
+        while self.updates < (self.steps - settings.warm_up) * settings.updates_per_step:
+            self._update()
+        done = min(self.steps / settings.epsilon_steps, 1)
+        epsilon = settings.epsilon_start + done * (settings.epsilon_end - settings.epsilon_start)
+        weights = [each.tolist() for each in self.main.parameters()]
+        return {"weights": weights, "epsilon": epsilon, "updates": self.updates}
 
-    @torch.no_grad()
-    def values(self, state: State) -> list[float]:
-        table, statistics, _ = _tensors(state)
-        return self.main(table, statistics).tolist()
-
-    def act(self, state: State) -> int:
-        allowed = [action for action, is_open in enumerate(state[2]) if is_open]
-        if self.random.random() < self.epsilon:
-            return self.random.choice(allowed)
-        return max(allowed, key=self.values(state).__getitem__)
-
-    def learn(self, state: State, action: int, reward: float, after: State) -> dict[str, Any]:
-        """Store a transition and make the updates due. A state with no open action is terminal."""
-        step = torch.tensor(action), torch.tensor(float(reward))
-        self.replay.add(*_tensors(state)[:2], *step, *_tensors(after))
-        due = (self.replay.count - self.settings.warm_up) * self.settings.updates_per_step
-        loss = None
-        while self.updates < due:
-            loss = self._update()
-        return {"updates": self.updates, "epsilon": self.epsilon, "loss": loss}
-
-    def _update(self) -> float:
+    def _update(self) -> None:
         """One gradient step on the loss, E[(r + gamma max Q'(s', a') - Q(s, a))^2]."""
         settings = self.settings
-        batch = self.replay.sample(settings.batch_size)
-        table, statistics, action, reward, next_table, next_statistics, next_open = batch
+        action, reward, ahead, goes_on = self.replay.sample(settings.batch_size)
         with torch.no_grad():
-            ahead = self.target(next_table, next_statistics).masked_fill(~next_open, -torch.inf)
-            goal = reward + settings.gamma * ahead.amax(dim=1).nan_to_num(neginf=0.0)
-        table = nn.functional.dropout(table, settings.table_dropout)
-        value = self.main(table, statistics).gather(1, action[:, None]).squeeze(1)
-        loss = (goal - value).square().mean()
+            goal = reward + settings.gamma * goes_on * self.target(ahead).amax(dim=(1, 2))
+        loss = (goal - self.main(action).squeeze(1)).square().mean()
         if settings.settle_steps:
-            left = max(1 - self.replay.count / settings.settle_steps, 0)
+            left = max(1 - self.steps / settings.settle_steps, 0)
             self.optimiser.param_groups[0]["lr"] = left * settings.learning_rate
         self.optimiser.zero_grad()
         loss.backward()
@@ -148,31 +119,18 @@ class Agent:
         self.updates += 1
         if self.updates % settings.target_every == 0:
             self.target.load_state_dict(self.main.state_dict())
-        return loss.item()
-
-    def weights(self) -> dict[str, Any]:
-        return {name: values.tolist() for name, values in self.main.state_dict().items()}
-
-    def load(self, weights: dict[str, Any]) -> None:
-        for network in self.main, self.target:
-            network.load_state_dict({name: torch.tensor(each) for name, each in weights.items()})
 
 
-def _tensors(state: State) -> list[Tensor]:
-    kinds = torch.float32, torch.float32, torch.bool
-    return [torch.tensor(part, dtype=kind) for part, kind in zip(state, kinds, strict=True)]
-
-
-def _create(sizes: list[int], settings: dict[str, Any]) -> Agent:
+def _create(inputs: int, settings: dict[str, Any], weights: list[Any] | None) -> Agent:
     if unknown := settings.keys() - {field.name for field in fields(AgentSettings)}:
         raise ValueError(f"there is no setting {min(unknown)!r}")
-    return Agent(sizes, AgentSettings(**settings))
+    return Agent(inputs, AgentSettings(**settings), weights)
 
 
 def serve() -> None:
     """Answer a line of JSON for each call, until the parent closes the pipe or dies."""
     torch.set_num_threads(1)
-    agent = _create([1, 1, 1], {})  # Warm up: the first optimiser triggers slow imports.
+    agent = _create(1, {}, None)  # Warm up: the first optimiser triggers slow imports.
     for line in sys.stdin:
         method, *args = json.loads(line)
         try:

@@ -1,237 +1,168 @@
-"""The DQN as a proposer. It acts from trained weights in NumPy, or learns in a torch process."""
+"""The DQN as a proposer. It acts from trained weights, and in KRAFT goes on learning."""
 
-import json
-import subprocess
-import sys
-import weakref
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from importlib.util import find_spec
-from pathlib import Path
-from typing import IO, Any, cast
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from kgfe.errors import InputError, KgfeError
 from kgfe.folders import bundled
-from kgfe.formula import Node, Numbers
-from kgfe.proposers.dqn.environment import ACTIONS, SIZES, Actor, Episode, EpisodeStep, Observation
+from kgfe.formula import OPERATORS, Call, Node, Numbers
+from kgfe.proposers.dqn.actions import Actions, choose_operands
+from kgfe.proposers.dqn.episode import Episode, Policy
+from kgfe.proposers.dqn.network import Learner, Network
 from kgfe.proposers.protocol import Outcome, Proposal, Proposer, SearchContext, with_defaults
-from kgfe.tables.atomic import write_text
+from kgfe.scoring.screens.screen import Scores
 
 WEIGHTS = bundled("agents") / "dqn.json"
-SCRIPT = Path(__file__).with_name("agent.py")
+HISTORY_ROUNDS = 2
+"""How long a learning agent waits for aggregates to work with."""
+
+Step = dict[int, list[Node]]
+"""Some actions, each with its new formulas."""
 
 
-class Policy:
-    """The greedy policy of `agent.QNetwork`, from its state dict."""
-
-    def __init__(self, weights: Mapping[str, Any]) -> None:
-        self.weights = {name: np.asarray(each, dtype=np.float32) for name, each in weights.items()}
-
-    def values(self, state: Observation) -> Numbers:
-        w = self.weights
-        first = w["table.weight"] @ state.table + w["table.bias"] + w["action"]
-        first = first + state.statistics @ w["statistics.weight"].T
-        second = np.maximum(first, 0) @ w["middle.weight"].T + w["middle.bias"]
-        return np.maximum(second, 0) @ w["value.weight"][0] + w["value.bias"]
-
-    def act(self, state: Observation) -> int:
-        return int(np.where(state.open, self.values(state), -np.inf).argmax())
-
-    def save(self, path: str | Path, **facts: Any) -> None:
-        """Write JSON, since `np.load` runs Python's parser, which on 3.11 is not thread-safe."""
-        fields = facts | {"weights": {name: each.tolist() for name, each in self.weights.items()}}
-        lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in fields.items())
-        write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")
-
-
-def load_policy(path: str | Path) -> Policy:
-    blank = Observation(np.zeros(SIZES[0]), np.zeros(SIZES[1:]), np.ones(len(ACTIONS), dtype=bool))
-    try:
-        policy = Policy(json.loads(Path(path).read_bytes())["weights"])
-        policy.act(blank)
-    except OSError as error:
-        raise InputError(f"The DQN's weights {path} cannot be read: {error.strerror}.") from error
-    except (ValueError, TypeError, LookupError, AttributeError) as error:
-        raise InputError(f"{path} holds no weights for this version's DQN.") from error
-    return policy
-
-
-class AgentProcess:
-    """Runs `agent.py` in a child process, which ends on `close`, garbage collection or exit."""
-
-    def __init__(self) -> None:
-        if find_spec("torch") is None:
-            raise InputError(
-                "A DQN that learns needs torch. Install the dqn extra: "
-                'in the project\'s folder, run pip install ".[dqn]"'
-            )
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", str(SCRIPT)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,  # Ctrl-C is for the parent to handle.
-        )
-        self.close = weakref.finalize(self, _end, self.process)
-
-    def call(self, method: str, *args: Any) -> Any:
-        calls, answers = cast(IO[bytes], self.process.stdin), cast(IO[bytes], self.process.stdout)
-        with suppress(OSError):  # If it has died, its output says why.
-            calls.write(json.dumps([method, *args], default=_plain).encode() + b"\n")
-            calls.flush()
-        last_line = "no message"
-        for line in answers:
-            if line.startswith(b'{"result"'):
-                return json.loads(line)["result"]
-            if line.startswith(b'{"error"'):
-                raise InputError(f"The DQN cannot learn: {json.loads(line)['error']}.")
-            last_line = line.decode(errors="replace").strip()[:300] or last_line
-        raise KgfeError(f"The DQN's process ended with code {self.process.wait()}: {last_line}")
-
-
-def _plain(value: Any) -> Any:
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    with suppress(OSError), process:
-        process.kill()
-
-
-_spare: list[AgentProcess] = []
-
-
-def start(wait: bool = False) -> None:
-    """Start the next Learner's process early, since importing torch is slow."""
-    if not _spare:
-        _spare.append(AgentProcess())
-    if wait:
-        _spare[0].call("weights")
-
-
-class Learner:
-    """A proxy for a new `agent.Agent` in its own process. `settings` are its AgentSettings."""
-
-    def __init__(self, settings: Mapping[str, Any], sizes: tuple[int, int, int] = SIZES) -> None:
-        try:
-            self.agent_process = _spare.pop()
-        except IndexError:
-            self.agent_process = AgentProcess()
-        try:
-            self.agent_process.call("create", sizes, dict(settings))
-        except BaseException:
-            self.close()
-            raise
-
-    def act(self, state: Observation) -> int:
-        return self.agent_process.call("act", state)
-
-    def learn(
-        self, state: Observation, action: int, reward: float, after: Observation
-    ) -> dict[str, Any]:
-        return self.agent_process.call("learn", state, action, reward, after)
-
-    def policy(self) -> Policy:
-        return Policy(self.agent_process.call("weights"))
-
-    def close(self) -> None:
-        self.agent_process.close()
-
-
+@dataclass
 class _DQNProposer(Proposer):
     name = "dqn"
 
-    def __init__(self, context: SearchContext, named_units: bool) -> None:
-        self.context, self.episode = context, Episode(context, named_units)
-        self.scores: dict[Node, float] = {}
-        self.actions: Counter[str] = Counter()
+    context: SearchContext
+    named_units: bool
+    outcomes: list[Outcome] = field(default_factory=list, init=False)
+    seen: set[Node] = field(default_factory=set, init=False)
+    taken: Counter[str] = field(default_factory=Counter, init=False)
+
+    @cached_property
+    def operands(self) -> list[Node]:
+        """Fixed when the agent first acts."""
+        return choose_operands(self.context, self.outcomes)
+
+    @cached_property
+    def actions(self) -> Actions:
+        return Actions(self.context, self.operands)
+
+    @cached_property
+    def episode(self) -> Episode:
+        actions = self.actions
+        return Episode(actions.features, actions.table, actions.alone[:, None])
+
+    def step(self, policy: Policy) -> Step:
+        step: Step = {}
+
+        def has_formulas(action: int) -> bool:
+            if nodes := [*filter(self._is_wanted, self.actions.formulas(action))]:
+                step[action] = nodes
+                self.seen.update(nodes)
+                self.taken[self.actions.name(action)] += 1
+            return bool(nodes)
+
+        if self.operands:
+            self.episode.choose(policy(self.episode), has_formulas)
+        return step
 
     def observe(self, outcomes: Sequence[Outcome]) -> None:
-        self.episode.skip([each.proposal.formula for each in outcomes if each.agent != self.name])
-        self.scores.update((each.proposal.formula, each.score) for each in outcomes if each.score)
+        self.outcomes += outcomes
+        self.seen.update(each.proposal.formula for each in outcomes)
 
     def close(self) -> Mapping[str, Any]:
-        return {"screened": self.episode.screened, "actions": dict(self.actions.most_common())}
+        screened = sum(each.agent == self.name for each in self.outcomes)
+        return {"screened": screened, "actions": dict(self.taken.most_common())}
 
-    def _count(self, step: EpisodeStep) -> None:
-        self.actions[str(ACTIONS[step.action])] += 1
+    def _is_wanted(self, node: Node) -> bool:
+        """Swapped operands count as seen where a model cannot tell them apart, as in b - a."""
+        assert isinstance(node, Call)
+        mirrors = ("-",) if self.context.linear else ("-", "/")
+        symmetric = OPERATORS[node.operator].commutative or node.operator in mirrors
+        if node in self.seen or (symmetric and Call(node.operator, node.args[::-1]) in self.seen):
+            return False
+        if not self.named_units:
+            return True
+        quantity = self.context.operands.inference.quantity(node)
+        return not quantity.is_scored and self.context.grounding.graph.names_unit(quantity.measure)
 
 
+def _best_of(step: Step, scores: Scores) -> Numbers:
+    """For each action, the best score among its formulas."""
+    return np.array([max(scores.get(node, 0.0) for node in nodes) for nodes in step.values()])
+
+
+@dataclass
 class TrainedProposer(_DQNProposer):
-    """Acts from trained weights in the last rounds, with many screened steps in each.
+    """Acts in the last rounds, with many screened steps in each.
 
     It withdraws formulas that do no better than their operands, since they would fill the
     shortlist with longer versions of the same features.
     """
 
-    def __init__(
-        self, context: SearchContext, actor: Actor, budget: int, last_rounds: int, named_units: bool
-    ) -> None:
-        super().__init__(context, named_units)
-        self.actor, self.budget, self.last_rounds = actor, budget, last_rounds
+    policy: Policy
+    budget: int
+    last_rounds: int
+    min_operands: int
 
     def propose(self, round: int) -> list[Proposal]:
-        # Beside shapes, a feature has two ingredients at most, which leaves no depth to explore.
-        if self.context.shapes or round < self.context.rounds - self.last_rounds:
+        context, proposals = self.context, list[Proposal]()
+        if round < context.rounds - self.last_rounds or len(self.operands) < self.min_operands:
             return []
-        self.episode.build_on(self.scores)
-        proposals = []
-        for step, estimates, improvements in self.episode.run(self.actor, self.budget):
-            self._count(step)
-            proposals += [
-                Proposal(node, withdrawn=None if node in improvements else estimates[node])
-                for node in step.formulas
-            ]
+        while len(proposals) < self.budget and not context.stopped():
+            if not (step := self.step(self.policy)):
+                break
+            nodes = [node for nodes in step.values() for node in nodes]
+            context.operands.evaluate.prepare(nodes)
+            estimates = context.estimate(nodes)
+            self.episode.record(list(step), _best_of(step, estimates)[:, None])
+            for action, nodes in step.items():
+                bar = self.actions.alone[self.actions.table[action, 1:]].max()
+                proposals += [
+                    Proposal(node, withdrawn=None if estimates[node] > bar else estimates[node])
+                    for node in nodes
+                ]
         return proposals
 
 
+@dataclass
 class LearningProposer(_DQNProposer):
-    """Learns on this table, as in KRAFT: one step a round, rewarded with its features' scores."""
+    """Learns on this table, as in KRAFT: one step a round, also rewarded by cross-validation."""
 
-    def __init__(self, context: SearchContext, learner: Learner, named_units: bool) -> None:
-        super().__init__(context, named_units)
-        self.learner = learner
-        self.pending: EpisodeStep | None = None
-        self.rewards: list[float] = []
-        self.progress: dict[str, Any] = {}
+    learner: Learner
+    pending: Step = field(default_factory=dict)
+    rewards: list[float] = field(default_factory=list)
 
     def propose(self, round: int) -> list[Proposal]:
-        self.pending = self.episode.step(self.learner)
-        if not self.pending:
+        if self.context.related and round < HISTORY_ROUNDS:
             return []
-        self._count(self.pending)
-        return [Proposal(node) for node in self.pending.formulas]
+        self.pending = self.step(self.learner)
+        return [Proposal(node) for nodes in self.pending.values() for node in nodes]
 
     def observe(self, outcomes: Sequence[Outcome]) -> None:
         super().observe(outcomes)
         if step := self.pending:
-            own = [each for each in outcomes if each.agent == self.name]
-            self.episode.record(step, {each.proposal.formula: each.estimate or 0 for each in own})
-            self.episode.build_on(self.scores)
-            # A feature that does not help is dropped, which leaves the score where it was.
-            reward = sum(max(each.score or 0.0, 0.0) for each in own)
-            self.progress = self.learner.learn(*step[:2], reward, self.episode.state())
-            self.rewards.append(reward)
+            estimates = _best_of(step, {o.proposal.formula: o.estimate or 0 for o in outcomes})
+            gains = _best_of(step, {o.proposal.formula: o.score or 0 for o in outcomes}).clip(0)
+            rewards = self.learner.remember(
+                self.episode, list(step), estimates[:, None], np.log1p(gains)
+            )
+            self.learner.learn()
+            self.rewards.append(float(rewards.sum()))
 
     def close(self) -> Mapping[str, Any]:
-        self.learner.close()
-        return {**super().close(), **self.progress, "rewards": self.rewards}
+        self.learner.agent.close()
+        return {**super().close(), "updates": self.learner.updates, "rewards": self.rewards}
 
 
 def build(context: SearchContext, settings: Mapping[str, Any]) -> Proposer:
-    trained = {"budget": 64, "per_column": 2, "last_rounds": 1, "weights": str(WEIGHTS)}
+    trained = {"budget": 64, "last_rounds": 1, "min_operands": 1, "linear": True}
     own: dict[str, Any] = {"agent": {}} if settings.get("learn") else trained
-    chosen = with_defaults("The DQN", settings, learn=False, named_units=False, **own)
+    shared = {"learn": False, "named_units": False, "weights": str(WEIGHTS)}
+    chosen = with_defaults("The DQN", settings, **shared, **own)
+    if (key := f"network in {chosen['weights']}") not in context.memory:
+        context.memory[key] = Network.load(chosen["weights"])
+    network, named_units = context.memory[key], chosen["named_units"]
     if chosen["learn"]:
-        learner = Learner({"seed": context.seed, **chosen["agent"]})
-        return LearningProposer(context, learner, chosen["named_units"])
-    memory, key = context.memory, f"policy in {chosen['weights']}"
-    if key not in memory:
-        memory[key] = load_policy(chosen["weights"])
-    # On a narrow table, enumeration leaves little to find.
-    budget = min(chosen["budget"], chosen["per_column"] * len(context.columns + context.related))
-    last_rounds, named_units = chosen["last_rounds"], chosen["named_units"]
-    return TrainedProposer(context, memory[key], budget, last_rounds, named_units)
+        learner = Learner({"seed": context.seed, **chosen["agent"]}, network)
+        return LearningProposer(context, named_units, learner)
+    rounds = chosen["last_rounds"] if chosen["linear"] or not context.linear else 0
+    return TrainedProposer(
+        context, named_units, network, chosen["budget"], rounds, chosen["min_operands"]
+    )

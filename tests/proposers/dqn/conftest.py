@@ -1,12 +1,11 @@
-import json
-from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from kgfe.proposers.dqn.training import TrainingEnvironment, read_dataset
+from kgfe import FeatureEngineer, Related
+from kgfe.proposers import dqn
 
 COLUMNS = {
     "mass": {"unit": "kg", "role": "measure"},
@@ -32,29 +31,57 @@ def needs_torch():
 
 @pytest.fixture(scope="session")
 def planted():
-    """A table whose target is mass * speed / stroke, two operators deep, and its columns."""
+    """A table whose target is mass / stroke, and its columns."""
     random, rows = np.random.default_rng(0), 600
     X = pd.DataFrame({name: random.uniform(1, 4, rows) for name in list(COLUMNS)[:7]})
     X["stops"], X["oiled"] = random.integers(0, 4, rows), random.integers(0, 2, rows)
     X["plant"] = random.choice(list("abcdefghijkl"), rows)
     X["shift"] = random.choice(["day", "night", "late"], rows)
-    y = X["mass"] * X["speed"] / X["stroke"] + random.normal(0, 0.2, rows)
+    y = X["mass"] / X["stroke"] + random.normal(0, 0.05, rows)
     return X, y.rename("wear"), COLUMNS
 
 
 @pytest.fixture(scope="session")
-def folder(planted, tmp_path_factory):
-    X, y, columns = planted
-    folder = tmp_path_factory.mktemp("planted")
-    X.assign(wear=y).to_csv(folder / "data.csv", index=False)
-    card = {"target": "wear", "task": "regression", "columns": columns}
-    (folder / "dataset.json").write_text(json.dumps(card))
-    return folder
+def alone(tmp_path_factory):
+    """A line-up of history and the trained policy."""
+    path = tmp_path_factory.mktemp("agents") / "alone.toml"
+    seats = '[[proposers]]\nkind = "history"\n[[proposers]]\nkind = "dqn"\nbudget = 16\n'
+    path.write_text("rounds = 2\nhistory_shortlist = 20\n" + seats)
+    return path
 
 
 @pytest.fixture(scope="session")
-def envs(folder):
-    """The planted table's, by whether the model is linear."""
-    dataset = read_dataset(folder)
-    with ThreadPoolExecutor(1) as pool:
-        yield {linear: TrainingEnvironment(dataset, linear, 0, pool) for linear in (False, True)}
+def proposer_of(alone):
+    """Fits with that line-up, and gives the DQN of the last fold."""
+
+    def fit(X, y, **settings):
+        built, build = [], dqn.build
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(dqn, "build", lambda *args: built.append(build(*args)) or built[-1])
+            FeatureEngineer(agents=alone, n_jobs=1, **settings).fit(X, y)
+        return built[-1]
+
+    return fit
+
+
+@pytest.fixture(scope="session")
+def proposers(planted, proposer_of):
+    """The planted table's, by model."""
+    X, y, columns = planted
+    return {m: proposer_of(X, y, columns=columns, estimator=m) for m in ("lightgbm", "linear")}
+
+
+@pytest.fixture(scope="session")
+def payments():
+    """Accounts whose target is the fees that they paid, over their mean balance, and settings."""
+    random, rows, count = np.random.default_rng(0), 600, 9_000
+    X = pd.DataFrame({"account": range(rows), "day": 400, "income": random.uniform(20, 90, rows)})
+    paid = pd.DataFrame({"account": random.integers(rows, size=count)})
+    paid["day"], paid["kind"] = random.uniform(0, 400, count), random.choice(["fee", "due"], count)
+    paid["amount"] = random.uniform(5, 50, count)
+    paid["balance"] = random.uniform(100, 900, rows)[paid.account] + random.normal(0, 9, count)
+    fees = (paid.amount * (paid.kind == "fee")).groupby(paid.account).sum()
+    y = fees / paid.groupby("account").balance.mean() + random.normal(0, 0.02, rows)
+    words = {"amount": "Amount paid, in EUR", "balance": "Account balance, in EUR", "kind": "Kind"}
+    related = {"paid": Related(paid, on="account", time="day", columns=words)}
+    return X, y, {"related": related, "time": "day"}

@@ -2,87 +2,81 @@ import numpy as np
 import pytest
 
 from kgfe.errors import InputError
-from kgfe.proposers.dqn import WEIGHTS
-from kgfe.proposers.dqn.dqn_proposer import Learner, load_policy
-from kgfe.proposers.dqn.environment import SIZES, Observation
-from kgfe.proposers.dqn.training import BUDGET, RandomPolicy, train
+from kgfe.proposers.dqn import WEIGHTS, network
+from kgfe.proposers.dqn.actions import FEATURES
+from kgfe.proposers.dqn.episode import Episode
+from kgfe.proposers.dqn.network import AgentProcess, Learner, Network
+
+PAIRS = np.array([(0, at, at + 100) for at in range(100)])
 
 
 @pytest.fixture(scope="module")
-def new_agent(needs_torch):
+def process(needs_torch):
     """One process for all of these tests, since importing torch is most of their cost."""
-    learner = Learner({})
-
-    def create(sizes=SIZES, **settings):
-        learner.agent_process.call("create", sizes, settings)
-        return learner
-
-    yield create
-    learner.close()
+    process = AgentProcess()
+    yield process
+    process.close()
 
 
-def room(index, open_=(True, True, False)):
-    return Observation(np.eye(3)[index], np.zeros((3, 1)), np.array(open_))
+@pytest.fixture
+def new_learner(process, monkeypatch):
+    def create(start=None, **settings):
+        monkeypatch.setattr(network, "_spare", [process])
+        return Learner(settings, start)
+
+    return create
 
 
-def test_trained_agent_beats_a_random_policy_on_a_planted_formula(new_agent, envs):
-    env = envs[False]
-    learner = new_agent(warm_up=30, epsilon_steps=400, target_every=30)
-    policy = train([env], learner, episodes=40, seed=0)
-
-    def returns(actor):
-        runs = (list(env.play(actor, BUDGET // 4, seed)) for seed in range(100, 120))
-        return np.array([env.gain(run[-1].picks) for run in runs])
-
-    trained, random = returns(policy), returns(RandomPolicy(0))
-    noise = np.hypot(trained.std(), random.std()) / np.sqrt(len(random))
-    assert trained.mean() > 1.3 * random.mean()
-    assert trained.mean() - random.mean() > 3 * noise
+def new_task(seed):
+    """An episode, and its chi-squares. An action pays if its first feature is high."""
+    features = np.random.default_rng(seed).normal(size=(100, FEATURES)).astype(np.float32)
+    return Episode(features, PAIRS, np.zeros((200, 1))), 40.0 * (features[:, :1] > 1)
 
 
-def test_values_reach_the_bellman_optimum_and_ignore_masked_actions(new_agent):
-    agent = new_agent(
-        (3, 3, 1), gamma=0.5, warm_up=0, updates_per_step=2, target_every=20, learning_rate=0.005
-    )
-    end = room(2, (False, False, False))
-    for _ in range(40):
-        agent.learn(room(0), 0, 1.0, end)
-        agent.learn(room(0), 1, 0.0, room(1))
-        agent.learn(room(1), 0, 4.0, end)
-        agent.learn(room(1), 1, 0.0, end)
-        agent.learn(room(1), 2, 8.0, end)  # Masked where room 0 leads.
-    policy = agent.policy()
-    assert policy.values(room(0))[:2] == pytest.approx([1, 2], abs=0.35)
-    assert (policy.act(room(0)), policy.act(room(1))) == (1, 0)
+def trained(learner, episodes):
+    for seed in range(episodes):
+        episode, chi_squares = new_task(seed)
+        for _ in range(4):
+            actions = episode.choose(learner(episode))
+            learner.remember(episode, actions, chi_squares[actions])
+        learner.learn()
+    return learner.network
 
 
-def test_epsilon_decays_from_any_open_action_to_the_best(new_agent):
-    agent = new_agent((3, 3, 1), epsilon_steps=4, epsilon_end=0)
-    assert {agent.act(room(0)) for _ in range(40)} == {0, 1}
-    epsilons = [agent.learn(room(0), 0, 0, room(1))["epsilon"] for _ in range(5)]
-    assert epsilons == [0.75, 0.5, 0.25, 0, 0]
-    assert {agent.act(room(0)) for _ in range(20)} == {agent.policy().act(room(0))}
+def test_what_it_learns_holds_on_a_new_task(new_learner):
+    policy = trained(new_learner(warm_up=10, updates_per_step=1), 60)
+    episode, chi_squares = new_task(1000)
+    assert chi_squares[episode.choose(policy(episode))].mean() > 4 * chi_squares.mean()
 
 
-def test_numpy_acts_as_torch_does_from_the_shipped_weights(new_agent, envs):
-    policy = load_policy(WEIGHTS)
-    agent = new_agent(epsilon_start=0, epsilon_end=0)
-    agent.agent_process.call("load", policy.weights)
-    states = [p.step.state for env in envs.values() for p in env.play(policy, BUDGET, 0)]
-    assert len(states) > 20
-    for state in states:
-        assert policy.values(state) == pytest.approx(
-            agent.agent_process.call("values", state), abs=1e-4
-        )
-        assert policy.act(state) == agent.act(state)
+def test_values_reach_the_bellman_optimum(process):
+    settings = {"gamma": 0.5, "warm_up": 0, "updates_per_step": 200, "weight_decay": 0}
+    process.call("create", 4, settings | {"target_every": 20}, None)
+    stop, go, good, bad = actions = np.eye(4)
+    steps = [([stop], [1], [good, bad], False), ([go], [0], [good, bad], True)]
+    answer = process.call("learn", [*steps, ([good, bad], [4, 0], [stop, go], False)])
+    assert Network(answer["weights"]).values(actions) == pytest.approx([1, 2, 4, 0], abs=0.1)
 
 
-def test_a_seed_gives_the_same_weights(new_agent, envs):
-    def weights(seed):
-        return train([envs[True]], new_agent(seed=seed, warm_up=4), 2, 0).weights["action"]
+def test_epsilon_decays_from_any_action_to_the_best(new_learner):
+    learner, (episode, _) = new_learner(epsilon_steps=8, epsilon_end=0), new_task(0)
+    assert (learner(episode) != learner.network(episode)).sum() == 8
+    trained(learner, 1)
+    assert learner.epsilon == 0.5
+    trained(learner, 2)
+    assert (learner(episode) == learner.network(episode)).all()
 
-    assert (weights(1) == weights(1)).all()
-    assert (weights(1) != weights(2)).any()
+
+def test_it_starts_from_given_weights_and_moves_on(new_learner):
+    shipped, (episode, _) = Network.load(WEIGHTS), new_task(0)
+    learner = new_learner(shipped, warm_up=0)
+    assert (learner.network(episode) == shipped(episode)).all()
+    assert (trained(learner, 1)(episode) != shipped(episode)).all()
+
+
+def test_a_seed_gives_the_same_weights(new_learner):
+    one, again, other = (trained(new_learner(seed=s, warm_up=0), 1).weights[0] for s in (1, 1, 2))
+    assert (one == again).all() and (one != other).any()
 
 
 @pytest.mark.parametrize(
@@ -91,9 +85,9 @@ def test_a_seed_gives_the_same_weights(new_agent, envs):
         ({"gama": 1}, "no setting 'gama'"),
         ({"gamma": 2}, "gamma is a number from 0 to 1"),
         ({"batch_size": 0}, "batch_size is a whole number"),
-        ({"hidden": "wide"}, "hidden is a whole number"),
+        ({"warm_up": "long"}, "warm_up is a whole number"),
     ],
 )
-def test_bad_settings_are_named(new_agent, settings, words):
+def test_bad_settings_are_named(process, settings, words):
     with pytest.raises(InputError, match=words):
-        new_agent(**settings)
+        process.call("create", 1, settings, None)
