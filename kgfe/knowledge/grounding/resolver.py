@@ -11,14 +11,18 @@ ENOUGH = 3
 """The points that a role needs."""
 ENOUGH_TO_NAME = 3.75
 """A concept needs more, since formulas and units follow from it, and more again if shortened."""
+FAR_FETCHED, ENOUGH_IF_FAR_FETCHED = 3, 4
+"""A spelling of this cost, such as initials, fits many labels by chance, and needs more points."""
 
 
 def resolve(candidates: Iterable[Guess], graph: KnowledgeGraph) -> Guess:
     """The best role, if it has enough points and a lead, with the best concept of that role."""
-    best, *others = ranked = sorted(candidates, key=lambda guess: -guess.score)
+    best, *others = ranked = sorted(
+        candidates, key=lambda guess: (not _has_enough(guess), -guess.score)
+    )
     if best.role == "unknown":
         return best
-    if best.score < ENOUGH:
+    if not _has_enough(best):
         return Guess(evidence=(_doubt(best),) if best.phrase and best.score > 1.5 else ())
     if rival := next((other for other in others if _is_rival(other, best)), None):
         return Guess(evidence=(_doubt(best), _doubt(rival)))
@@ -29,6 +33,11 @@ def resolve(candidates: Iterable[Guess], graph: KnowledgeGraph) -> Guess:
         if each.score >= ENOUGH_TO_NAME + 0.5 * each.shortened
     ]
     return _narrowed(_common(named, graph), named) if named else replace(best, concept=None)
+
+
+def _has_enough(guess: Guess) -> bool:
+    is_far_fetched = guess.phrase is not None and guess.phrase.cost >= FAR_FETCHED
+    return guess.score >= (ENOUGH_IF_FAR_FETCHED if is_far_fetched else ENOUGH)
 
 
 def _is_rival(other: Guess, best: Guess) -> bool:

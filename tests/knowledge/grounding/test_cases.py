@@ -29,7 +29,7 @@ def test_from_headers_and_values(shared):
     [
         ("fresh_columns.csv", True, 0.95, 0.01),
         ("fresh_columns.csv", False, 0.83, 0.045),
-        ("terse_columns.jsonl", False, 0.73, 0.07),
+        ("terse_columns.jsonl", False, 0.73, 0.055),
     ],
 )
 def test_cases_that_list_their_values(cases, described, right, wrong):

@@ -51,6 +51,7 @@ def found(frame):
         ("passage", (20.0, 90.0), "unknown"),
         ("V7", (20.0, 90.0), "unknown"),
         ("qzx", (20.0, 90.0), "unknown"),
+        ("TAS", (90.0, 190.0), "unknown"),  # not the terrain's aspect
     ],
 )
 def test_abbreviations_and_words_that_run_together(header, span, expected):
