@@ -29,7 +29,7 @@ FEW_AMOUNTS = 12
 LEAST_ROWS = 5
 
 
-class Found(NamedTuple):
+class AttributeMatch(NamedTuple):
     attribute: str
     evidence: str
     is_sure: bool = True
@@ -38,13 +38,13 @@ class Found(NamedTuple):
 
 def protected_attribute(
     guess: Guess, phrases: Phrases, values: Values, context: TableContext
-) -> Found | None:
+) -> AttributeMatch | None:
     """The attribute that the column reveals. In doubt, it is protected."""
     if guess.concept and guess.concept.is_a("ProtectedAttribute"):
         is_respelt = guess.shortened or phrases[-1].is_respelt
         found = _in_words(_ATTRIBUTES, phrases, values, context) if is_respelt else None
         reason = f"{guess.concept.name} is a protected attribute"
-        return found or Found(attribute_of(guess.concept), reason)
+        return found or AttributeMatch(attribute_of(guess.concept), reason)
     if _rests_on_a_reading(guess):
         guess = Guess()
     # The income of a wife, or the length of a race, reveals nothing. Maternity pay does.
@@ -128,14 +128,14 @@ def _is_read(column: GroundedColumn, context: TableContext) -> bool:
 
 def _in_words(
     attributes: Iterable[str], phrases: Phrases, values: Values, context: TableContext
-) -> Found | None:
+) -> AttributeMatch | None:
     for phrase in phrases:
         for name in attributes:
             word = _said(name, "words", phrase)
             doubtful = None if word else _said(name, "ambiguous", phrase)
             if word or (doubtful and not _is_meant_otherwise(name, phrases, values, context)):
                 reason = f"the {phrase.source} says {word or doubtful!r}, which is protected"
-                return Found(name, reason, is_sure=bool(word))
+                return AttributeMatch(name, reason, is_sure=bool(word))
     return None
 
 
@@ -159,7 +159,7 @@ def _is_meant_otherwise(name: str, phrases: Phrases, values: Values, context: Ta
 
 def _among_people(
     guess: Guess, phrases: Phrases, values: Values, context: TableContext
-) -> Found | None:
+) -> AttributeMatch | None:
     """Find an attribute from weak words, which count only in a table about people."""
     header = _plain(phrases[-1].text)
     is_coded = values.distinct <= 12 and (
@@ -167,13 +167,17 @@ def _among_people(
     )
     for name in _ATTRIBUTES if is_coded and len(phrases) == 1 else ():
         if _pattern(name, "weak").fullmatch(header.removeprefix("is ")):
-            return Found(name, f"it says {header!r} in a table about people", is_sure=False)
+            return AttributeMatch(
+                name, f"it says {header!r} in a table about people", is_sure=False
+            )
     if not context.mentions(w.PEOPLE):
         return None
     if colour := _colour_of_people(guess, phrases):
-        return Found("race", f"it says {colour!r} in a table about people")
+        return AttributeMatch("race", f"it says {colour!r} in a table about people")
     if any({"country", "origin"} <= set(phrase.words) for phrase in phrases):
-        return Found("national_origin", "it is a country of origin in a table about people")
+        return AttributeMatch(
+            "national_origin", "it is a country of origin in a table about people"
+        )
     return None
 
 
@@ -185,7 +189,7 @@ def _colour_of_people(guess: Guess, phrases: Phrases) -> str | None:
     return next((word for word in ends if word in ("black", "white", "asian")), None)
 
 
-def _in_values(values: Values) -> Found | None:
+def _in_values(values: Values) -> AttributeMatch | None:
     if not 0 < len(values.labels) <= FEW_LEVELS:
         return None
     labels = {_plain(label[:80]) for label in values.labels}
@@ -197,7 +201,7 @@ def _in_values(values: Values) -> Found | None:
             for key in ("values", "paired_values")
         )
         if name in paired or alone or together > 1:
-            return Found(name, f"the categories are those of {name.replace('_', ' ')}")
+            return AttributeMatch(name, f"the categories are those of {name.replace('_', ' ')}")
     return None
 
 

@@ -35,103 +35,105 @@ _BESIDE = {3: 2, 4: 1.5}
 _VOWELS = re.compile("[aeiou]")
 
 
-class Spelling(NamedTuple):
+class Respelling(NamedTuple):
     cost: float
     words: Words
 
 
 @lru_cache(maxsize=20_000)
-def spellings(text: str, lexicon: Lexicon, languages: Words = ()) -> list[Spelling]:
+def spellings(text: str, lexicon: Lexicon, languages: Words = ()) -> list[Respelling]:
     """The ways to read a header, the plainest first, at no cost."""
     tokens = tokens_of(text)
-    found = [Spelling(0, ())]
+    found = [Respelling(0, ())]
     for token in tokens:
         readings = _readings(token, lexicon, languages)
         if token in SYMBOLS and any(other[1:].isalpha() for other in tokens):
-            readings = [*readings, Spelling(2.25, (SYMBOLS[token],))]
+            readings = [*readings, Respelling(2.25, (SYMBOLS[token],))]
         found = _cheapest(_joined(found, readings))
-    found = [Spelling(cost, in_english_order(words, tokens, languages)) for cost, words in found]
+    found = [Respelling(cost, in_english_order(words, tokens, languages)) for cost, words in found]
     if not all(x[2:] and (x in lexicon.known or (x[3:] and lexicon.is_word(x))) for x in tokens):
         found += _cheapest(_as_labels(tuple(tokens), lexicon))
     return found
 
 
-def _cheapest(found: Iterable[Spelling]) -> list[Spelling]:
+def _cheapest(found: Iterable[Respelling]) -> list[Respelling]:
     by_words = {each.words: each for each in sorted(found, reverse=True)}
     return sorted(by_words.values())[:KEPT]
 
 
-def _joined(firsts: list[Spelling], seconds: list[Spelling], cost: float = 0) -> Iterator[Spelling]:
-    return (Spelling(a.cost + b.cost + cost, a.words + b.words) for a in firsts for b in seconds)
+def _joined(
+    firsts: list[Respelling], seconds: list[Respelling], cost: float = 0
+) -> Iterator[Respelling]:
+    return (Respelling(a.cost + b.cost + cost, a.words + b.words) for a in firsts for b in seconds)
 
 
 @lru_cache(maxsize=20_000)
-def _readings(token: str, lexicon: Lexicon, languages: Words) -> list[Spelling]:
+def _readings(token: str, lexicon: Lexicon, languages: Words) -> list[Respelling]:
     """The readings of one run of letters: as it stands, translated, misspelt, or in parts."""
-    plain, stem = Spelling(0, (token,)), w.stem(token)
+    plain, stem = Respelling(0, (token,)), w.stem(token)
     if foreign := translations(token, languages):
-        return [*(Spelling(0, words) for words in foreign), Spelling(0.5, (token,))]
+        return [*(Respelling(0, words) for words in foreign), Respelling(0.5, (token,))]
     is_known = stem in lexicon.known and stem not in w.SHORT_FORMS
     if is_known or token.isdigit() or len(token) > LONGEST:
         return [plain]
     parted = _parted(token, lexicon, languages)
     if stem in w.SHORT_FORMS:
-        parted = [Spelling(cost + 0.75, words) for cost, words in parted]
+        parted = [Respelling(cost + 0.75, words) for cost, words in parted]
     elif stem in w.english():  # It may be a compound or a stub, as "payload" and "pass" are.
         parted = [each for each in parted if each.cost < 0.7 or len(each.words) == 1]
-        parted = [Spelling(c + PLAIN_WORD, ws) for c, ws in parted if min(map(len, ws)) > 3]
+        parted = [Respelling(c + PLAIN_WORD, ws) for c, ws in parted if min(map(len, ws)) > 3]
     elif parted and parted[0].cost <= max(0.65, 0.1 * len(token)):
-        return [Spelling(0, parted[0].words), Spelling(0.5, (token,)), *parted[1:]]
+        return [Respelling(0, parted[0].words), Respelling(0.5, (token,)), *parted[1:]]
     elif len(token) > 5:
         alike = get_close_matches(stem, lexicon.by_initial.get(token[0], ()), 2, 0.82)
-        parted += [Spelling(1, (word,)) for word in alike]
+        parted += [Respelling(1, (word,)) for word in alike]
     return _cheapest([plain, *parted])
 
 
-def _parted(token: str, lexicon: Lexicon, languages: Words) -> list[Spelling]:
+def _parted(token: str, lexicon: Lexicon, languages: Words) -> list[Respelling]:
     """The token as a run of words and abbreviations. Beside a known word, a part may be unread."""
 
-    def part(text: str) -> list[Spelling]:
+    def part(text: str) -> list[Respelling]:
         return _part(text, lexicon, languages)
 
-    def whole(text: str) -> list[Spelling]:
+    def whole(text: str) -> list[Respelling]:
         return [each for each in part(text) if each.cost <= CUT and len(text) > 2]
 
-    upto = [[Spelling(-CUT, ())]]
+    upto = [[Respelling(-CUT, ())]]
     for end in range(1, len(token) + 1):
         pairs = ((upto[at], part(token[at:end])) for at in range(end) if upto[at])
         upto.append(_cheapest(each for pair in pairs for each in _joined(*pair, CUT)))
     found = upto[-1]
     for first, last in ((token[:cut], token[cut:]) for cut in range(1, len(token))):
-        found += _joined(whole(first), [Spelling(0, (last,))], _BESIDE.get(len(first), 1))
-        found += _joined([Spelling(0, (first,))], whole(last), _BESIDE.get(len(last), 1))
+        found += _joined(whole(first), [Respelling(0, (last,))], _BESIDE.get(len(first), 1))
+        found += _joined([Respelling(0, (first,))], whole(last), _BESIDE.get(len(last), 1))
     for cost, (*rest, last) in part(token[1:]) if token[0] == "n" else ():  # "number of"
         if w.is_plural(last) or last in w.COUNTABLE:
-            found.append(Spelling(cost + CUT, ("n", *rest, last)))
+            found.append(Respelling(cost + CUT, ("n", *rest, last)))
     return _cheapest(found)
 
 
 @lru_cache(maxsize=100_000)
-def _part(text: str, lexicon: Lexicon, languages: Words) -> list[Spelling]:
+def _part(text: str, lexicon: Lexicon, languages: Words) -> list[Respelling]:
     """What some of a token's letters may stand for."""
     if len(text) < 2:
         return []
-    found = [Spelling(0, words) for words in translations(text, languages) if len(text) > 2]
+    found = [Respelling(0, words) for words in translations(text, languages) if len(text) > 2]
     if w.stem(text) in lexicon.known:
         is_word = len(text) > 2 or text in (*w.SHORT_FORMS, *w.SUFFIXES, "id", "is", "of", "to")
-        found.append(Spelling(CUT * (len(text) < 4) if is_word else 1.25, (text,)))
+        found.append(Respelling(CUT * (len(text) < 4) if is_word else 1.25, (text,)))
         if text not in w.SHORT_FORMS:
             return found
     elif w.stem(text) in w.english():
-        found.append(Spelling(0.25 if len(text) > 3 else 1, (text,)))
+        found.append(Respelling(0.25 if len(text) > 3 else 1, (text,)))
     for short, ending in {(text, ""), (w.stem(text), "s" * w.is_plural(text))}:
         expansions = _expansions(text[0], lexicon, languages).get(short, ())
-        found += [Spelling(cost, (*words[:-1], words[-1] + ending)) for cost, words in expansions]
+        found += [Respelling(cost, (*words[:-1], words[-1] + ending)) for cost, words in expansions]
     return found
 
 
 @lru_cache(maxsize=256)
-def _expansions(initial: str, lexicon: Lexicon, languages: Words) -> dict[str, list[Spelling]]:
+def _expansions(initial: str, lexicon: Lexicon, languages: Words) -> dict[str, list[Respelling]]:
     """The known words with this initial, by their abbreviations of three letters or more."""
     senses: list[tuple[str, Words]] = [(x, (x,)) for x in lexicon.by_initial.get(initial, ())]
     for word, own in (pair for name in languages for pair in dictionary(name).items()):
@@ -140,7 +142,7 @@ def _expansions(initial: str, lexicon: Lexicon, languages: Words) -> dict[str, l
     for word, sense in senses:
         for short, cost in _abbreviations(word).items():
             if 2 < len(short) < len(word):
-                found[short].append(Spelling(cost, sense))
+                found[short].append(Respelling(cost, sense))
     return found
 
 
@@ -158,7 +160,7 @@ def _abbreviations(word: str) -> dict[str, float]:
     return costs | {short: 0.5 for short, full in w.SHORT_FORMS.items() if full == word} | {word: 0}
 
 
-def _as_labels(tokens: Words, lexicon: Lexicon) -> Iterator[Spelling]:
+def _as_labels(tokens: Words, lexicon: Lexicon) -> Iterator[Respelling]:
     """The labels that the header abbreviates word by word, as `TB` and `dewpt` do.
 
     The fewer its letters, the more it costs, since more labels would fit by chance.
@@ -172,7 +174,7 @@ def _as_labels(tokens: Words, lexicon: Lexicon) -> Iterator[Spelling]:
         chance = max(5.5 - 1.25 * letters, 0) + PLAIN_WORD * (w.stem(text) in w.english())
         for words in lexicon.with_initials(text):
             if words[1:] and (cost := _fit(text, words, in_order=letters < 5)) < 9:
-                yield Spelling(cost + chance, words)
+                yield Respelling(cost + chance, words)
 
 
 def _fit(text: str, words: Words, in_order: bool) -> float:

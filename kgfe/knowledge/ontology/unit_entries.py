@@ -15,7 +15,7 @@ from kgfe.errors import OntologyError
 from kgfe.knowledge.concepts import KGFE
 from kgfe.knowledge.ontology.iris import RDFS, SKOS, TYPE
 from kgfe.knowledge.ontology.triples import Triples, local_name
-from kgfe.knowledge.units.catalogue import Entry
+from kgfe.knowledge.units.catalogue import UnitEntry
 from kgfe.knowledge.units.identifiers import OM, UnitDefinition
 
 LABELS = (SKOS + "prefLabel", SKOS + "altLabel", RDFS + "label")
@@ -47,7 +47,7 @@ BASES = {
 }
 
 
-def unit_entries(triples: Triples) -> dict[str, list[Entry]]:
+def unit_entries(triples: Triples) -> dict[str, list[UnitEntry]]:
     """Each unit's own entry and those of its multiples, by its IRI."""
     iris = triples.of_type(KGFE + "Unit", KGFE + "Currency")
     entries = {iri: _entry(triples, iri) for iri in iris}
@@ -65,9 +65,9 @@ def homonyms(triples: Triples) -> dict[str, list[tuple[str, list[str], bool]]]:
     return found
 
 
-def _entry(triples: Triples, iri: str) -> Entry:
+def _entry(triples: Triples, iri: str) -> UnitEntry:
     name = local_name(iri)
-    entry = Entry(
+    entry = UnitEntry(
         name=name,
         symbols=triples.texts(iri, KGFE + "symbol"),
         words=triples.texts(iri, *LABELS),
@@ -89,13 +89,13 @@ def _entry(triples: Triples, iri: str) -> Entry:
     return entry
 
 
-def _multiples(triples: Triples, iri: str, entry: Entry) -> Iterator[Entry]:
+def _multiples(triples: Triples, iri: str, entry: UnitEntry) -> Iterator[UnitEntry]:
     for prefix in triples.texts(iri, PREFIX):
         word, marks = local_name(prefix), triples.texts(prefix, KGFE + "symbol")
         size = in_base_units(f"{word}meter")[1]
         # "dam" is a word, so a prefix with no symbol is written in full.
         name = (marks[0] + entry["name"]) if marks else word + [*entry["words"], entry["name"]][0]
-        multiple = entry | Entry(name=name, identifiers=[])
+        multiple = entry | UnitEntry(name=name, identifiers=[])
         multiple["symbols"] = [mark + symbol for mark in marks for symbol in entry["symbols"]]
         multiple["words"] = [word + label for label in entry["words"]]
         if "atom" in entry:

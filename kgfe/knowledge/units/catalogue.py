@@ -9,7 +9,7 @@ from kgfe.knowledge.units.reader import UnitReader, shape
 from kgfe.knowledge.units.unit import Atom, Unit
 
 
-class Entry(TypedDict, total=False):
+class UnitEntry(TypedDict, total=False):
     """One unit, as JSON. It is an `atom`, or `equals` an expression over other units."""
 
     name: str
@@ -23,7 +23,9 @@ class Entry(TypedDict, total=False):
     multiple_of: str
 
 
-def build_reader(bundled: list[Entry], not_units: list[str], users: list[Entry]) -> UnitReader:
+def build_reader(
+    bundled: list[UnitEntry], not_units: list[str], users: list[UnitEntry]
+) -> UnitReader:
     reader = UnitReader()
     _add_all(reader, bundled, overrule=False)
     reader.words |= dict.fromkeys(not_units)
@@ -31,7 +33,7 @@ def build_reader(bundled: list[Entry], not_units: list[str], users: list[Entry])
     return reader
 
 
-def _add_all(reader: UnitReader, entries: list[Entry], overrule: bool) -> None:
+def _add_all(reader: UnitReader, entries: list[UnitEntry], overrule: bool) -> None:
     """Atoms first, then each unit as soon as those in its definition are known."""
     waiting = sorted(entries, key=lambda entry: "atom" not in entry)
     while waiting:
@@ -42,7 +44,7 @@ def _add_all(reader: UnitReader, entries: list[Entry], overrule: bool) -> None:
         waiting = unread
 
 
-def _add(reader: UnitReader, entry: Entry, overrule: bool) -> bool:
+def _add(reader: UnitReader, entry: UnitEntry, overrule: bool) -> bool:
     unit = _atom(entry) if "atom" in entry else reader.read(entry["equals"])
     if unit is None:
         return False
@@ -69,7 +71,7 @@ def _add(reader: UnitReader, entry: Entry, overrule: bool) -> bool:
     return True
 
 
-def _atom(entry: Entry) -> Unit:
+def _atom(entry: UnitEntry) -> Unit:
     dimension, factor, offset, radians = entry["atom"]
     powers = tuple(map(tuple, dimension))
     return Atom(entry["name"], powers, factor, offset, radians, entry.get("kind")).as_unit()
