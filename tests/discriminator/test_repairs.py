@@ -9,6 +9,7 @@ import pytest
 from kgfe.discriminator.judge import Discriminator
 from kgfe.engine.values import Evaluator
 from kgfe.formula import Table, call, parse, to_infix
+from kgfe.knowledge.grounding import ground
 
 YEAR = 365.25
 SIZES = {
@@ -124,3 +125,13 @@ def test_a_group_key_takes_no_part_in_the_repair_of_its_value(table, readings, k
     )
     assert not grouped.accepted
     assert grouped.repair == (alone.repair and call("group_mean", alone.repair, parse(key)))
+
+
+@pytest.mark.parametrize(
+    ("text", "repair"),
+    [("a / 12 / 12 - b", "a / 12 - b"), ("b * 12 * 12 - a", "12 * b - a"), ("b * 2 * 2 - b", None)],
+)
+def test_a_conversion_that_is_made_twice_is_no_weight(text, repair):
+    columns = {"a": "Income, in EUR per year", "b": "Rent, in EUR per month"}
+    [verdict] = Discriminator(ground(None, columns)).judge([parse(text)])
+    assert (verdict.accepted, verdict.repair) == (not repair, repair and parse(repair))

@@ -9,6 +9,7 @@ from kgfe.discriminator.algebra.quantity import FLAG, FRACTION, UNKNOWN, Quantit
 from kgfe.discriminator.algebra.step import INTERVAL, Step, transformed
 from kgfe.discriminator.algebra.tolerances import MAX_WEIGHT, is_period, near
 from kgfe.discriminator.algebra.window_units import without_windows
+from kgfe.formula import Call, Constant
 from kgfe.knowledge.units import DIMENSIONLESS, Unit
 from kgfe.knowledge.units.basis import CURRENT
 from kgfe.knowledge.units.unit import MONEY, TIME
@@ -140,6 +141,10 @@ def _scaled(step: Step, position: int, factor: float) -> Quantity:
     if not step.only(*INTERVAL):
         return UNKNOWN
     if not operand.weight and not operand.affine:
+        match step.node:  # In `x / 12 / 12`, it is not one conversion and one weight.
+            case Call(sign, (Call(same, (inner, Constant(first))), Constant(second))):
+                if (sign, first) == (same, second) and 1e-15 < abs(factor) < 1e15:
+                    return _times(step, step.quantity(inner), factor**2)
         return _times(step, operand, factor)
     result = transformed(step, position, factor, 0.0)
     if operand.weight or result.weight:
