@@ -21,11 +21,11 @@ from kgfe.report.text_table import Grid
 from kgfe.tables.atomic import write_text
 
 NOT_ASSESSED: Final = "not assessed"
-UNREADABLE = "unreadable"
+UNREADABLE, OPEN_WINDOW = "unreadable", "open-window"
 MAX_OVERVIEW = 200
 """Of more features in code, a terminal shows only those with remarks."""
 TERMS = {term: GENERAL[term] for term in ("Reasoner", "Role, concept", "Protected", "Grade")} | {
-    "Not assessed": "A part could not be read. No rule was found broken in the rest.",
+    "Not assessed": "A part could not be read or placed in time. The rest breaks no rule.",
     "Exception": "A finding that your team has accepted, for the reason that it recorded.",
 }
 

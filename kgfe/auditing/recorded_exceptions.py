@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from kgfe.auditing.audit_result import AuditRow
+from kgfe.auditing.audit_result import OPEN_WINDOW, AuditRow
 from kgfe.errors import InputError, suggestion
 from kgfe.tables.documents import read_document
 
@@ -21,7 +21,9 @@ class RecordedException(NamedTuple):
 
     def covers(self, row: AuditRow) -> bool:
         in_file = not self.file or f"/{row.file}".endswith(f"/{PurePosixPath(self.file)}")
-        return in_file and self.feature == (row.name or row.formula)
+        # That a table ends at the cut-off is one fact, however many features rest on it.
+        is_general = (self.feature, self.rule) == ("*", OPEN_WINDOW)
+        return in_file and (is_general or self.feature == (row.name or row.formula))
 
 
 def read_exceptions(given: Any) -> list[RecordedException]:

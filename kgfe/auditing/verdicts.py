@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from kgfe.auditing.audit_result import NOT_ASSESSED, UNREADABLE, AuditRow
+from kgfe.auditing.audit_result import NOT_ASSESSED, OPEN_WINDOW, UNREADABLE, AuditRow
 from kgfe.auditing.foreign_functions import LIKE
 from kgfe.auditing.source_repairs import repair_in_source
 from kgfe.auditing.translation.catalog import Catalog
 from kgfe.auditing.translation.idioms import CROSS_FITTED
-from kgfe.auditing.translation.lineage import DefinedColumn, StandIn, Upstream, Value
+from kgfe.auditing.translation.lineage import DefinedColumn, OpenWindow, StandIn, Upstream, Value
 from kgfe.discriminator.judge import Discriminator
 from kgfe.discriminator.verdict import Verdict
 from kgfe.errors import suggestion
@@ -67,9 +67,13 @@ class Verdicts:
             if position not in unlisted and self._is_feature(position):
                 origin = self._origins[position]
                 chosen.append((position, next((i for i in steps if i == origin), position)))
+        # A half of a union may be sound where the whole, which has its name, is not.
+        wholes = {_column(self.defined[i]) for i, _ in chosen if self.defined[i].passed_on}
         seen = set()
         for position, shown in chosen:
             each = self.defined[shown]
+            if _column(each) in wholes and not self.rows[shown].rule:
+                continue
             identity = (
                 (each.name, each.location, each.value.node, self.rows[shown].rule)
                 if each.location.line
@@ -82,12 +86,7 @@ class Verdicts:
     def _steps(self, position: int) -> list[int]:
         own = self.defined[position]
         used = [note.position for note in own.value.noted(Upstream) if note.position < position]
-        return [
-            i
-            for i in used
-            if (self.defined[i].name, self.defined[i].location.file)
-            == (own.name, own.location.file)
-        ]
+        return [i for i in used if _column(self.defined[i]) == _column(own)]
 
     def _is_feature(self, position: int) -> bool:
         each, row = self.defined[position], self.rows[position]
@@ -128,6 +127,8 @@ class Verdicts:
             row = replace(row, rules=list(dict.fromkeys(rules)))
         if others:
             row = replace(row, repair=None, unit=own.unit and row.unit and own.unit)
+        if each.language and (windows := each.value.noted(OpenWindow)):
+            row = _with_open_window(row, windows[0])
         fault = (row.rule, row.offender or row.reason)
         used = [
             note.position for note in each.value.noted(Upstream) if note.position < len(self.rows)
@@ -209,7 +210,11 @@ class Verdicts:
                 and CROSS_FITTED in value.notes
             ):
                 yield f"Reads {own} in earlier rows or other folds, which must be known by then."
-        for name in self.discriminator.inference.unknown_columns(value.node):
+        unknown = self.discriminator.inference.unknown_columns(value.node)
+        for name in columns_of(value.node):
+            if not (catalog.is_described(name) or name in catalog.made_up or name in unknown):
+                yield f"{name} is not described, so only its name was checked."
+        for name in unknown:
             if name in catalog.made_up:
                 continue
             if catalog.known and name not in catalog.known:
@@ -226,6 +231,10 @@ class Verdicts:
         return GRADE_REASONS[verdict.grade or "unverified"]
 
 
+def _column(each: DefinedColumn) -> tuple[str | None, str]:
+    return each.name, each.location.file
+
+
 def _as_amounts(node: Node) -> Node:
     if not (isinstance(node, Call) and reads_events(node)):
         return node
@@ -235,6 +244,24 @@ def _as_amounts(node: Node) -> Node:
 
 def _breaks_rule(verdict: Verdict) -> bool:
     return not verdict.accepted and verdict.rule not in FLOORS
+
+
+def _with_open_window(row: AuditRow, window: OpenWindow) -> AuditRow:
+    """The row of a feature that may read later rows. It is not accepted."""
+    reason = f"{window.function} at {window.location} has no end in time, and may read later rows."
+    row = replace(row, rules=[*row.rules, OPEN_WINDOW])
+    if row.verdict != "accepted":
+        return replace(row, findings=[*row.findings, reason])
+    remedy = "Keep only the rows before the cut-off. If there are no others, record an exception."
+    return replace(
+        row,
+        verdict=NOT_ASSESSED,
+        grade=None,
+        score=0.0,
+        rule=OPEN_WINDOW,
+        reason=reason,
+        remedy=remedy,
+    )
 
 
 def _unread_row(each: DefinedColumn) -> AuditRow:

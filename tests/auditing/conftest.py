@@ -13,6 +13,7 @@ RULES = {
     "tgt": "reads-target",
     "typo": "misspelt-column",
     "na": "unreadable",
+    "open": "open-window",
     "ok": None,
 }
 NAMED = re.compile(rf"\b(?:{'|'.join(RULES)}|unit)_\w*[^\W_]\b")

@@ -25,6 +25,10 @@ UNREAD = {
     "format.py": "df['{:999999999}'.format(1) + f'{1:999999999}'] = df.debt * 2",
     "recursion.py": "def f(x):\n    return f(x)\ndf['x'] = f(df.debt)",
     "runs.py": f"import made_up\n{TOUCH}\nexec({TOUCH!r})\ndf['x'] = made_up.f(df.debt)",
+    "stored.sql": "alter table loans add column x int generated always as (debt * 2)",
+    "last.py": "df = pl.read_csv('a').with_columns(x=pl.sum_horizontal(pl.all()))",
+    "saved.py": "from bank import more\nmore(pd.read_csv('a')).to_parquet('b')",
+    "changed.py": "x = df.debt.to_numpy()\nnp.putmask(x, df.income > 0, 0)",
     "spark.py": "df = df.withColumn('x', F.col('debt') / 2)",
     "helper.py": "from bank import clean\ndf = clean(pd.read_csv('a'))\ndf['x'] = df.debt * 2",
 }

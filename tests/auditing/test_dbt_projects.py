@@ -115,3 +115,17 @@ def test_models_in_a_circle_are_named(project):
     Path("bank/models/a.sql").write_text("select * from {{ ref('b') }}")
     with pytest.raises(kgfe.KgfeError, match=r"refer to each other: \w, \w, \w"):
         project("models/b.sql", "select * from {{ ref('a') }}")
+
+
+def test_a_model_that_is_named_in_a_loop_is_read_first(project):
+    text = "{% for m in ['stg_loans'] %} select lost * 2 as twice from {{ ref(m) }} {% endfor %}"
+    assert [row.rule for row in project("models/a.sql", text).rows] == ["reads-target"]
+
+
+def test_what_passes_through_a_python_model_is_not_assessed(project):
+    code = "def model(dbt, session):\n    df = dbt.ref('stg_loans')\n    df['x'] = df.lost > 0"
+    for audit in (
+        project("models/coded.py", code),
+        project("models/a.sql", "select x > 0 as high from {{ ref('coded') }}"),
+    ):
+        assert [row.verdict for row in audit.rows] == ["not assessed"]

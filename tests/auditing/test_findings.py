@@ -70,7 +70,7 @@ def test_each_row_has_its_file_and_line(audited):
 
 
 def test_a_notebook_names_the_cell_too(audited):
-    sources = [["%matplotlib inline\n", "!ls\n", "x = 12"], ["oops = (\n"]]
+    sources = [["%matplotlib inline\n", "!ls\n", "%time x = 12"], ["oops = (\n"]]
     sources.append(["df.groupby('sex').bad.mean()\n", "df['free'] = df.income - x * df.rent"])
     cells = [{"cell_type": "code", "source": each} for each in sources]
     text = json.dumps({"cells": [{"cell_type": "markdown", "source": "# A"}, *cells]}, indent=1)

@@ -55,6 +55,10 @@ class Catalog:
         """Whether undescribed columns of one name in two tables are kept apart."""
         self.known: dict[str, None] = {}
         self._said_targets: set[str] = set()
+        self._cut_offs: dict[str, None] = {}
+        """The columns whose words suggest a cut-off."""
+        self._tables: dict[str, list[str]] = {}
+        """The columns that are described for one table, by its name."""
         self._folded: dict[str, list[str]] = {}
         self._grounding = Grounding(graph, {})
         self._algebra = Algebra(self._grounding)
@@ -77,8 +81,11 @@ class Catalog:
             self._said_targets.add(_bare(name))
 
     def _add(self, name: str) -> None:
+        if _CUT_OFF.search(self.words(name)):
+            self._cut_offs[name] = None
         if name not in self.known:
             self.known[name] = None
+            self._tables.setdefault(_table(name), []).append(name)
             self._folded.setdefault(_bare(name).lower(), []).append(name)
 
     def find(self, name: str, table: str = "", *, own: bool = False) -> str | None:
@@ -119,6 +126,18 @@ class Catalog:
         if self.time:
             return self.time.lower() in (name.lower(), _bare(name).lower())
         return bool(_CUT_OFF.search(self.words(name))) and self.role(Column(name)) == "time"
+
+    def has_cut_off(self, names: Iterable[str]) -> bool:
+        """Whether there is a cut-off, and the table of these columns may have rows after it."""
+        if not (self.time or any(map(self.is_cut_off, self._cut_offs))):
+            return False
+        tables = set(map(_table, names)) - {""}
+        listed = [name for table in tables for name in self._tables.get(table, ())]
+        return not listed or any(self.role(Column(name)) == "time" for name in listed)
+
+    def names_prediction(self, name: str) -> bool:
+        """Whether it is the cut-off, or is named like the key of an application or a quote."""
+        return self.is_cut_off(name) or bool(_CUT_OFF.match(self.words(name)))
 
     def words(self, name: str) -> str:
         """The column's name and the start of its description, as plain words."""
@@ -179,6 +198,10 @@ class Catalog:
         unknown = {**UNKNOWN_ENTRY, "guessed": list(UNKNOWN_ENTRY)} if self.known else {}
         found = {name: self.made_up.get(name, unknown) for name in names if name not in self.known}
         return {name: entry for name, entry in found.items() if entry is not None}
+
+
+def _table(name: str) -> str:
+    return name.removesuffix(_bare(name))
 
 
 def _bare(name: str) -> str:

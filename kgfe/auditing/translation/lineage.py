@@ -34,6 +34,14 @@ class Gap:
 
 
 @dataclass(frozen=True, order=True)
+class OpenWindow:
+    """A statistic of an entity's rows that no condition ends in time."""
+
+    location: Location
+    function: str
+
+
+@dataclass(frozen=True, order=True)
 class StandIn:
     """A function that kgfe lacks. A formula that reads its columns in the same way stands in."""
 
@@ -66,7 +74,7 @@ class Truncated:
     days: float
 
 
-Note = Gap | StandIn | Upstream | Bounded | Lasting | Truncated | Node
+Note = Gap | OpenWindow | StandIn | Upstream | Bounded | Lasting | Truncated | Node
 """A formula as a note is read too: a key, a filter, or an operand of an unknown function."""
 Kind = TypeVar("Kind")
 

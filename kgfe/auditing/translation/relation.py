@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from kgfe.auditing.translation.builder import Builder
-from kgfe.auditing.translation.lineage import Value
-from kgfe.auditing.translation.row_sets import RowSet
+from kgfe.auditing.translation.lineage import Language, Value
+from kgfe.auditing.translation.row_sets import RowSet, picking_notes
 
 OWN, KNOWN, ANY = CERTAINTIES = range(3)
 """How sure it must be that a table has a column: it is described for that table, at all, or not."""
@@ -29,6 +29,12 @@ class Relation:
             return build.column(name, table) if found else None
 
         return cls({}, look_up)
+
+    @classmethod
+    def unread(cls, build: Builder, construct: str) -> "Relation":
+        """A table whose making is not followed, so that none of its columns is assessed."""
+        unknown = build.unread(construct)
+        return cls({}, lambda name, certainty: unknown if certainty == ANY else None)
 
     def find(self, name: str, certainty: int = ANY) -> Value | None:
         if name in self.columns or self.others is None:
@@ -90,8 +96,11 @@ def stacked(build: Builder, one: Relation, other: Relation) -> Relation:
     def look_up(name: str, certainty: int) -> Value | None:
         upper, lower = one.find(name, certainty), other.find(name, certainty)
         if not (upper and lower) or upper.node == lower.node:
-            return (upper or lower) and (upper or lower).reading(*filter(None, [upper, lower]))  # type: ignore[union-attr]
-        return build.like("union", build.call("coalesce", upper, lower))
+            return upper.reading(lower) if upper and lower else upper or lower
+        # What put a row in its half also chose its value.
+        both = build.like("union", build.call("coalesce", upper, lower))
+        both = both.noting(*picking_notes(build, one.rows.filters | other.rows.filters))
+        return build.define(name, both, name, Language(), passed_on=True)
 
     columns = {name: found for name in one.columns | other.columns if (found := look_up(name, ANY))}
     rows = one.rows.where(other.rows.filters)

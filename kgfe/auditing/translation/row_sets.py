@@ -1,15 +1,30 @@
 """Statistics over rows, and the two leaks that they can hold: later rows, and the target."""
 
 import math
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from kgfe.auditing.translation.builder import DAYS, ORDERINGS, TODAY, Builder
+from kgfe.auditing.translation.builder import DAYS, Builder
 from kgfe.auditing.translation.idioms import CROSS_FITTED, RUNNING
-from kgfe.auditing.translation.lineage import Bounded, Lasting, Note, Truncated, Value, lineage_of
-from kgfe.formula import OPERATORS, Call, Column, Constant, Node, call, columns_of, to_infix
+from kgfe.auditing.translation.lineage import (
+    Bounded,
+    Gap,
+    Lasting,
+    Note,
+    OpenWindow,
+    Truncated,
+    Value,
+    lineage_of,
+)
+from kgfe.auditing.translation.time_conditions import (
+    condition_of,
+    conjuncts,
+    is_in_time,
+    later,
+    may_end_in_time,
+    timing,
+)
+from kgfe.formula import OPERATORS, Call, Column, Node, columns_of
 
 PRIOR = "(overall mean of the target)"
 STATISTICS = {
@@ -26,9 +41,6 @@ SHAPES = ("skew", "kurt", "corr", "entropy", "percentile")
 """Statistics whose result is a plain number."""
 RANKS = ("rank", "ntile")
 NOT_TIMES = ("money", "ratio", "score")
-_PLANNED = re.compile(
-    r"\b(due|matur\w*|expir\w*|schedul\w*|planned|end|ended|until|closed?)\b| to$"
-)
 
 
 @dataclass(frozen=True)
@@ -46,6 +58,8 @@ class RowSet:
     """Whether the rows are other folds than the one that the statistic is used in."""
     collapses: bool = False
     """Whether each group becomes one row, as with GROUP BY."""
+    joined: bool = False
+    """Whether they come from several tables."""
 
     def where(self, notes: frozenset[Note]) -> "RowSet":
         return replace(self, filters=self.filters | notes)
@@ -64,8 +78,11 @@ def statistic(build: Builder, how: str, value: Value | None, rows: RowSet, spelt
     if how == "last" and rows.order and not (rows.frame or rows.collapses or rows.descending):
         rows = replace(rows, frame=(-math.inf, math.inf))
     if how not in (*RANKS, *SHAPES):
-        rows = rows.where(_timing(build, value.node, rows))
-    value = _with_lineage(build, value, rows, spelt, looks=how not in (*RANKS, *SHAPES, "first"))
+        rows = rows.where(timing(build, condition_of(value.node), Bounded() in rows.filters))
+    looks = how not in (*RANKS, "percentile") and (how != "first" or rows.descending)
+    if looks and _is_open(build, how, value, rows):
+        value = value.noting(OpenWindow(build.location, spelt))
+    value = _with_lineage(build, value, rows, spelt, looks)
     if how in RANKS:
         return build.like(spelt, build.call("count_over", value, "all"))
     if how in SHAPES:
@@ -106,11 +123,6 @@ def shift(build: Builder, value: Value, steps: float, rows: RowSet, spelt: str) 
     return build.like(spelt, build.call("last_over", value, f"{math.ceil(abs(steps))} events"))
 
 
-def later(build: Builder, spelt: str) -> Column:
-    """The note that a construct reads later rows."""
-    return build.catalog.make_up(" ".join(spelt.split())[:200], None, "LaterRow")
-
-
 def earlier(build: Builder, value: Value) -> Value:
     """The value in rows that are known to come before the one at hand."""
     return _earlier(build, value).noting(Bounded())
@@ -122,7 +134,7 @@ def condition_notes(build: Builder, condition: Value, keys: bool = True) -> froz
     Without `keys`, the columns by which a join matches rows are left out.
     """
     notes: set[Note] = set(condition.notes if keys else condition.gaps)
-    for part in _conjuncts(condition.node):
+    for part in conjuncts(condition.node):
         match part:
             case Call("is_missing") | Call("not", (Call("is_missing"),)):
                 pass  # To drop the rows with no target is no leak.
@@ -131,7 +143,19 @@ def condition_notes(build: Builder, condition: Value, keys: bool = True) -> froz
                 notes |= lineage_of(map(Value, sides)) if keys or not is_match else set()
             case Call() | Column():
                 notes.add(part)
-    return frozenset(notes) | _timing(build, condition.node, RowSet(), is_condition=True)
+    return frozenset(notes) | timing(build, condition.node)
+
+
+def picking_notes(build: Builder, notes: frozenset[Note]) -> frozenset[Note]:
+    """The notes of a filter, without what they say of time."""
+    kept = [note for note in notes if isinstance(note, Gap | Column | Call)]
+    return frozenset(kept) - later_notes(build, notes)
+
+
+def in_own_fold(build: Builder, value: Value) -> Value:
+    """A value that is given to the training rows from which it was learnt."""
+    leaf = build.catalog.make_up("(the target of its own fold)", None, "PoolsTarget")
+    return value.noting(leaf) if CROSS_FITTED in value.notes else value
 
 
 def without_prior(build: Builder, value: Value) -> Value:
@@ -153,6 +177,32 @@ def _with_lineage(build: Builder, value: Value, rows: RowSet, spelt: str, looks:
     if (rows.held_out or (end < 0 and in_time)) and _targets(build, value):
         return _earlier(build, value).noting(CROSS_FITTED)
     return value
+
+
+def _is_open(build: Builder, how: str, value: Value, rows: RowSet) -> bool:
+    """Whether it reads all of an entity's rows, which may be later than the row at hand."""
+    catalog = build.catalog
+    keys = rows.keys or tuple(Value(note) for note in rows.filters if isinstance(note, Column))
+    by_entity = any(_is_plain(build, key, "identifier", described=False) for key in keys)
+    if rows.frame or rows.held_out or not by_entity:
+        return False
+    is_sorted = any(is_in_time(build, each.node) for each in rows.order)
+    if not (is_sorted or catalog.has_cut_off(value.reading(*keys).names)):
+        return False
+    is_carried = rows.collapses and value.is_column and catalog.is_cut_off(value.names[0])
+    return not (
+        is_carried
+        or (how == "min" and build.is_date(value))
+        or any(_fixes_time(build, key.node, rows) for key in keys)
+        or may_end_in_time(build, value.noting(*rows.filters))
+    )
+
+
+def _fixes_time(build: Builder, key: Node, rows: RowSet) -> bool:
+    """Whether rows that share the key share a time. Those joined to an application do not."""
+    if isinstance(key, Column) and build.catalog.names_prediction(key.name):
+        return not rows.joined
+    return is_in_time(build, key)
 
 
 def _earlier(build: Builder, value: Value) -> Value:
@@ -212,72 +262,3 @@ def _window(rows: RowSet, how: str, value: Value) -> str:
     start, end = rows.frame or (-math.inf, math.inf)
     length = end - start + (rows.unit == "events")
     return f"{max(math.ceil(length), 1)} {rows.unit}" if abs(length) < 1e6 else "all"
-
-
-def _timing(
-    build: Builder, node: Node, rows: RowSet, is_condition: bool = False
-) -> frozenset[Note]:
-    """Whether a condition keeps events from before the cut-off, or lets in later ones."""
-    if not is_condition:
-        match node:
-            case Call("only_if", (_, condition)) | Call("if", (condition, _, Constant())):
-                node = condition
-    bounds = [found for part in _conjuncts(node) if (found := _bound(build, part))]
-    starts = [days for _, is_upper, days in bounds if not is_upper and -3_650 < days <= -1]
-    period = frozenset([Lasting(-max(starts))] if starts else [])
-    if Bounded() in rows.filters or any(is_upper and days <= 1 for _, is_upper, days in bounds):
-        return period | {Bounded()}
-    reaching = [part for part, is_upper, days in bounds if is_upper or days >= 0]
-    return period | {later(build, to_infix(part).replace("`", "")) for part in reaching[:1]}
-
-
-def _bound(build: Builder, test: Node) -> tuple[Node, bool, float] | None:
-    """If the test sets an event's time against the cut-off: from which side, and how far past."""
-    if not (isinstance(test, Call) and test.operator in ORDERINGS):
-        return None
-    terms = linear_terms(Call("-", test.args))
-    constant = terms.pop("", 0.0)
-    cut_offs = [name for name in terms if name == TODAY or build.catalog.is_cut_off(name)]
-    if len(terms) != 2 or len(cut_offs) != 1 or not math.isclose(sum(terms.values()), 0):
-        return None
-    [event] = terms.keys() - cut_offs
-    if build.catalog.role(Column(event)) != "time" or _PLANNED.search(build.catalog.words(event)):
-        return None
-    is_upper, days = (terms[event] > 0) == ("<" in test.operator), -constant / terms[event]
-    # A date that the code is given may be either end of a window.
-    return (
-        None
-        if TODAY in terms and days >= 0 and not (is_upper and not days)
-        else (test, is_upper, days)
-    )
-
-
-def linear_terms(node: Node) -> dict[str, float]:
-    """The coefficient of each column, and the constant under "". Empty if it is not linear."""
-    match node:
-        case Column(name):
-            return {name: 1.0}
-        case Constant(float(number)):
-            return {"": number}
-        case Call("+" | "-" as sign, (left, right)):
-            one, other = linear_terms(left), linear_terms(right)
-            total = Counter(one)
-            (total.update if sign == "+" else total.subtract)(other)
-            return {name: k for name, k in total.items() if k or not name} if one and other else {}
-        case Call("*" | "/" as sign, (inner, Constant(float(factor)))) if factor:
-            factor = factor if sign == "*" else 1 / factor
-            return {name: k * factor for name, k in linear_terms(inner).items()}
-    return {}
-
-
-def _conjuncts(node: Node) -> Iterator[Node]:
-    match node:
-        case Call("and", parts):
-            for part in parts:
-                yield from _conjuncts(part)
-        case Call("<" | "<=" as sign, (Call("abs", (inner,)), Constant(float(most)))):
-            yield from (call(sign, inner, most), call(sign, -most, inner))
-        case Call("coalesce", (inner, Constant(0.0))):
-            yield from _conjuncts(inner)
-        case _:
-            yield node

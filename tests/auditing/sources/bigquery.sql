@@ -1,6 +1,6 @@
 DECLARE run_date DATE DEFAULT CURRENT_DATE();
 SELECT
-  customer_id,
+  postcode,
   SAFE_DIVIDE(SUM(debt), MAX(income)) AS ok_dti,
   COUNTIF(region = "north") AS ok_north,
   DATE_DIFF(MAX(app_date), MIN(opened), MONTH) - MAX(term) AS ok_past,
@@ -13,4 +13,4 @@ SELECT
   SAFE.LN(AVG(income)) AS ok_log,
   LOGICAL_OR(sex = "F") AS sex_any
 FROM `bank.risk.loans`
-GROUP BY customer_id
+GROUP BY postcode

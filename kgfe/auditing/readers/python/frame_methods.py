@@ -37,15 +37,16 @@ from kgfe.auditing.readers.python.series_methods import (
     moving,
     spread_out,
 )
-from kgfe.auditing.translation.lineage import Value
+from kgfe.auditing.translation.lineage import Value, lineage_of
 from kgfe.auditing.translation.relation import Relation
-from kgfe.auditing.translation.row_sets import condition_notes, earlier, later, statistic
+from kgfe.auditing.translation.row_sets import condition_notes, earlier, statistic
+from kgfe.auditing.translation.time_conditions import later
 
 UNCHANGED = words(
-    """copy clone reset_index dropna drop_nulls drop_duplicates unique head tail limit sample lazy
+    """copy clone reset_index dropna drop_nulls sample lazy
     collect to_pandas to_polars compute df fetchdf toPandas to_dataframe persist cache sort_index
     reindex convert_dtypes astype cast infer_objects select_dtypes rename_axis droplevel
-    with_row_index rechunk set_sorted to_numpy values loc iloc at iat nlargest nsmallest explode
+    with_row_index rechunk set_sorted to_numpy values loc iloc at iat explode
     squeeze to_frame asfreq"""
 )
 EACH_COLUMN = re.compile(
@@ -57,7 +58,8 @@ OWN = words(
     """groupby group_by group_by_dynamic resample rolling expanding ewm sort_values sort set_index
     filter query assign with_columns select insert eval drop rename add_prefix add_suffix merge join
     join_asof agg aggregate apply pipe get get_column pop columns iterrows itertuples to_dict index
-    cumcount ngroup pivot_table pivot unstack"""
+    cumcount ngroup pivot_table pivot unstack drop_duplicates unique head tail limit nlargest
+    nsmallest update"""
 )
 
 
@@ -107,6 +109,11 @@ class FrameMethods:
         match name:
             case "loc" | "iloc" | "at" | "iat" | "values":
                 return frame
+            case "nlargest" | "nsmallest":
+                keys = self._vectors(given.get(1, "columns"))
+                return frame.on(rows.where(lineage_of(key.value for key in keys)))
+            case "drop_duplicates" | "unique" | "head" | "tail" | "limit":
+                return frame.on(rows.where(lineage_of(rows.order)))
             case _ if name in UNCHANGED:
                 return frame.holding(self.relation.copy())
             case "groupby" | "group_by":
@@ -208,6 +215,15 @@ class FrameMethods:
                 new = given.get(1, "column")
                 self.relation.columns[new] = code.define(new, given.get(2, "value"))
                 return frame
+            case "update":
+                other = code.as_frame(given.args[0])
+                if other.relation.others:
+                    raise UnknownForm
+                for old, value in other.relation.columns.items():
+                    both = self.build.call("coalesce", value, self.relation.get(self.build, old))
+                    picked = both.noting(*other.rows.filters - self.rows.filters)
+                    self.relation.columns[old] = code.define(old, picked)
+                return frame
             case "eval":
                 self.frame = (
                     frame if given.named.get("inplace") else frame.holding(self.relation.copy())
@@ -283,7 +299,7 @@ class FrameMethods:
         relation = with_suffixes(left.relation, joined, [end or "" for end in ends])
         is_inner = given.get(None, "how", default="inner" if name == "merge" else "left") == "inner"
         rows = replace(left.rows, keys=()).where(right.rows.filters if is_inner else frozenset())
-        return Frame(replace(relation, rows=rows))
+        return Frame(replace(relation, rows=replace(rows, joined=True)))
 
     def _computing(self) -> Any:
         code, given, frame, name = self.code, self.given, self.frame, self.name
@@ -306,7 +322,10 @@ class FrameMethods:
                 return self._aggregates()
             case "size" | "len" | "cumcount" | "ngroup" | "value_counts":
                 rows = replace(self.rows, collapses=name != "cumcount")
-                count = statistic(self.build, "count", None, rows, f"{name}()")
+                if given.get(0, "ascending") is False and name == "cumcount":
+                    rows = replace(rows, frame=(0, float("inf")))
+                how = "rank" if name in ("cumcount", "ngroup") and not rows.frame else "count"
+                count = statistic(self.build, how, None, rows, f"{name}()")
                 found = frame.vector(count, given.named.get("name", name)).holding(count)
                 return as_table(code, found) if name == "len" else found
             case "duplicated":

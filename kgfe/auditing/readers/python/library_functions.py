@@ -330,7 +330,8 @@ class LibraryCall:
         if name == "lit":
             return Vector(self._value(0, "value"))
         if name in ("len", "count", "int_range") and (not given.args or name == "int_range"):
-            return frame.vector(statistic(build, "count", None, frame.rows, f"{name}()"), name)
+            how = "rank" if name == "int_range" else "count"
+            return frame.vector(statistic(build, how, None, frame.rows, f"{name}()"), name)
         things = [
             column(code, frame, each) if isinstance(each, str) else each
             for each in flattened(given.args)

@@ -13,6 +13,7 @@ from kgfe.auditing.readers.python.python_expressions import ExpressionFollower
 from kgfe.auditing.readers.python.python_follower import MISFITS, column
 from kgfe.auditing.readers.python.python_objects import (
     ColumnNames,
+    FoldIndex,
     Frame,
     Imported,
     Opaque,
@@ -22,7 +23,7 @@ from kgfe.auditing.readers.python.python_objects import (
 from kgfe.auditing.translation.builder import Builder
 from kgfe.auditing.translation.lineage import NULL, Language, Location, Value
 from kgfe.auditing.translation.relation import KNOWN
-from kgfe.auditing.translation.row_sets import without_prior
+from kgfe.auditing.translation.row_sets import in_own_fold, without_prior
 from kgfe.errors import InputError
 
 PYTHON = Language()
@@ -186,7 +187,7 @@ class AssignmentFollower(ExpressionFollower):
                 else thing
             )
             before = frame.relation.find(name, KNOWN) if isinstance(name, str) else None
-            value = self._in_rows(mask, self.value(part), before or NULL)
+            value = self._in_rows(mask, self.picked(part, frame), before or NULL)
             for test in tests:
                 value = self.value(
                     self.either(test, Vector(value), Vector(before) if before else None)
@@ -201,6 +202,8 @@ class AssignmentFollower(ExpressionFollower):
         """The new value in the rows that are picked, and the old one in the others."""
         if mask is None or mask == slice(None):
             return new
+        if mask == FoldIndex(True) or (isinstance(mask, Vector) and mask.rows.held_out):
+            new = in_own_fold(self.build, new)
         if isinstance(mask, Vector) and self.build.catalog.role(mask.value.node) != "identifier":
             return self.build.cases([(mask.value, new)], old)
         return self.build.like("an assignment to some rows", new, old)

@@ -40,6 +40,8 @@ from kgfe.auditing.translation.relation import Relation
 from kgfe.errors import InputError
 
 MAX_STEPS = 200_000
+_DEFINING = ("assign", "with_columns", "insert", "eval")
+_SAVING = re.compile(r"to_(csv|parquet|feather|pickle|sql|excel)|(write|sink)_\w+")
 _QUERY = re.compile(r"\s*(--.*\n\s*)*(select\s[\s\S]*\sfrom\s|with\s+\w+\s+as\s*\()", re.I)
 
 
@@ -193,6 +195,8 @@ class ExpressionFollower(Follower):
         given = self._given(node)
         if isinstance(owner, Opaque | Imported) and (queried := self._query(given)):
             return queried
+        if name == "ref" and getattr(owner, "name", "") == "dbt":
+            return Frame(Relation.unread(self.build, "dbt.ref() in a Python model"))
         if name == "withColumn" and given.args:  # PySpark's, whose expressions are not read.
             self.define(given.args[0], self.unknown("PySpark's withColumn()", given.args[1:]), node)
             return owner
@@ -208,7 +212,13 @@ class ExpressionFollower(Follower):
                 raise
             if isinstance(owner, Opaque) and name.startswith("fit"):
                 owner.lineage += tuple(self.lineage(given.everything))
-            return self._unknown_call(f"{name}()", [owner, *given.everything], given)
+            found = self._unknown_call(f"{name}()", [owner, *given.everything], given)
+            # Taken as a table, the result is recorded as unread even if no later code uses it.
+            if isinstance(owner, Frame) and name in _DEFINING:
+                return self.as_frame(found)
+            if _SAVING.fullmatch(name) and _is_from_import(owner):
+                self.as_frame(owner)
+            return found
 
     def _query(self, given: Given) -> Frame | None:
         """The table of a query that the code hands to a database as text."""
@@ -364,6 +374,11 @@ def _hashable(key: Any) -> Any:
         or (python_literals.is_plain(key) and not isinstance(key, list))
         else Opaque("a key")
     )
+
+
+def _is_from_import(thing: Any) -> bool:
+    """Whether it is what an imported function made of a table."""
+    return isinstance(thing, Opaque) and thing.made_from is not None and "." in thing.name
 
 
 def _is_static(node: ast.FunctionDef | ast.Lambda) -> bool:

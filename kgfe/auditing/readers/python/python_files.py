@@ -12,6 +12,7 @@ from kgfe.auditing.translation.lineage import Location
 from kgfe.errors import InputError
 
 _MAGIC = re.compile(r"(?m)^([ \t]*)(?:[\w, ]+= *)?(?:%[a-zA-Z%]|![^=]).*$|^\S+\?\??$")
+_TIMED = re.compile(r"(?m)^([ \t]*)((?:[\w, ]+= *)?)%time +")
 _PYTHON_CELL = re.compile(r"\s*(%%(time|timeit|capture|prun)\b|(?!\s*%%))")
 
 
@@ -36,7 +37,7 @@ def read_notebook(build: Builder, text: str, file: str) -> None:
             )
             places.append(Location(file, line, f"cell {number}, line {own}"))
         if _PYTHON_CELL.match(source):
-            source = _MAGIC.sub(lambda magic: f"{magic[1] or ''}pass", source)
+            source = _MAGIC.sub(lambda magic: f"{magic[1] or ''}pass", _TIMED.sub(r"\1\2", source))
             statements = _parsed(build, source, places[start:].__getitem__)
             body += [ast.increment_lineno(statement, start) for statement in statements]
         elif re.match(r"\s*%%(\w*sql|bigquery|R|scala|spark)\b", source):

@@ -21,6 +21,7 @@ from kgfe.auditing.readers.python.python_objects import (
 from kgfe.auditing.translation.builder import Builder
 from kgfe.auditing.translation.lineage import Value
 from kgfe.auditing.translation.relation import KNOWN, Relation
+from kgfe.auditing.translation.row_sets import RowSet
 
 MISFITS = (UnknownForm, TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
 """What arguments of a form that a reader does not expect lead to. The call is then unknown."""
@@ -69,6 +70,18 @@ class Follower(ABC):
         if operator in ("<", "<=", ">", ">=", "==", "!=", "in") and self.context is None:
             value = self.build.settled(value, float(operator == "!="))
         return self.result(value, operands)
+
+    def among(self, thing: Any, members: Any) -> Vector:
+        """Whether the thing is in a list, or among the values of a column."""
+        if isinstance(members, list | tuple | dict) and members:
+            return self.operate("in", thing, *[self.picked(each, thing) for each in members])
+        test = self.build.test("isin", self.value(thing), self.picked(members, thing))
+        return self.result(test, thing, members)
+
+    def picked(self, thing: Any, beside: Any) -> Value:
+        """The thing's value, with the filters that picked its rows and not those of `beside`."""
+        own, shared = (getattr(each, "rows", RowSet()).filters for each in (thing, beside))
+        return self.value(thing).noting(*own - shared)
 
     @abstractmethod
     def bind(self, target: ast.expr, thing: Any, form: ast.expr | None = None) -> None: ...

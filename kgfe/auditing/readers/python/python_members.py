@@ -22,6 +22,7 @@ from kgfe.auditing.readers.python.python_objects import (
     Vector,
 )
 from kgfe.auditing.readers.python.series_methods import ACCESSORS, SeriesMethods, looked_up
+from kgfe.auditing.translation.builder import is_test
 from kgfe.auditing.translation.lineage import Value
 from kgfe.auditing.translation.relation import KNOWN
 
@@ -87,11 +88,20 @@ def taken_for(code: Follower, thing: Opaque, member: str) -> Any:
     return code.as_frame(thing) if is_table and member != "transform" else thing
 
 
+def _is_unknown_position(key: Any) -> bool:
+    """Whether it is computed from a loop's counter, as `i + 1` is, and so may be any row."""
+    return isinstance(key, Vector) and bool(key.value.gaps) and not is_test(key.value.node)
+
+
 def item(code: Follower, owner: Any, key: Any) -> Any:
     key = code.items(key) if isinstance(key, ColumnNames) else key
     is_names = isinstance(key, str) or (
         isinstance(key, list) and all(isinstance(k, str) for k in key)
     )
+    if isinstance(owner, Vector) and _is_unknown_position(key):
+        return owner.holding(owner.value.reading(key.value))
+    if isinstance(owner, Frame) and _is_unknown_position(key):
+        return owner.holding(owner.relation.mapped(lambda value: value.reading(key.value)))
     match owner:
         case dict() if code.varies(key):
             return code.result(looked_up(code, key, owner, None), key)

@@ -122,14 +122,7 @@ def _compared(code: Follower, sign: ast.cmpop, left: Any, right: Any) -> Any:
             )
         found = code.operate("is_missing", left)
     elif isinstance(sign, ast.In | ast.NotIn):
-        is_listed = isinstance(right, list | tuple | dict) and right
-        found = (
-            code.operate("in", left, *right)
-            if is_listed
-            else code.result(
-                code.build.test("in", code.value(left), code.value(right)), left, right
-            )
-        )
+        found = code.among(left, right)
     else:
         return _each(code, OPERATORS[type(sign)], left, right)
     return code.operate("not", found) if negated else found

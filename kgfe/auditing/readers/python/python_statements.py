@@ -186,7 +186,9 @@ class StatementFollower(AssignmentFollower):
         keeps = isinstance(value, ast.Call) and any(k.arg == "inplace" for k in value.keywords)
         found = self.evaluate(value)
         name = getattr(getattr(value, "func", None), "attr", "")
-        if keeps and isinstance(found, Vector):
+        if name in _OVERWRITING and isinstance(found, Opaque) and self.lineage(found):
+            self.build.skip(found.name, "", *self.lineage(found))
+        elif keeps and isinstance(found, Vector):
             self.bind(value.func.value, found, value)  # type: ignore[attr-defined]
         elif not (keeps or name.startswith(_KEEPING) or self.writes > writes):
             self.build.forget(start)
@@ -290,6 +292,7 @@ class StatementFollower(AssignmentFollower):
         self.names.maps[0].update(found)
 
 
+_OVERWRITING = ("update", "putmask", "place", "copyto", "put")
 _KEEPING = (
     "assign",
     "with_col",

@@ -20,7 +20,8 @@ from kgfe.auditing.translation.builder import DAYS
 from kgfe.auditing.translation.idioms import AS_TEXT
 from kgfe.auditing.translation.lineage import NULL, StandIn, Truncated, Value
 from kgfe.auditing.translation.relation import OWN, Relation
-from kgfe.auditing.translation.row_sets import RowSet, condition_notes, later, shift, statistic
+from kgfe.auditing.translation.row_sets import RowSet, condition_notes, shift, statistic
+from kgfe.auditing.translation.time_conditions import later
 from kgfe.formula import gives_keys
 
 ARITHMETIC = {
@@ -235,9 +236,7 @@ class SeriesMethods:
                 return code.operate("and", above, below)
             case "isin" | "is_in":
                 members = given.get(0, "values", "other")
-                if isinstance(members, list | tuple | dict) and members:
-                    return code.operate("in", self.vector, *members)
-                return build.test(name, self.value, code.value(members))
+                return code.among(self.vector, members)
             case "log" if given.everything:
                 return build.call(
                     "/", build.call("log", self.value), build.call("log", self._operand(0, "base"))
@@ -462,7 +461,7 @@ def looked_up(code: Follower, key: Any, table: Any, default: Any) -> Value:
     """The entry of a dict, or of a Series of statistics, for each key."""
     build, value = code.build, code.value(key)
     if not isinstance(table, dict):
-        return build.call("coalesce", code.value(table), code.value(default)).reading(value)
+        return build.call("coalesce", code.picked(table, key), code.value(default)).reading(value)
     branches = [(build.call("==", value, code.value(k)), code.value(v)) for k, v in table.items()]
     return build.cases(branches, NULL if default is None else code.value(default))
 

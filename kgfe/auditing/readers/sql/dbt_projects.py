@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from kgfe.auditing.readers.source_files import in_file, read_text, shown
-from kgfe.auditing.readers.sql.jinja_sql import DbtSettings, macros_in
+from kgfe.auditing.readers.sql.jinja_sql import DbtSettings, WrittenOut, macros_in
 from kgfe.auditing.readers.sql.sql_parsing import dialects_for
 from kgfe.auditing.readers.sql.sql_queries import Tables, read_sql
 from kgfe.auditing.translation.builder import Builder
-from kgfe.auditing.translation.lineage import Gap, Value
+from kgfe.auditing.translation.lineage import Gap, Location, Value
 from kgfe.auditing.translation.relation import Relation
 from kgfe.errors import InputError
 from kgfe.formula import Column, columns_of
@@ -78,14 +78,15 @@ class DbtProject:
     def read(self) -> None:
         """Reads the chosen models. Those upstream of them give only units and lineage."""
         wanted = self.chosen
+        for path in self._files("*.py", "model"):
+            self.build.location = Location(shown(path))
+            self.tables[path.stem.lower()] = Relation.unread(self.build, f"the model {path.name}")
         texts, needs, ahead = dict[str, str](), dict[str, set[str]](), sorted(wanted)
         while ahead:
             if (name := ahead.pop()) not in needs:
                 with in_file(self.models[name]):
                     texts[name] = read_text(self.models[name])
-                needs[name] = {
-                    each.lower() for each in _REF.findall(texts[name])
-                } & self.models.keys() - {name}
+                    needs[name] = self._refs(texts[name]) & self.models.keys() - {name}
                 ahead += sorted(needs[name])
         try:
             order = list(
@@ -104,6 +105,13 @@ class DbtProject:
                 self._read_model(name, texts[name], dialects, name not in self._referred)
             if name not in wanted:
                 self.build.unlisted.update(range(start, len(self.build.defined)))
+
+    def _refs(self, text: str) -> set[str]:
+        """The models that a text refers to, in a loop or a macro too."""
+        names = _REF.findall(text)
+        if text.count("ref(") > len(names) or any(macro in text for macro in self._told.macros):
+            names += WrittenOut(text, self._told).tables
+        return set(map(str.lower, names))
 
     @cached_property
     def _referred(self) -> set[str]:
@@ -139,9 +147,7 @@ class DbtProject:
         )
         if compiled:
             self._point_to_model(start, text, shown(path))
-        if found is None:
-            unknown = self.build.unread(f"the model {name}")
-            found = Relation({}, lambda *_: unknown)
+        found = found or Relation.unread(self.build, f"the model {name}")
         self.tables[name] = self._with_descriptions(name, found)
 
     def _compiled(self, model: Path) -> Path | None:

@@ -85,6 +85,8 @@ class WrittenOut:
         self.variables, self.macros = settings.variables, dict(settings.macros)
         self.unread: list[tuple[int, str]] = []
         """Each line and construct that may hide columns."""
+        self.tables: set[str] = set()
+        """Those that it names by `ref`."""
         self._pieces: list[str] = []
         self._starts, self._lines, self._length, self._steps = [0], [1], 0, 0
         try:
@@ -277,6 +279,7 @@ class WrittenOut:
         owner = self._value(node.node.node, names) if isinstance(node.node, nodes.Getattr) else None
         match name, args:
             case "ref" | "source", [*_, str() as table]:
+                self.tables |= {table} if name == "ref" else set()
                 return re.sub(r"\W", "_", table)
             case "config" | "log" | "print" | "is_incremental", _:
                 return None

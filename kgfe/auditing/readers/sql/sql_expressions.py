@@ -52,8 +52,8 @@ STATISTICS = _table(
     max="max",
     any="logicalor",
     all="logicaland",
-    first="first firstvalue nthvalue anyvalue argmin",
-    last="last lastvalue argmax arrayagg arrayuniqueagg groupconcat",
+    first="first firstvalue anyvalue argmin",
+    last="last lastvalue nthvalue argmax arrayagg arrayuniqueagg groupconcat",
     mode="mode",
     skew="skewness",
     kurt="kurtosis",
@@ -163,8 +163,9 @@ class ExpressionReader(ABC):
             case exp.Convert():
                 return self._cast(read(node.expression), node.this)
             case exp.Exists():
-                count = statistic(build, "count", None, RowSet(), "EXISTS")
-                return build.call(">", count, 0).reading(*self.subquery(node.this))
+                listed = self.subquery(node.this)
+                count = statistic(build, "count", None, RowSet(filters=listed[0].notes), "EXISTS")
+                return build.call(">", count, 0).reading(*listed)
             case exp.Query():
                 first, *others = self.subquery(node)
                 return first.reading(*others)
@@ -406,6 +407,7 @@ class ExpressionReader(ABC):
             bool(order and order[0].args.get("desc")),
             (-math.inf, 0) if order else None,
             filters=self.rows.filters,
+            joined=self.rows.joined,
         )
         if not (spec := stated.get("spec")):
             return rows

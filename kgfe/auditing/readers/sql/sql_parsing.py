@@ -142,4 +142,8 @@ def _may_define(statement: list[Token]) -> bool:
     if not statement or statement[0].text.upper() in _HOUSEKEEPING:
         return False
     kinds = {each.token_type for each in statement}
+    if statement[0].text.upper() in ("ALTER", "CREATE") and "GENERATED ALWAYS AS (" in " ".join(
+        each.text.upper() for each in statement
+    ):
+        return True
     return bool(kinds & _DEFINING) or statement[0].token_type in (TokenType.VAR, TokenType.FROM)

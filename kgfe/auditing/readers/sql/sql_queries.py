@@ -14,7 +14,7 @@ from kgfe.auditing.readers.sql.jinja_sql import DbtSettings, WrittenOut
 from kgfe.auditing.readers.sql.sql_expressions import ExpressionReader, Sql
 from kgfe.auditing.readers.sql.sql_parsing import parse_script, variables_in
 from kgfe.auditing.translation.builder import ORDERINGS, Builder
-from kgfe.auditing.translation.lineage import Language, Location, Note, Value, lineage_of
+from kgfe.auditing.translation.lineage import Bounded, Language, Location, Note, Value, lineage_of
 from kgfe.auditing.translation.relation import (
     ANY,
     KNOWN,
@@ -27,11 +27,11 @@ from kgfe.auditing.translation.row_sets import (
     RowSet,
     condition_notes,
     earlier,
-    later,
     later_notes,
-    linear_terms,
+    picking_notes,
     without_prior,
 )
+from kgfe.auditing.translation.time_conditions import later, linear_terms
 from kgfe.formula import Call, Column
 
 SQL = Language("POWER({}, {})", "{}.0")
@@ -166,7 +166,10 @@ class ScriptReader:
             by_name = tree.args.get("by_name") or tree.this.is_star
             names = names or ([] if by_name else tree.this.named_selects)
             other = self.query(tree.expression, tables, outer, False, names)
-            return stacked(self.build, one, other) if isinstance(tree, exp.Union) else one
+            if isinstance(tree, exp.Union):
+                return stacked(self.build, one, other)
+            matched = other.rows.filters | lineage_of(other.columns.values())
+            return replace(one, rows=one.rows.where(picking_notes(self.build, matched)))
         if isinstance(tree, exp.Subquery):
             return self.query(tree.this, tables, outer, is_output, names)
         return SelectReader(self, tables, outer).add_source(tree)
@@ -215,9 +218,20 @@ class SelectReader(ExpressionReader):
                 continue
             name = names[position] if position < len(names) and not starred else item.output_name
             own[(name or f"_{position}").lower()] = self._item(item, name, is_output)
-        if tree.args.get("group"):
-            filtered = RowSet()
-        return replace(side_by_side([Relation(own), *starred]), rows=filtered)
+        chosen = self._chosen_by(tree)
+        if tree.args.get("group"):  # Its filters now tell only which keys there are.
+            picking = picking_notes(self.build, filtered.filters)
+            own, filtered = {name: value.noting(*picking) for name, value in own.items()}, RowSet()
+        return replace(side_by_side([Relation(own), *starred]), rows=filtered.where(chosen))
+
+    def _chosen_by(self, tree: Sql) -> frozenset[Note]:
+        """The lineage of the clauses that choose among the finished rows."""
+        clauses = [each.this for key in ("having", "qualify") if (each := tree.args.get(key))]
+        distinct, order = tree.args.get("distinct"), tree.args.get("order")
+        if order and (tree.args.get("limit") or (distinct and distinct.args.get("on"))):
+            keys = [each.this for each in order.expressions]
+            clauses += [_by_position(key, tree.expressions) for key in keys]
+        return picking_notes(self.build, lineage_of(self._quietly(each, tree) for each in clauses))
 
     def _item(self, item: Sql, name: str, is_output: bool) -> Value:
         node = item.unalias()
@@ -277,10 +291,7 @@ class SelectReader(ExpressionReader):
         if group.args.get("all"):
             keys = [each for each in items if not each.find(exp.AggFunc, exp.Star, exp.Window)]
         keys = [part for key in keys for part in _grouping_keys(key)]
-        keys = [
-            items[int(k.this) - 1] if k.is_int and int(k.this) <= len(items) else k for k in keys
-        ]
-        return tuple(self._quietly(key, tree) for key in keys)
+        return tuple(self._quietly(_by_position(key, items), tree) for key in keys)
 
     def _quietly(self, node: Sql, tree: Sql) -> Value:
         """Reads a clause that comes before the list of columns, and may use its aliases."""
@@ -307,6 +318,8 @@ class SelectReader(ExpressionReader):
         names = node.alias_column_names
         if inner.args.get("pivots"):
             relation = self._unknown_table(inner, "PIVOT")
+        elif names and isinstance(inner, exp.Table) and isinstance(inner.this, exp.Identifier):
+            relation = self._unknown_table(inner, "a table whose columns are renamed by position")
         elif isinstance(inner, exp.Table) and isinstance(inner.this, exp.Identifier):
             relation = self.tables.get(inner.name.lower()) or Relation.source(
                 self.build, inner.name
@@ -320,7 +333,8 @@ class SelectReader(ExpressionReader):
         else:
             relation = self._unknown_table(inner, f"{inner.key.upper()} as a table")
         self.sources[(node.alias_or_name or f"_{len(self.sources)}").lower()] = relation
-        self.rows = self.rows.where(relation.rows.filters)
+        is_joined = len(self.sources) > 1 or relation.rows.joined
+        self.rows = replace(self.rows.where(relation.rows.filters), joined=is_joined)
         return relation
 
     def listed(self, values: Sql, names: Sequence[str]) -> Relation:
@@ -356,7 +370,8 @@ class SelectReader(ExpressionReader):
         )
         notes |= self._place_in_time(alias, tests)
         if join.side:  # An outer join drops no row, and matters only to a count of its rows.
-            self.rows = kept.where(later_notes(self.build, notes if is_grouped else ()))
+            timed = [*later_notes(self.build, notes), *notes & {Bounded()}] if is_grouped else []
+            self.rows = replace(kept.where(frozenset(timed)), joined=True)
         for each in () if join.side else conditions:
             own = condition_notes(self.build, each, keys=False)
             self.rows = self.rows.where(own | later_notes(self.build, notes))
@@ -443,6 +458,10 @@ def _is_read_later(name: str, tree: Sql, text: str) -> bool:
     end = max((part.meta.get("end", 0) for part in tree.find_all(exp.Identifier)), default=0)
     pattern = rf"\b(from|join)\s+\S*\b{re.escape(name)}\b"
     return bool(re.compile(pattern, re.I).search(text, end))
+
+
+def _by_position(key: Sql, items: list[Sql]) -> Sql:
+    return items[int(key.this) - 1] if key.is_int and int(key.this) <= len(items) else key
 
 
 def _grouping_keys(key: Sql) -> list[Sql]:
