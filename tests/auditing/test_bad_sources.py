@@ -74,3 +74,8 @@ def test_a_mangled_source_never_crashes(name, audited):
         changed = list(words)
         changed[draw.randrange(len(words))] = draw.choice(words)
         assert audited(name.removesuffix(".txt"), " ".join(changed)).to_sarif()
+
+
+def test_a_long_union_is_read_as_one(audited):
+    text = " union all ".join(f"select debt + {i} as x from t{i}" for i in range(300))
+    assert audited("f.sql", text).passed

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from kgfe.auditing.translation.builder import Builder
-from kgfe.auditing.translation.lineage import Language, Value
+from kgfe.auditing.translation.lineage import Language, Note, Value
 from kgfe.auditing.translation.row_sets import RowSet, picking_notes
 
 OWN, KNOWN, ANY = CERTAINTIES = range(3)
@@ -88,20 +88,24 @@ def side_by_side(relations: Sequence[Relation]) -> Relation:
     return Relation(columns, cache(lambda *asked: first_of(unlisted, *asked)), copies[0].rows)
 
 
-def stacked(build: Builder, one: Relation, other: Relation) -> Relation:
-    """The rows of both, as after UNION. A column's two halves must be in one unit."""
-    one, other = one.copy(), other.copy()
+def stacked(build: Builder, relations: Sequence[Relation]) -> Relation:
+    """The rows of all, as after UNION. A column's parts must be in one unit."""
+    parts = [relation.copy() for relation in relations]
+    filters = frozenset[Note]().union(*[part.rows.filters for part in parts])
 
     @cache
     def look_up(name: str, certainty: int) -> Value | None:
-        upper, lower = one.find(name, certainty), other.find(name, certainty)
-        if not (upper and lower) or upper.node == lower.node:
-            return upper.reading(lower) if upper and lower else upper or lower
-        # What put a row in its half also chose its value.
-        both = build.like("union", build.call("coalesce", upper, lower))
-        both = both.noting(*picking_notes(build, one.rows.filters | other.rows.filters))
-        return build.define(name, both, name, Language(), passed_on=True)
+        values = [found for part in parts if (found := part.find(name, certainty))]
+        notes = [note for value in values for note in value.notes]
+        different = {value.node: value for value in values}
+        if len(different) < 2:
+            return values[0].noting(*notes) if values else None
+        # What put a row in its part also chose its value.
+        whole = build.like("union", build.call("coalesce", *different.values()))
+        whole = whole.noting(*notes, *picking_notes(build, filters))
+        return build.define(name, whole, name, Language(), passed_on=True)
 
-    columns = {name: found for name in one.columns | other.columns if (found := look_up(name, ANY))}
-    rows = one.rows.where(other.rows.filters)
-    return Relation(columns, look_up if one.others or other.others else None, rows)
+    names = dict.fromkeys(name for part in parts for name in part.columns)
+    columns = {name: found for name in names if (found := look_up(name, ANY))}
+    has_others = any(part.others for part in parts)
+    return Relation(columns, look_up if has_others else None, parts[0].rows.where(filters))

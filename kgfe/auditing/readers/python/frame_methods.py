@@ -59,7 +59,7 @@ OWN = words(
     filter query assign with_columns select insert eval drop rename add_prefix add_suffix merge join
     join_asof agg aggregate apply pipe get get_column pop columns iterrows itertuples to_dict index
     cumcount ngroup pivot_table pivot unstack drop_duplicates unique head tail limit nlargest
-    nsmallest update"""
+    nsmallest"""
 )
 
 

@@ -97,12 +97,11 @@ def joinable(code: Follower, thing: Any) -> Frame:
 
 def concatenated(code: Follower, things: list[Any], beside: bool) -> Frame:
     first, *others = [joinable(code, thing) for thing in things]
+    if not beside:
+        return Frame(stacked(code.build, [each.relation for each in (first, *others)]))
     relation = first.relation.copy()
     for other in others:
-        if beside:
-            relation = replace(side_by_side([other.relation, relation]), rows=relation.rows)
-        else:
-            relation = stacked(code.build, relation, other.relation)
+        relation = replace(side_by_side([other.relation, relation]), rows=relation.rows)
     return Frame(relation)
 
 

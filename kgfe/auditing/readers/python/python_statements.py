@@ -186,7 +186,7 @@ class StatementFollower(AssignmentFollower):
         keeps = isinstance(value, ast.Call) and any(k.arg == "inplace" for k in value.keywords)
         found = self.evaluate(value)
         name = getattr(getattr(value, "func", None), "attr", "")
-        if name in _OVERWRITING and isinstance(found, Opaque) and self.lineage(found):
+        if isinstance(found, Opaque) and _overwrites(found):
             self.build.skip(found.name, "", *self.lineage(found))
         elif keeps and isinstance(found, Vector):
             self.bind(value.func.value, found, value)  # type: ignore[attr-defined]
@@ -292,7 +292,7 @@ class StatementFollower(AssignmentFollower):
         self.names.maps[0].update(found)
 
 
-_OVERWRITING = ("update", "putmask", "place", "copyto", "put")
+_OVERWRITING = tuple(f"numpy.{name}()" for name in ("putmask", "place", "copyto", "put"))
 _KEEPING = (
     "assign",
     "with_col",
@@ -307,6 +307,11 @@ _KEEPING = (
     "pipe",
     "fit",
 )
+
+
+def _overwrites(call: Opaque) -> bool:
+    """Whether this unknown call changes an array or a frame in place."""
+    return call.name in _OVERWRITING or (call.name == "update()" and call.made_from is not None)
 
 
 def _is_cell(thing: Any) -> bool:

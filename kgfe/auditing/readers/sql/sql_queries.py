@@ -162,17 +162,32 @@ class ScriptReader:
         if isinstance(tree, exp.Select):
             return SelectReader(self, tables, outer).select(tree, is_output, names)
         if isinstance(tree, exp.SetOperation):
-            one = self.query(tree.this, tables, outer, is_output, names)
-            by_name = tree.args.get("by_name") or tree.this.is_star
-            names = names or ([] if by_name else tree.this.named_selects)
-            other = self.query(tree.expression, tables, outer, False, names)
-            if isinstance(tree, exp.Union):
-                return stacked(self.build, one, other)
-            matched = other.rows.filters | lineage_of(other.columns.values())
-            return replace(one, rows=one.rows.where(picking_notes(self.build, matched)))
+            return self._combined(tree, tables, outer, is_output, names)
         if isinstance(tree, exp.Subquery):
             return self.query(tree.this, tables, outer, is_output, names)
         return SelectReader(self, tables, outer).add_source(tree)
+
+    def _combined(
+        self,
+        tree: Sql,
+        tables: Tables,
+        outer: "SelectReader | None",
+        is_output: bool,
+        names: Sequence[str],
+    ) -> Relation:
+        """A chain of UNION, or one EXCEPT or INTERSECT. The first query names the columns."""
+        first, rest = tree.this, [tree]
+        while isinstance(tree, exp.Union) and isinstance(first, exp.Union) and not first.ctes:
+            first, rest = first.this, [first, *rest]
+        one, others = self.query(first, tables, outer, is_output, names), []
+        for each in rest:
+            by_name = each.args.get("by_name") or first.is_star
+            own = names or ([] if by_name else first.named_selects)
+            others.append(self.query(each.expression, tables, outer, False, own))
+        if isinstance(tree, exp.Union):
+            return stacked(self.build, [one, *others])
+        matched = others[0].rows.filters | lineage_of(others[0].columns.values())
+        return replace(one, rows=one.rows.where(picking_notes(self.build, matched)))
 
     def define(self, name: str, value: Value, node: Sql, passed_on: bool = False) -> Value:
         spell = partial(_spelt, dialect=self.dialect)
