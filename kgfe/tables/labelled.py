@@ -31,6 +31,8 @@ def read_statistical(path: Path, metadata_only: bool = False) -> tuple[pd.DataFr
 
     kind = STATISTICAL[path.suffix.lower()]
     options: dict[str, Any] = {"metadataonly": metadata_only, "dates_as_pandas_datetime": True}
+    if kind == "xport" and path.stat().st_size % 80:  # It has no count of rows to check.
+        raise InputError("The file is cut short, or is no SAS transport file.")
     if kind == "sav":
         options["user_missing"] = True
     if kind == "sas7bdat":  # SAS keeps the labels of codes in a catalogue beside the data.

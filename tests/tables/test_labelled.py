@@ -142,3 +142,11 @@ def test_a_bad_arff_row_is_named(tmp_path, row):
 def test_the_shared_samples(shared):
     assert read_table(shared / "faults" / "table.arff")[0]["age"].count() == 2
     assert len(read_table(shared / "faults" / "table.dta")[0]) > 1
+
+
+def test_a_transport_file_that_is_cut_short_is_refused(tmp_path):
+    path = tmp_path / "t.xpt"
+    pyreadstat.write_xport(pd.DataFrame({"x": np.arange(100.0)}), path)
+    path.write_bytes(path.read_bytes()[:-200])
+    with pytest.raises(InputError, match="cut short"):
+        read_table(path)

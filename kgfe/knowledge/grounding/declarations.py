@@ -146,9 +146,15 @@ def _listed(value: Any) -> list:
     """A list, or one that a cell holds as text: "0; -999", "[0, 100]" or "0 to 100"."""
     if not isinstance(value, str):
         return _several(value)
-    text = value.strip("[]() ")
-    if _GROUPED.search(text) and "[" not in value:
-        raise InputError(f"{shown(value)} may be one number or two. Part numbers with `;`.")
+    text = value.strip("[]() ").replace("−", "-")
+    # A list rises, so 99,5 may have a decimal comma.
+    falls = any(float(a) >= float(b) for a, b in re.findall(r"(\d+),(?=(\d+))", text))
+    if (falls or _GROUPED.search(text)) and "[" not in value:
+        raise InputError(
+            f"{shown(value)} may be one number or two. Part numbers with `;`, as in 0.5; 99."
+        )
+    if re.fullmatch(r"\([\d.]+\)", value.strip()):
+        raise InputError(f"{shown(value)} may be negative. Write it with a minus, or no brackets.")
     parts = _BETWEEN.split(text) if text else []
     return [None if part.lower() in ("", "null", "inf", "-inf") else part for part in parts]
 

@@ -103,3 +103,15 @@ def test_dbts_schema_gives_the_model_that_fits_the_table(tmp_path):
     }
     with pytest.raises(InputError, match="No model has"):
         read_entries(path, ["other"])
+
+
+@pytest.mark.parametrize(
+    ("cell", "codes"), [("98,99", [98, 99]), ("−999", [-999]), ("99,5", None), ("(999)", None)]
+)
+def test_a_code_that_can_be_read_in_two_ways_is_refused(cell, codes):
+    entries = {"rate": {"missing_values": cell}}
+    if codes:
+        assert read_entries(entries)["rate"]["missing_values"] == codes
+    else:
+        with pytest.raises(InputError, match="may be"):
+            read_entries(entries)
