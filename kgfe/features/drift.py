@@ -86,7 +86,7 @@ def _edges(values: Numbers) -> tuple[float, ...]:
 def _rounded(value: float, step: float) -> float:
     """To about a tenth of `step`."""
     digits = 1 - math.floor(math.log10(step)) if 0 < step < math.inf else 0
-    return round(float(value), digits)
+    return round(float(value), digits) + 0.0  # never -0
 
 
 def sizes_of(values: Numbers) -> list[float]:

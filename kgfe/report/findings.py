@@ -171,8 +171,9 @@ def _baseline(summary: Summary, run: RunRecord) -> Found:
         text = (
             "On the raw columns the model is worse than a constant: its "
             f"{metric(scored.metric)} is {number(baseline['value'])}, against "
-            f"{number(baseline['constant'])}. A gain over it says little."
+            f"{number(baseline['constant'])}."
         )
+        text += " So the features gain less over a constant." * bool(summary["features"])
         yield "warning", "Baseline", text
     if reads := READS.get(scored.model) if scored.task else None:
         yield "note", "Baseline", f"With and without the features, the scored model {reads}."

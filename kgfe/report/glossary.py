@@ -5,10 +5,11 @@ from typing import Any
 
 from kgfe.formula import OPERATORS, Call, parse_infix, walk
 from kgfe.report import phrases, tables
+from kgfe.report.shape_tables import value_heading
 from kgfe.report.text_table import Grid
 
 GENERAL = {
-    "Feature": "A new column, computed by a formula from the table's own (raw) columns.",
+    "Feature": "A new column, computed by a formula from raw columns or related tables.",
     "Gain": "The percentage by which the model's error fell once features were added. For a score "
     "such as AUC, the error is its gap to a perfect score. The ± is one standard error.",
     "Unseen rows": "The rows are split into folds, and each fold is scored with features that were "
@@ -18,27 +19,32 @@ GENERAL = {
     "Reasoner": "The program (HermiT) that checks each formula against the ontologies' rules, such "
     "as that money is not added to time. Its verdict says nothing of cause or fairness.",
     "Role, concept": "A column's kind (money, count, category) and what it measures (loan amount).",
-    "Protected": "An attribute such as sex or race. No feature may use one unless it is allowed.",
+    "Protected": "An attribute such as sex or race. The reasoner rejects a feature that uses one, "
+    "unless it is allowed.",
     "Grade": "From the highest. Named: an ontology knows the formula as a concept. Coherent: it "
     "names the formula's unit. Sound: no rule is broken, and the unit follows from the columns. "
     "Unverified: the meaning of a column is unknown.",
     "Proposer": "Where a formula came from. Concepts: an ontology. Enumeration: a systematic "
-    "search. History: windows over events. "
-    "DQN: a trained agent. LLM: a language model. Expansion: every pair of columns.",
+    "search. History: windows over events. Shapes: curves and bins. DQN: a trained agent. LLM: a "
+    "language model. Expansion: every pair of columns. User: the modeller.",
     "Readability": "From 0 to 1. It falls with a formula's depth and with obscure functions.",
 }
 EVIDENCE = {
-    "Part of gain": "The set's gain, shared out among its features by their credit in the search.",
+    "Part of gain": "The search's gain, shared out among the features by their credit in it.",
     "Own gain": "What a feature adds alone to the raw columns. Own gains do not add up.",
     "Chosen by folds": "The share of folds that chose this very formula, and not a similar one.",
-    "Direction": "How the target's mean moves as the feature grows. Monotonic: it never clearly "
-    "turns back. This is not the sign of a coefficient.",
+    "Direction": "How the target's mean moves as the feature grows, or for a shape, its first "
+    "operand. Monotonic: it never clearly turns back. This is not the sign of a coefficient.",
     "Variance inflation": "How far the other inputs repeat the feature. 1 is not at all.",
     "Signal from missingness": "How much of the feature's link to the target lies in whether its "
     "value is missing.",
     "Tracks protected": "The feature's association with each protected column, from 0 to 1.",
     "Shape": "A table, learned from the target, that gives a column's part in the model's score. "
     "No training row's own target entered the value that it was scored with.",
+    "Effect": "A shape's value: in the target's unit, in log-odds for classes, and as a logarithm "
+    "under a Poisson, Gamma or Tweedie loss. It is fitted beside the other inputs.",
+    "Weight of evidence": "A bin's mean target less the overall mean, on the scale of the model's "
+    "score. For two classes it is in log-odds, and above 0 where the positive class is commoner.",
     "Information value": "How far a column's bins tell two classes apart. Below 0.02 is usually "
     "called useless, and above 0.3 strong.",
     "Deviance": "The error under a Poisson, Gamma or Tweedie loss. D² is the share of a constant's "
@@ -62,7 +68,7 @@ def terms(summaries: Iterable[dict[str, Any]]) -> Grid:
         shown |= {"Deviance"} if scored.get("loss") not in (None, "squared") else set()
         shown |= {"Exposure"} if scored.get("exposure") else set()
         for feature in summary["features"]:
-            shown |= {"Shape"} if feature.get("shape") else set()
+            shown |= {"Shape", value_heading(feature)} if feature.get("shape") else set()
             facts = tables.facts(feature, None)
             shown |= {tables.gain_heading(summary), *filter(facts.get, facts)}
             functions |= _functions(feature["formula"])

@@ -23,6 +23,7 @@ METRICS = {
     "d2": "D²",
 }
 LETTERS = "ABCD"
+ENDINGS = {"hinge": ", or else zero", "stepped_curve": " that may jump above B, C, …"}
 POWERS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 MODELS = {"lightgbm": "LightGBM", "forest": "a random forest", "linear": "a linear model"}
 
@@ -117,7 +118,7 @@ def operation(operator: "Operator") -> str:
     windowed = operator.name.endswith("_over")
     names = [f"the window {each}" if each == "B" and windowed else each for each in LETTERS]
     words = operator.words.format(*names, all=operands(operator), rest="B, C, …")
-    return words + ", or else zero" * (operator.name == "hinge")
+    return words + ENDINGS.get(operator.name, "")
 
 
 def shape(evidence: Mapping[str, Any]) -> str:

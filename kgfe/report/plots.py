@@ -13,6 +13,7 @@ from kgfe.formula import (
     Node,
     Numbers,
     columns_of,
+    is_shape,
     parse_infix,
     to_infix,
     walk,
@@ -102,6 +103,8 @@ def _operation(node: Call) -> str:
     parts = [constants, sign] if isinstance(node.args[0], Constant) else [sign, constants]
     if node.operator == "hinge" and constants:
         parts = ["short of" if isinstance(node.args[0], Constant) else "excess over", constants]
+    if is_shape(node):
+        parts = [sign.replace("_", " ")]
     if is_window(node):
         parts = [sign.removesuffix("_over"), constants.strip('"')]
     return shortened(" ".join(parts).strip(), 20)
@@ -161,22 +164,32 @@ def plot(feature: dict[str, Any]) -> dict[str, Any] | None:
 
 
 def curve(feature: dict[str, Any]) -> dict[str, Any] | None:
-    """A shape of one operand, with its slots evenly spaced. Of many levels, the commonest."""
+    """A shape of one operand: a line to scale, bins of equal width, or the commonest levels."""
     if not (shape := feature.get("shape")) or len(shape["axes"]) > 1:
         return None
     [axis], values = shape["axes"], np.array(shape["values"])
-    slots, ordinary = list(range(len(values))), axis["ordinary"]
+    labels, points, ordinary = list(axis["slots"]), axis["points"], axis["ordinary"]
+    if axis["kind"] == "line":
+        places = _to_scale(points, len(values) - ordinary)
+        return _chart(labels, values, values, values, ordinary, _number, places)
     if axis["kind"] == "levels":
-        common = sorted(slots[:ordinary], key=lambda at: -shape["rows"][at])[: MAX_TICKS - 1]
-        slots, ordinary = [*sorted(common, key=values.__getitem__), slots[-1]], len(common)
-    labels = [axis["slots"][at].replace(" to under ", " to <") for at in slots]
-    picture = _chart(labels, values[slots], values[slots], values[slots], ordinary, _number)
-    if axis["kind"] == "steps":
-        half = (WIDTH - LEFT) / len(slots) / 2
-        points = picture["points"][:ordinary]
-        ends = (f"{p['x'] - half:.1f},{p['y']} {p['x'] + half:.1f},{p['y']}" for p in points)
-        return picture | {"line": " ".join(ends)}
-    return picture if axis["kind"] == "line" else picture | {"line": ""}
+        common = sorted(range(ordinary), key=lambda at: -shape["rows"][at])[: MAX_TICKS - 1]
+        slots = [*sorted(common, key=values.__getitem__), -1]
+        labels, values = [labels[at] for at in slots], values[slots]
+        return _chart(labels, values, values, values, len(common), _number) | {"line": ""}
+    if points:
+        labels[:ordinary] = [*(f"< {point:,.12g}" for point in points), f"≥ {points[-1]:,.12g}"]
+    picture = _chart(labels, values, values, values, ordinary, _number)
+    half, steps = (WIDTH - LEFT) / len(labels) / 2, picture["points"][:ordinary]
+    ends = (f"{p['x'] - half:.1f},{p['y']} {p['x'] + half:.1f},{p['y']}" for p in steps)
+    return picture | {"line": " ".join(ends)}
+
+
+def _to_scale(points: list[float], apart: int) -> Numbers:
+    """Places from 0 to 1: the points to scale, and then `apart` codes and missing values."""
+    slots = max(MAX_TICKS, 2 * apart)
+    along = np.interp(points, [points[0], points[-1]], [0.5, slots - apart - 0.5])
+    return np.r_[along, np.arange(slots - apart, slots) + 0.5] / slots
 
 
 def _chart(
@@ -186,20 +199,22 @@ def _chart(
     highs: Numbers,
     ordinary: int,
     written: Callable[[float], str],
+    places: Numbers | None = None,
 ) -> dict[str, Any]:
     """Points with whiskers. A line joins the `ordinary` ones, and the rest are codes or missing."""
-    ticks, step = _ticks(lows.min(), highs.max()), -(-len(labels) // MAX_TICKS)
+    places = (np.arange(len(labels)) + 0.5) / len(labels) if places is None else places
+    ticks, labelled = _ticks(lows.min(), highs.max()), _with_room(places, ordinary)
 
     def y(value: float) -> float:
         return round(BOTTOM - (BOTTOM - TOP) * (value - ticks[0]) / (ticks[-1] - ticks[0]), 1)
 
     points = [
         {
-            "x": round(LEFT + (WIDTH - LEFT) * (at + 0.5) / len(labels), 1),
+            "x": round(LEFT + (WIDTH - LEFT) * places[at], 1),
             "y": y(values[at]),
             "low": y(lows[at]),
             "high": y(highs[at]),
-            "label": "" if (len(labels) - 1 - at) % step else shortened(label, 14),
+            "label": shortened(label, 14) if at in labelled else "",
             "title": f"{label}: {written(values[at])}",
             "missing": at >= ordinary,
         }
@@ -213,6 +228,15 @@ def _chart(
         "line": " ".join(f"{point['x']},{point['y']}" for point in points[:ordinary]),
         "ticks": [(y(tick), written(tick)) for tick in ticks],
     }
+
+
+def _with_room(places: Numbers, ordinary: int) -> list[int]:
+    """The points that get a label: each with room for one, the ends and the codes first."""
+    chosen: list[int] = []
+    for at in *range(len(places) - 1, max(ordinary - 2, -1), -1), *range(ordinary):
+        if all(abs(places[at] - places[other]) > 0.9 / MAX_TICKS for other in chosen):
+            chosen.append(at)
+    return chosen
 
 
 def _number(value: float) -> str:

@@ -9,13 +9,20 @@ from kgfe.report import phrases
 from kgfe.report.text_table import Grid
 
 Feature = Mapping[str, Any]
+LINE = "Straight between the points, and flat beyond the ends. A row counts at its nearest point."
 
 
 def described(formula: Node, table: ShapeTable) -> dict[str, Any]:
     assert isinstance(formula, Call)
     axes = [
-        {"operand": to_infix(operand), "kind": a.kind, "slots": a.names(), "ordinary": a.ordinary}
-        for operand, a in zip(formula.args, table.axes, strict=False)
+        {
+            "operand": to_infix(operand),
+            "kind": axis.kind,
+            "points": axis.points,
+            "slots": axis.names(),
+            "ordinary": axis.ordinary,
+        }
+        for operand, axis in zip(formula.args, table.axes, strict=False)
     ]
     figures = {key: getattr(table, key) for key in ("values", "rows", "means", "information_value")}
     return {"axes": axes, **figures}
@@ -25,7 +32,7 @@ def value_heading(feature: Feature) -> str:
     return "Weight of evidence" if "woe" in feature["formula"].partition("(")[0] else "Effect"
 
 
-def table(feature: Feature) -> Grid:
+def table(feature: Feature, exposure: str | None = None) -> Grid:
     """A row for each slot. With two axes, the one with fewer slots heads the columns."""
     if not (shape := feature.get("shape")):
         return Grid([], "", [])
@@ -34,10 +41,15 @@ def table(feature: Feature) -> Grid:
         return _two_way(first, others[0], values)
     counts = [f"{rows:,}" if rows else "few" for rows in shape["rows"]] or [""] * len(values)
     means = list(map(phrases.number, shape["means"])) or [""] * len(values)
-    notes = ["Straight between the points, and flat beyond the ends."] * (first["kind"] == "line")
+    notes = [LINE] * (first["kind"] == "line")
     if shape["information_value"] is not None:
         notes.append(f"Information value: {shape['information_value']:.3f}.")
-    headers = [first["operand"], value_heading(feature), "Rows", "Mean target"]
+    headers = [
+        first["operand"],
+        value_heading(feature),
+        "Rows",
+        "Rate" if exposure else "Mean target",
+    ]
     rows = list(zip(first["slots"], values, counts, means, strict=True))
     return Grid(headers, "tnnn", rows, note=" ".join(notes)).compact()
 

@@ -40,11 +40,12 @@ def features(summary: Summary) -> Grid:
 def gain_note(summary: Summary) -> str:
     """Why the two gains of a feature differ, if both are shown."""
     both = (f["gain"] is not None and f["evidence"].get("own_gain") for f in summary["features"])
-    if RunRecord.read(summary["run"]).was_rescored or not any(both):
+    if (run := RunRecord.read(summary["run"])).was_rescored or not run.gain or not any(both):
         return ""
     return (
-        "The parts add up to the set's gain. A feature's own gain, when it is added alone, is "
-        "larger if others repeat it, and smaller if it helps only beside them."
+        f"The parts share out the search's gain of {phrases.percent(run.gain['percent'])}. A "
+        "feature's own gain, when it is added alone, is larger if others repeat it, and smaller if "
+        "it helps only beside them."
     )
 
 

@@ -168,7 +168,7 @@ class Training:
         related = {name: file.reading for name, file in self.related.items()}
         feature_set.remember(replace(self.reading, related=related))
         run = RunRecord.read(feature_set.run_).updated(groups=self.groups, weights=self.weights)
-        run = run.updated(dropped=self.dropped, unlabelled_rows=self.unlabelled)
+        run = run.updated(dropped=self.dropped, unlabelled_rows=self.unlabelled, file=self.file)
         feature_set.run_ = run.to_dict()
 
     def narrow(self, feature_set: FeatureSet) -> FeatureSet:

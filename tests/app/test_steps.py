@@ -204,6 +204,15 @@ def test_a_sheet_is_chosen_from_a_menu_and_the_last_rows_show(user, loans):
     assert f"<td>{loans.loss.iloc[-1]}</td>" in page and "⋮" in page
 
 
+def test_the_report_names_its_file_and_date(lender):
+    lender.wait_for("search", model="linear")
+    page, date = (
+        lender.get("/download/report", set="default"),
+        lender.bench.runs["default"].result.run.date,
+    )
+    assert f"report · loans.csv · {date}" in lender.words(page)
+
+
 def test_stop_says_what_did_not_run(lender):
     lender.bench.start("search", {"One": lambda control: control.stop.wait(), "Two": print})
     lender.post("/stop")

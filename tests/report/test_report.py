@@ -13,7 +13,8 @@ from markdown_it import MarkdownIt
 from rich.console import Console
 
 import kgfe
-from kgfe.report import Report, phrases
+from kgfe.report import Report, phrases, plots
+from kgfe.review import evaluate
 
 HOSTILE = "<img src=x onerror=alert(1)>[bold red]|![a](b)\x1b[2J"
 LONG = "height_" + "very_long_header" * 20
@@ -213,6 +214,29 @@ def test_a_shape_is_shown_as_its_curve_and_its_table(table):
         assert f"Information value: {bands.attrs['information_value']:.3f}" in text
         assert all(slot in text for slot in bands["zq"]) and "PLANTED" not in text
         assert all(phrases.number(v) in text for v in made.shape_table("both")["value"] if v > 0)
+
+
+def test_a_curve_is_drawn_to_scale_so_that_a_jump_is_upright():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"speed": random.uniform(0, 130_000, 2_000)})
+    y = random.normal(3 * (X["speed"] > 50_000) + (X["speed"] / 80_000) ** 2, 0.3)
+    shapes = {"line": "stepped_curve(speed, 50000)", "bands": "woe(speed)"}
+    report = Report.of(kgfe.FeatureSet(shapes).fit(X, y))
+    line, bands = report.summary["features"]
+    at, drawn = line["shape"]["axes"][0]["points"], pd.DataFrame(plots.curve(line)["points"])
+    assert np.corrcoef(at, drawn["x"][: len(at)])[0, 1] > 0.9999
+    foot, top = drawn.iloc[at.index(50_000) :].head(2).itertuples()
+    assert top.x - foot.x < 0.2 and foot.y - top.y > 30
+    assert np.diff(drawn["x"][drawn["label"] != ""]).min() > 20
+    assert not any("…" in point["label"] for point in plots.curve(bands)["points"])
+    assert "a curve that may jump above B" in report.to_html()
+
+
+def test_the_parts_of_a_gain_are_said_to_be_the_searchs_beside_a_holdout(engineer, table):
+    rows = pd.concat(table, axis=1)
+    found = engineer.feature_set_
+    text = Report.of(found, engineer.study_, evaluate(found, rows[:400], rows[400:])).to_markdown()
+    assert f"the search's gain of {phrases.percent(found.run_['gain']['percent'])}" in text
 
 
 def test_a_model_that_shap_cannot_read_has_a_named_stand_in(table):
