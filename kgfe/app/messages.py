@@ -2,9 +2,11 @@
 
 import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from kgfe.errors import OUT_OF_MEMORY, KgfeError
+from kgfe.errors import OUT_OF_MEMORY, InputError, KgfeError
 
 CONTROLS = {
     "dayfirst": "Day first",
@@ -40,6 +42,17 @@ def in_words(error: Exception) -> str:
         verb = "Correct the file, or use" if error.correctable else "Use"
         text += f" {verb} {' or '.join(labels.values())}."
     return without_folders(text)
+
+
+@contextmanager
+def without_controls() -> Iterator[None]:
+    """For a form that has no controls on how to read its file, so that no error names one."""
+    try:
+        yield
+    except InputError as error:
+        if not error.options:
+            raise
+        raise InputError(error.cause, "Correct the file, and upload it again.") from error
 
 
 def without_folders(said: Any) -> Any:

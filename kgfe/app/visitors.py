@@ -46,7 +46,8 @@ class Visitor:
     earlier: list[Workbench] = field(default_factory=list)
     """Other tables with work on them, the latest first."""
     waiting: Waiting | None = None
-    audit: tuple[str, Audit] | None = None
+    audit: tuple[str, Audit, dict[str, str]] | None = None
+    """The name of the audited file, the result, and the form that asked for it."""
     """The last one, with the name of its file."""
     notices: list[str] = field(default_factory=list)
     """Messages for the next page to show."""

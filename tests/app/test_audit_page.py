@@ -36,3 +36,19 @@ def test_a_file_that_cannot_be_read_leaves_no_old_audit(user):
     audited(user)
     page = audited(user, "features.xlsx", b"no workbook")
     assert user.problem(page) and "burden" not in page.text
+
+
+def test_the_form_names_a_target_and_what_is_allowed_and_keeps_them(lender):
+    query = b"SELECT loss * 2 AS cheat, CASE WHEN sex = 'F' THEN 1 ELSE 0 END AS woman FROM loans"
+    audited(lender, content=query, min_grade="unverified")
+    assert verdicts(lender) == {"cheat": "accepted", "woman": "rejected"}
+    page = audited(lender, content=query, min_grade="unverified", target="loss", allow="sex").text
+    assert verdicts(lender) == {"cheat": "rejected", "woman": "accepted"}
+    assert 'name="target" value="loss"' in page and 'name="table" value="on">' in page
+
+
+def test_the_target_and_a_misspelt_column_get_their_own_advice(lender):
+    query = b"SELECT loss * 2 AS cheat, det_usd / income_usd AS burden FROM loans"
+    words = lender.words(audited(lender, content=query, table="on", min_grade="unverified"))
+    assert verdicts(lender) == {"cheat": "rejected", "burden": "rejected"}
+    assert "Did you mean 'debt_usd'?" in words and "exclude" not in words

@@ -60,6 +60,19 @@ def test_a_search_whose_model_fails_stands_beside_the_finished_one(lender, calls
     assert lender.bench.base == "reagen"
 
 
+def test_a_silent_model_is_named_while_it_is_awaited_and_after_stop(lender, calls, monkeypatch):
+    asked, stopped = threading.Event(), threading.Event()
+    monkeypatch.setattr(Chat, "do_POST", lambda _: (asked.set(), stopped.wait()))
+    lender.post("/search/start", lineup="reagen", llms="silent", model="linear")
+    asked.wait()
+    stage = lender.get("/progress").json["stage"]
+    lender.post("/stop")
+    lender.bench.job.thread.join()
+    stopped.set()
+    assert "asking silent" in stage
+    assert lender.words(lender.get("/search")).count("stopped before it answered") == 1
+
+
 @pytest.fixture
 def llama(monkeypatch):
     """llama.cpp's server with a small model, from KGFE_TEST_LLAMA_SERVER and KGFE_TEST_GGUF."""

@@ -39,3 +39,8 @@ def test_an_error_from_another_process_keeps_its_options(tmp_path):
     error = error_of(tmp_path, "a;b\n1.234;2\n")
     copy = pickle.loads(pickle.dumps(error))
     assert (str(copy), vars(copy)) == (str(error), vars(error))
+
+
+def test_a_faulty_dictionary_names_no_control_that_its_form_lacks(lender):
+    problem = lender.problem(lender.upload("/columns/dictionary", "a;b,c\n1;2,3\nx", "d.csv"))
+    assert problem.startswith("d.csv: Line 3") and problem.endswith("upload it again.")

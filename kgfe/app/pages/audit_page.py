@@ -7,7 +7,7 @@ from typing import Any
 from flask import Blueprint, Response, g, request
 
 from kgfe.app import uploads
-from kgfe.app.messages import without_folders
+from kgfe.app.messages import without_controls, without_folders
 from kgfe.app.pages.download_page import REPORT_POLICY, attachment
 from kgfe.app.pages.navigation import admitted, bench, chosen, draw, go
 from kgfe.auditing import audit
@@ -17,17 +17,20 @@ from kgfe.knowledge.grounding import read_entries
 from kgfe.knowledge.grounding.declarations import merged
 
 FORMS = ("html", "md", "json")
+COLUMNS = ("target", "time")
+"""The arguments of an audit that name a column."""
 
 page = Blueprint("audit", __name__, url_prefix="/audit")
 
 
 @page.get("")
 def show() -> str:
-    name, result = (g.visitor and g.visitor.audit) or (None, None)
-    return draw("audit", name=name, audit=result)
+    name, result, asked = (g.visitor and g.visitor.audit) or (None, None, {})
+    return draw("audit", name=name, audit=result, asked=asked)
 
 
 @page.post("/start")
+@without_controls()
 def start() -> Response:
     visitor = admitted()
     visitor.audit = None
@@ -36,9 +39,12 @@ def start() -> Response:
         dictionary = uploads.keep(request.files["dictionary"], visitor.folder)
     uses_table = "table" in request.form and bench().ready
     given = _table(dictionary) if uses_table else {"columns": dictionary}
-    found = audit(source, min_grade=chosen("min_grade", GRADES, "sound"), **given)
+    given |= {key: name for key in COLUMNS if (name := request.form.get(key, "").strip())}
+    allow = request.form.get("allow", "").replace(",", " ").split()
+    found = audit(source, min_grade=chosen("min_grade", GRADES, "sound"), allow=allow, **given)
     rows = [replace(row, **without_folders(vars(row))) for row in found.rows]
-    visitor.audit = source.name, replace(found, rows=rows, settings=without_folders(found.settings))
+    found = replace(found, rows=rows, settings=without_folders(found.settings))
+    visitor.audit = source.name, found, request.form.to_dict()
     return go("audit", "result")
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 from flask import Blueprint, Response, g, request
 
 from kgfe.app import column_grid, uploads
+from kgfe.app.messages import without_controls
 from kgfe.app.pages.download_page import attachment
 from kgfe.app.pages.navigation import bench, draw, go, shown, tell
 from kgfe.app.table_setup import MAX_ONTOLOGIES
@@ -57,6 +58,7 @@ def edit() -> Response:
 
 
 @page.post("/dictionary")
+@without_controls()
 def add_dictionary() -> Response:
     path = uploads.keep(request.files.get("file"), g.visitor.folder)
     setup, added = bench().current, read_entries(path, bench().preview.columns)

@@ -6,6 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, g, request
 
 from kgfe.app import uploads
+from kgfe.app.messages import without_controls
 from kgfe.app.pages.navigation import bench, column, draw, go, refuse_stale_form
 from kgfe.app.pages.reading_form import answers_of, options_of
 from kgfe.app.related_upload import RelatedUpload
@@ -66,6 +67,7 @@ def read_again() -> Response:
 
 
 @page.post("/dictionary")
+@without_controls()
 def add_dictionary() -> Response:
     table, path = _joining(), uploads.keep(request.files.get("dictionary"), g.visitor.folder)
     added = read_entries(path, table.describable if table.long else table.frame.columns)
