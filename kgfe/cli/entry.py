@@ -1,5 +1,7 @@
 """The list of commands, and how each way of ending becomes an exit code."""
 
+import atexit
+import gc
 import os
 import sys
 import threading
@@ -48,6 +50,10 @@ def kgfe(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, by default the process's own, and return its exit code."""
+    if arguments is None:
+        # Collecting the libraries' objects, as they load and at exit, costs a sixth of a short run.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     code = _run(sys.argv[1:] if arguments is None else list(arguments))
     if code == INTERRUPTED and arguments is None:
         _leave_at_once(code)
