@@ -1,4 +1,3 @@
-import os
 import shutil
 import signal
 import subprocess
@@ -22,15 +21,10 @@ PATIENCE = 300_000
 
 @pytest.fixture
 def page():
-    """In Chromium, or in the Firefox whose path is in KGFE_TEST_FIREFOX."""
-    firefox = os.environ.get("KGFE_TEST_FIREFOX")
-    if not (program := firefox or shutil.which("chromium") or shutil.which("chromium-browser")):
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("needs Chromium")
     with sync_playwright() as playwright:
-        if firefox:
-            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=program)
-        else:
-            browser = playwright.chromium.launch(executable_path=program, args=QUIET.split())
+        browser = playwright.chromium.launch(executable_path=program, args=QUIET.split())
         page = browser.new_context().new_page()
         page.set_default_timeout(PATIENCE)
         expect.set_options(timeout=PATIENCE)
