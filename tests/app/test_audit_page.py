@@ -1,6 +1,8 @@
 import io
 import json
 
+import openpyxl
+
 QUERY = b"""SELECT debt_usd / income_usd AS burden, term_months - elapsed_years AS remaining,
     loss * 2 AS cheat FROM loans"""
 DICTIONARY = b"""{debt_usd: Debt, income_usd: Income, term_months: Term, elapsed_years: Time gone,
@@ -30,6 +32,15 @@ def test_the_current_table_lends_its_target_and_meanings(lender):
     audited(lender, table="on")
     assert verdicts(lender) == {"burden": "accepted", "remaining": "accepted", "cheat": "rejected"}
     assert "sandbox" in lender.get("/audit/report", view="").headers["Content-Security-Policy"]
+
+
+def test_a_workbook_is_audited(user):
+    book, packed = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["term_months", "elapsed_years", "remaining"])
+    book.active.append([36, 1, "=A2-B2"])
+    book.save(packed)
+    assert "unconverted-units" in audited(user, "model.xlsx", packed.getvalue()).text
+    assert verdicts(user) == {"remaining": "rejected"}
 
 
 def test_a_file_that_cannot_be_read_leaves_no_old_audit(user):

@@ -213,6 +213,12 @@ def test_the_report_names_its_file_and_date(lender):
     assert f"report · loans.csv · {date}" in lender.words(page)
 
 
+def test_a_scorecard_is_linear_and_shows_its_bins(user, loans):
+    user.open(loans.assign(loss=(loans["loss"] > 3).astype(int)), "loss")
+    words = user.words(user.wait_for("search", lineup="scorecard", model="lightgbm"))
+    assert "with a linear model" in words and "Weight of evidence by" in words
+
+
 def test_stop_says_what_did_not_run(lender):
     lender.bench.start("search", {"One": lambda control: control.stop.wait(), "Two": print})
     lender.post("/stop")
