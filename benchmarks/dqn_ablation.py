@@ -1,12 +1,13 @@
-"""What the DQN adds to the default line-up with LightGBM, and what it costs.
+"""What a trained DQN would add to the default line-up with LightGBM, and what it costs.
 
-Usage: python benchmarks/dqn_ablation.py FOLDER...
+Usage: python benchmarks/dqn_ablation.py FOLDER... --weights FILE
 
 `gain` is the percentage by which it lowers the test error, under the other benchmarks' protocols.
 `cpu` is the percentage that it adds to a fit's CPU time, in a warm process.
 """
 
-import sys
+import argparse
+import json
 import tempfile
 import time
 from pathlib import Path
@@ -21,11 +22,11 @@ from kgfe.folders import bundled
 SEEDS = 3
 
 
-def lineups(scratch: str) -> dict[str, Path]:
-    default, without = bundled("agents") / "default.toml", Path(scratch, "without.toml")
-    seats = default.read_text().split("[[proposers]]")
-    without.write_text("[[proposers]]".join(seat for seat in seats if '"dqn"' not in seat))
-    return {"without": without, "with": default}
+def lineups(weights: Path, scratch: str) -> dict[str, Path]:
+    default, larger = bundled("agents") / "default.toml", Path(scratch, "with.toml")
+    seat = f'[[proposers]]\nkind = "dqn"\nweights = {json.dumps(str(weights))}\n'
+    larger.write_text(f"{default.read_text()}\n{seat}")
+    return {"without": default, "with": larger}
 
 
 def error_of(folder: Path, seed: int, engineer: FeatureEngineer) -> float:
@@ -65,9 +66,14 @@ def measure(folder: Path, seed: int, agents: dict[str, Path]) -> dict[str, float
     }
 
 
-def main(folders: list[Path]) -> None:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="+", type=Path)
+    parser.add_argument("--weights", type=Path, required=True)
+    asked = parser.parse_args()
+    folders = asked.folders
     with tempfile.TemporaryDirectory() as scratch:
-        agents = lineups(scratch)
+        agents = lineups(asked.weights, scratch)
         first = read(folders[0])
         FeatureEngineer(**first.settings, agents=agents["with"]).fit(first.X[:500], first.y[:500])
         runs = {(f.name, s): measure(f, s, agents) for f in folders for s in range(SEEDS)}
@@ -77,4 +83,4 @@ def main(folders: list[Path]) -> None:
 
 
 if __name__ == "__main__":
-    main([Path(folder) for folder in sys.argv[1:]])
+    main()

@@ -1,6 +1,6 @@
 """Trains the DQN's network across tasks, offline, on their tables of rewards.
 
-Usage: python benchmarks/dqn_training.py FOLDER... --out agents/dqn.json --cache FOLDER
+Usage: python benchmarks/dqn_training.py FOLDER... --out FILE --cache FOLDER
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """The trained policy against a random one and a plain rule, on tasks that it never saw.
 
-Usage: python benchmarks/dqn_transfer.py FOLDER... --cache FOLDER [--plot FILE]
+Usage: python benchmarks/dqn_transfer.py FOLDER... --weights FILE --cache FOLDER [--plot FILE]
 
 A formula's rise is its chi-square less that of its better operand. The five formulas that rise
 most on the first half of the rows, and share no operand, are picked. The gain is the sum of their
@@ -16,7 +16,6 @@ import pandas as pd
 from dqn_tasks import RewardTable, cached_table, read
 
 from kgfe.formula import Numbers
-from kgfe.proposers.dqn import WEIGHTS
 from kgfe.proposers.dqn.episode import BATCH, NOISE, Episode, Policy
 from kgfe.proposers.dqn.network import Network
 
@@ -86,7 +85,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--cache", type=Path, required=True, help="for the tables of rewards")
-    parser.add_argument("--weights", type=Path, default=WEIGHTS)
+    parser.add_argument("--weights", type=Path, required=True)
     parser.add_argument("--plot", type=Path)
     asked = parser.parse_args()
     network, results, sizes = Network.load(asked.weights), {}, {}

@@ -4,7 +4,7 @@ Read `actions` (what it may do), `episode` (states and rewards), `network` (how 
 (how it learns) and `dqn_proposer` (its place in the search), in that order.
 """
 
-from kgfe.proposers.dqn.dqn_proposer import WEIGHTS, build
+from kgfe.proposers.dqn.dqn_proposer import build
 from kgfe.proposers.dqn.network import start
 
-__all__ = ["WEIGHTS", "build", "start"]
+__all__ = ["build", "start"]

@@ -52,8 +52,13 @@ FEATURES = len(TRANSFORMATIONS) + 1 + 2 * (9 + len(TRAITS)) + 3 + 11
 MAX_OPERANDS = 64
 
 
-def choose_operands(context: SearchContext, outcomes: Sequence[Outcome]) -> list[Node]:
-    """In turn: the strongest columns, the accepted features, and each series' best aggregates."""
+def choose_operands(
+    context: SearchContext, outcomes: Sequence[Outcome], deep: bool = False
+) -> list[Node]:
+    """In turn: the strongest columns, the accepted features, and each series' best aggregates.
+
+    Unless `deep`, an operand has one ingredient.
+    """
     ranked = sorted(outcomes, key=lambda each: (-(each.score or 0), -(each.estimate or 0)))
     accepted = (each.proposal.formula for each in ranked if (each.score or 0) > 0)
     aggregates: dict[tuple[str, Node], Node] = {}
@@ -67,7 +72,7 @@ def choose_operands(context: SearchContext, outcomes: Sequence[Outcome]) -> list
         node
         for node in dict.fromkeys(make.round_robin(streams))
         if not reads_target(node)
-        and len(context.operands.inference.ingredients(node)) == 1
+        and (deep or len(context.operands.inference.ingredients(node)) == 1)
         and context.operands[node].kind != "time"
     )
     return list(islice(usable, MAX_OPERANDS))
@@ -76,8 +81,10 @@ def choose_operands(context: SearchContext, outcomes: Sequence[Outcome]) -> list
 class Actions:
     """All that can be done with some operands, which are kept in order of strength."""
 
-    def __init__(self, context: SearchContext, nodes: Sequence[Node]) -> None:
+    def __init__(self, context: SearchContext, nodes: Sequence[Node], deep: bool = False) -> None:
         self.context, self.inference, sample = context, context.operands.inference, context.sample
+        self.deep = deep
+        """Whether a formula may have more than two ingredients."""
         values = np.array([_values(sample, context.operands[node]) for node in nodes])
         mean = sample.target.average()
         predictions = mean, context.predicted() if context.predicted else mean
@@ -105,7 +112,7 @@ class Actions:
         return list(TRANSFORMATIONS)[self.table[action, 0]]
 
     def formulas(self, action: int) -> list[Node]:
-        """Those that are allowed, have sound units, and have at most two ingredients."""
+        """Those that are allowed, have sound units, and are simple enough."""
         name, (a, b) = self.name(action), (self.operands[at] for at in self.table[action, 1:])
         operands = self.context.operands
         if name in ("difference", "total", "extremes") and not operands.comparable(a, b):
@@ -116,7 +123,7 @@ class Actions:
             if node.size <= self.context.max_size
             and operators_of(node) <= self.context.operators
             and operands.promising(node)
-            and self.inference.is_defensible(node)
+            and (self.deep or self.inference.is_defensible(node))
         ]
 
     def _masks(self) -> dict[str, Mask]:

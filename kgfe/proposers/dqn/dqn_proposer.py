@@ -1,4 +1,4 @@
-"""The DQN as a proposer. It acts from trained weights, and in KRAFT goes on learning."""
+"""The DQN as a proposer. It learns on the table, as in KRAFT, or acts from trained weights."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from kgfe.folders import bundled
+from kgfe.errors import InputError
 from kgfe.formula import OPERATORS, Call, Node, Numbers
 from kgfe.proposers.dqn.actions import Actions, choose_operands
 from kgfe.proposers.dqn.episode import Episode, Policy
@@ -16,7 +16,7 @@ from kgfe.proposers.dqn.network import Learner, Network
 from kgfe.proposers.protocol import Outcome, Proposal, Proposer, SearchContext, with_defaults
 from kgfe.scoring.screens.screen import Scores
 
-WEIGHTS = bundled("agents") / "dqn.json"
+TRAINED_DEFAULTS = {"budget": 64, "last_rounds": 1}
 HISTORY_ROUNDS = 2
 """How long a learning agent waits for aggregates to work with."""
 
@@ -27,6 +27,7 @@ Step = dict[int, list[Node]]
 @dataclass
 class _DQNProposer(Proposer):
     name = "dqn"
+    deep = False
 
     context: SearchContext
     named_units: bool
@@ -36,12 +37,12 @@ class _DQNProposer(Proposer):
 
     @cached_property
     def operands(self) -> list[Node]:
-        """Fixed when the agent first acts."""
-        return choose_operands(self.context, self.outcomes)
+        """Fixed for an episode."""
+        return choose_operands(self.context, self.outcomes, self.deep)
 
     @cached_property
     def actions(self) -> Actions:
-        return Actions(self.context, self.operands)
+        return Actions(self.context, self.operands, self.deep)
 
     @cached_property
     def episode(self) -> Episode:
@@ -99,11 +100,10 @@ class TrainedProposer(_DQNProposer):
     policy: Policy
     budget: int
     last_rounds: int
-    min_operands: int
 
     def propose(self, round: int) -> list[Proposal]:
         context, proposals = self.context, list[Proposal]()
-        if round < context.rounds - self.last_rounds or len(self.operands) < self.min_operands:
+        if round < context.rounds - self.last_rounds:
             return []
         while len(proposals) < self.budget and not context.stopped():
             if not (step := self.step(self.policy)):
@@ -123,7 +123,12 @@ class TrainedProposer(_DQNProposer):
 
 @dataclass
 class LearningProposer(_DQNProposer):
-    """Learns on this table, as in KRAFT: one step a round, also rewarded by cross-validation."""
+    """Learns on this table, as in KRAFT: one step a round, also rewarded by cross-validation.
+
+    A feature that stays becomes an operand, in a new episode.
+    """
+
+    deep = True
 
     learner: Learner
     pending: Step = field(default_factory=dict)
@@ -145,6 +150,8 @@ class LearningProposer(_DQNProposer):
             )
             self.learner.learn()
             self.rewards.append(float(rewards.sum()))
+            if gains.any():
+                del self.operands, self.actions, self.episode
 
     def close(self) -> Mapping[str, Any]:
         self.learner.agent.close()
@@ -152,17 +159,17 @@ class LearningProposer(_DQNProposer):
 
 
 def build(context: SearchContext, settings: Mapping[str, Any]) -> Proposer:
-    trained = {"budget": 64, "last_rounds": 1, "min_operands": 1, "linear": True}
-    own: dict[str, Any] = {"agent": {}} if settings.get("learn") else trained
-    shared = {"learn": False, "named_units": False, "weights": str(WEIGHTS)}
-    chosen = with_defaults("The DQN", settings, **shared, **own)
-    if (key := f"network in {chosen['weights']}") not in context.memory:
-        context.memory[key] = Network.load(chosen["weights"])
-    network, named_units = context.memory[key], chosen["named_units"]
+    own: dict[str, Any] = {"agent": {}} if settings.get("learn") else TRAINED_DEFAULTS
+    chosen = with_defaults("The DQN", settings, learn=False, named_units=False, weights="", **own)
+    network = Network.load(chosen["weights"]) if chosen["weights"] else None
     if chosen["learn"]:
         learner = Learner({"seed": context.seed, **chosen["agent"]}, network)
-        return LearningProposer(context, named_units, learner)
-    rounds = chosen["last_rounds"] if chosen["linear"] or not context.linear else 0
+        return LearningProposer(context, chosen["named_units"], learner)
+    if network is None:
+        raise InputError(
+            "kgfe ships no trained DQN. Remove the dqn proposer from the line-up, or give it "
+            "learn = true or your own weights."
+        )
     return TrainedProposer(
-        context, named_units, network, chosen["budget"], rounds, chosen["min_operands"]
+        context, chosen["named_units"], network, chosen["budget"], chosen["last_rounds"]
     )

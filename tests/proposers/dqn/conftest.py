@@ -6,6 +6,8 @@ import pytest
 
 from kgfe import FeatureEngineer, Related
 from kgfe.proposers import dqn
+from kgfe.proposers.dqn.actions import FEATURES
+from kgfe.proposers.dqn.network import INPUTS, Network
 
 COLUMNS = {
     "mass": {"unit": "kg", "role": "measure"},
@@ -42,11 +44,20 @@ def planted():
 
 
 @pytest.fixture(scope="session")
-def alone(tmp_path_factory):
-    """A line-up of history and the trained policy."""
+def weights(tmp_path_factory):
+    """The file of a network whose value is an action's linear chi-square on the target."""
+    path, first = tmp_path_factory.mktemp("agents") / "dqn.json", np.zeros((32, INPUTS))
+    first[0, FEATURES - 6] = 1
+    Network([first, np.zeros(32), np.eye(32), np.zeros(32), np.ones((1, 32)), [0]]).save(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def alone(tmp_path_factory, weights):
+    """A line-up of history and that network."""
     path = tmp_path_factory.mktemp("agents") / "alone.toml"
     seats = '[[proposers]]\nkind = "history"\n[[proposers]]\nkind = "dqn"\nbudget = 16\n'
-    path.write_text("rounds = 2\nhistory_shortlist = 20\n" + seats)
+    path.write_text(f"rounds = 2\nhistory_shortlist = 20\n{seats}weights = '{weights}'\n")
     return path
 
 

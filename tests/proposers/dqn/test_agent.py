@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kgfe.errors import InputError
-from kgfe.proposers.dqn import WEIGHTS, network
+from kgfe.proposers.dqn import network
 from kgfe.proposers.dqn.actions import FEATURES
 from kgfe.proposers.dqn.episode import Episode
 from kgfe.proposers.dqn.network import AgentProcess, Learner, Network
@@ -67,11 +67,11 @@ def test_epsilon_decays_from_any_action_to_the_best(new_learner):
     assert (learner(episode) == learner.network(episode)).all()
 
 
-def test_it_starts_from_given_weights_and_moves_on(new_learner):
-    shipped, (episode, _) = Network.load(WEIGHTS), new_task(0)
-    learner = new_learner(shipped, warm_up=0)
-    assert (learner.network(episode) == shipped(episode)).all()
-    assert (trained(learner, 1)(episode) != shipped(episode)).all()
+def test_it_starts_from_given_weights_and_moves_on(new_learner, weights):
+    given, (episode, _) = Network.load(weights), new_task(0)
+    learner = new_learner(given, warm_up=0)
+    assert (learner.network(episode) == given(episode)).all()
+    assert (trained(learner, 1)(episode) != given(episode)).all()
 
 
 def test_a_seed_gives_the_same_weights(new_learner):

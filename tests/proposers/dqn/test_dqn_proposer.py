@@ -1,4 +1,3 @@
-import json
 import sys
 
 import numpy as np
@@ -8,33 +7,24 @@ from kgfe import FeatureEngineer
 from kgfe.errors import InputError, KgfeError
 from kgfe.formula import columns_of, parse
 from kgfe.proposers import dqn
-from kgfe.proposers.dqn import WEIGHTS, network
+from kgfe.proposers.dqn import network
 from kgfe.proposers.dqn.network import Network
 
 
-def test_shipped_weights_are_small_and_list_their_tables():
-    assert WEIGHTS.stat().st_size < 500_000
-    tables = json.loads(WEIGHTS.read_text())["tables"]
-    assert len(tables) > 10
-    assert not {"ames_housing", "dry_bean", "home_credit", "turbofan", "grocery_spend"} & set(
-        tables
-    )
-
-
-def test_weights_survive_saving(tmp_path):
-    Network.load(WEIGHTS).save(tmp_path / "copy.json")
-    before, after = Network.load(WEIGHTS).weights, Network.load(tmp_path / "copy.json").weights
+def test_weights_survive_saving(weights, tmp_path):
+    Network.load(weights).save(tmp_path / "copy.json")
+    before, after = Network.load(weights).weights, Network.load(tmp_path / "copy.json").weights
     assert all(map(np.array_equal, before, after))
 
 
-def test_other_files_are_refused(tmp_path):
-    weights = Network.load(WEIGHTS).weights
-    Network([weights[0][:, :5], *weights[1:]]).save(tmp_path / "older.json")
-    np.savez(tmp_path / "arrays", *weights)
+def test_other_files_are_refused(weights, tmp_path):
+    layers = Network.load(weights).weights
+    Network([layers[0][:, :5], *layers[1:]]).save(tmp_path / "older.json")
+    np.savez(tmp_path / "arrays", *layers)
     (tmp_path / "named.json").write_text('{"weights": {"action": [1]}}')
     (tmp_path / "list.json").write_text('{"weights": [1, 2]}')
     (tmp_path / "text.json").write_text("weights")
-    (tmp_path / "cut.json").write_bytes(WEIGHTS.read_bytes()[:500])
+    (tmp_path / "cut.json").write_bytes(weights.read_bytes()[:500])
     for path in tmp_path.iterdir():
         with pytest.raises(InputError, match="holds no weights"):
             Network.load(path)
@@ -90,6 +80,7 @@ def test_kraft_learns_from_cross_validation_and_keeps_coherent_features(planted,
     assert len(engineer.features_) > 0
     assert set(engineer.features_["grade"]) <= {"coherent", "named"}
     assert set(candidates["agent"]) == {"dqn"}
+    assert any(len(columns_of(parse(text))) > 2 for text in candidates["formula"])
     assert "torch" not in sys.modules
 
 
@@ -100,10 +91,10 @@ def test_kraft_builds_on_the_aggregates_of_related_tables(payments, needs_torch)
     assert {"paid.amount", "paid.kind", "paid.balance"} <= read
 
 
-def test_acting_needs_no_torch_and_repeats_nothing(proposers, monkeypatch):
+def test_acting_needs_no_torch_and_repeats_nothing(proposers, weights, monkeypatch):
     monkeypatch.setattr(network, "find_spec", lambda name: None)
     earlier = proposers["lightgbm"]
-    proposer = dqn.build(earlier.context, {"budget": 16})
+    proposer = dqn.build(earlier.context, {"budget": 16, "weights": str(weights)})
     proposer.observe(earlier.outcomes)
     assert not proposer.propose(0)
     nodes = {each.formula for each in proposer.propose(1)}
@@ -111,15 +102,10 @@ def test_acting_needs_no_torch_and_repeats_nothing(proposers, monkeypatch):
     assert "torch" not in sys.modules
 
 
-@pytest.mark.parametrize("settings", [{"min_operands": 12}, {"linear": False}])
-def test_a_seat_can_stay_idle(proposers, settings):
-    context = proposers["linear"].context
-    assert dqn.build(context, {}).propose(1) and not dqn.build(context, settings).propose(1)
-
-
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
+        ({}, "ships no trained DQN"),
         ({"budgit": 5}, "Did you mean 'budget'"),
         ({"budget": 0}, "whole number above zero"),
         ({"learn": "yes"}, "true or false"),
