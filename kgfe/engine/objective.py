@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from kgfe.formula.arrays import Numbers, Rows
 
@@ -189,7 +190,7 @@ class BinaryLogLoss(LogLoss):
         self.lightgbm = {"objective": "binary", "metric": "binary_logloss"}
 
     def inverse_link(self, scores: Numbers) -> Numbers:
-        return super().inverse_link(np.hstack([np.zeros_like(scores), scores]))
+        return expit(np.hstack([-scores, scores]))
 
     def dispersion(self, residuals: Numbers) -> float:
         return 1.0

@@ -121,11 +121,11 @@ def _learn_statistics(
     events: RelatedTables | None,
     supervision: Supervision | None,
 ) -> None:
-    """From all rows."""
+    """From all rows. No value is kept, so none is cross-fitted."""
     formulas, own = tuple(state.formulas.values()), state.own_columns
     lacking = [node for node in learners(formulas) if node not in state.statistics]
     whole = bool(lacking) and bool(state.links or any(map(is_shape, lacking)))
-    supervision = supervision and supervision._replace(formulas=formulas)
+    supervision = supervision and supervision._replace(formulas=formulas, clusters=None)
     passes = [(named(source.select(own), own), lacking)] if whole else source.passes(lacking)
     for frame, nodes in passes:
         evaluate = Evaluator(state.table(frame, events), supervision=supervision)

@@ -42,6 +42,9 @@ class Validator:
     def gain(self, before: Numbers, after: Numbers, folds: Sequence[Fold]) -> Gain:
         rows = tested(folds)
         blocks = self.dataset.splitter.blocks(rows)
+        if self.dataset.table.events:
+            # History's gain swings between eras, and three of them would hide even a large one.
+            del blocks[1:-1]
         return gain(self.metric, self.dataset.target.take(rows), before, after, blocks)
 
     def lasting_gain(self, before: Numbers, after: Numbers, folds: Sequence[Fold]) -> Gain:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from kgfe.formula import Node, call, canonical, gives_keys, walk
+from kgfe.formula import Node, call, canonical, gives_keys, is_shape, walk
 from kgfe.proposers.protocol import Outcome, Proposal, Proposer
 from kgfe.scoring.rankers.ranker import Ranker
 from kgfe.scoring.rounding import rounded
@@ -125,7 +125,8 @@ class Exploration:
 
     def _filled(self, node: Node) -> Node:
         """Rows with no events get the median, if the user's model takes no missing values."""
-        if self.gate.allows_gaps or not self.gate.reads_related(node) or gives_keys(node):
+        is_whole = gives_keys(node) or is_shape(node)
+        if self.gate.allows_gaps or is_whole or not self.gate.reads_related(node):
             return node
         values = self.screen.sample.evaluate.numbers(node, remember=False)
         gaps = np.isnan(self.gate.dataset.evaluator().numbers(node)).any()

@@ -16,12 +16,14 @@ from kgfe.scoring.rankers.additive_evidence import AdditiveRanker
 from kgfe.scoring.rankers.cross_validated import StepwiseRanker, TopRanker
 from kgfe.scoring.rankers.forward_selection import ForwardRanker
 from kgfe.scoring.rankers.joint_gain import JointRanker
+from kgfe.scoring.rankers.layered_evidence import LayeredRanker
 from kgfe.scoring.rankers.ranker import Ranker
 from kgfe.scoring.rankers.split_gain import SplitGainRanker
 from kgfe.scoring.row_sample import RowSample
 from kgfe.scoring.screens.additive_screen import AdditiveScreen
 from kgfe.scoring.screens.histograms import strengths
 from kgfe.scoring.screens.joint_screen import JointScreen
+from kgfe.scoring.screens.layered_screen import LayeredScreen
 from kgfe.scoring.screens.linear_screen import LinearScreen
 from kgfe.scoring.screens.screen import Scores, Screen
 from kgfe.scoring.screens.tree_screen import TreeScreen
@@ -36,6 +38,8 @@ from kgfe.search.study import Kept, SearchRecord, furthest
 
 MIN_ROWS = 30
 MAX_FEATURES, MAX_LINEAR_FEATURES = 30, 50
+PLAIN_SHARE = 0.6
+"""The share of a linear model's features that may be plain aggregates of history."""
 LASTING_TREND = 0.8
 """The share of its error that a linear model must fall below to be given timestamps."""
 
@@ -270,6 +274,9 @@ class Search:
         return self.gate.discriminator.inference.direction(node, ": ".join([self.target, *event]))
 
     def _screen_and_ranker(self, rows: Rows) -> tuple[Screen, Ranker]:
+        if self._has_shapes and self.lineup.selection == "auto" and self.dataset.table.events:
+            layered = LayeredScreen(self.dataset, rows, round(self.limit * PLAIN_SHARE))
+            return layered, LayeredRanker(layered, self.limit)
         if self._has_shapes:
             additive = AdditiveScreen(self.dataset, rows, self.lineup.selection == "scorecard")
             return additive, AdditiveRanker(additive, self.limit)

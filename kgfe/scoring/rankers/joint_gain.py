@@ -3,12 +3,15 @@
 from collections.abc import Collection, Sequence
 
 from kgfe.formula import Node
-from kgfe.scoring.rankers.ranker import Ranker
+from kgfe.scoring.rankers.ranker import Bar, Ranker
 from kgfe.scoring.screens.joint_screen import JointScreen
 from kgfe.scoring.screens.screen import Scores
 
 
 class JointRanker(Ranker):
+    bar = Bar(1.0, 1.0)
+    """Dozens of useless aggregates make a model worse, so a set needs less evidence than usual."""
+
     def __init__(self, screen: JointScreen, limit: int) -> None:
         self.screen, self.limit = screen, limit
 
@@ -16,8 +19,7 @@ class JointRanker(Ranker):
         return self.screen.accept(nodes, favoured)
 
     def ranking(self) -> Scores:
-        least = self.screen.chance.mean()
-        return dict([each for each in self.screen.shares.items() if each[1] > least][: self.limit])
+        return dict(list(self.screen.above_chance().items())[: self.limit])
 
     def credit(self, chosen: Scores) -> Scores:
         """Random splits share the gain among near copies, so the best splits decide the order."""

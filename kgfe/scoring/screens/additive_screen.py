@@ -55,10 +55,12 @@ def _is_single(node: Node) -> bool:
 class AdditiveScreen(LinearScreen):
     """With `alone`, the model has no raw columns, as a scorecard has none."""
 
-    def __init__(self, dataset: Dataset, rows: Rows, alone: bool = False) -> None:
+    def __init__(
+        self, dataset: Dataset, rows: Rows, alone: bool = False, sample: RowSample | None = None
+    ) -> None:
         target = dataset.target
         size = ROWS if target.classes or target.strata is None else TARIFF_ROWS
-        super().__init__(dataset, rows, RowSample(dataset, rows, size, RARE_SHARE))
+        super().__init__(dataset, rows, sample or RowSample(dataset, rows, size, RARE_SHARE))
         inputs = self.sample.inputs.undated()
         self.plain = complete(inputs.without(inputs.names * alone), one_hot=True)[0]
         self.alone = alone
@@ -192,7 +194,7 @@ class AdditiveScreen(LinearScreen):
         return Forward(gram, pull * scale / noise, spans, whole * scale**2 / noise)
 
     def _entries(self, nodes: Sequence[Node]) -> Numbers:
-        left, explained = self._deviances()
+        left, explained = self.deviances()
 
         def entry(node: Node) -> float:
             if node in self.favoured:
@@ -208,7 +210,7 @@ class AdditiveScreen(LinearScreen):
 
         return np.array(list(map(entry, nodes)), dtype=float)
 
-    def _deviances(self) -> tuple[float, float]:
+    def deviances(self) -> tuple[float, float]:
         """What the model leaves and what it explains, both as chi-squares."""
         model = self.model
         before, after = (

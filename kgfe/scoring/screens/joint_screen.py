@@ -91,6 +91,10 @@ class JointScreen:
         self.chance = gains[len(every) :]
         return {node: 100 * self.shares.get(node, 0.0) for node in nodes}
 
+    def above_chance(self) -> Scores:
+        """The accepted formulas whose shares beat those of the shuffled copies, on average."""
+        return {node: share for node, share in self.shares.items() if share > self.chance.mean()}
+
     def _entry(self, node: Node) -> float:
         """Trees split on any mix of strong columns, so one must first explain what they miss."""
         quantities = {name.rpartition(".")[2] for name in columns_of(node)}
