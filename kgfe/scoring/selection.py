@@ -12,12 +12,12 @@ from kgfe.engine.folds import Fold
 from kgfe.engine.target import Target
 from kgfe.formula import Node, Numbers
 from kgfe.scoring.metrics import Gain
-from kgfe.scoring.rankers.ranker import Bar
+from kgfe.scoring.rankers.ranker import Hurdle
 from kgfe.scoring.validation import Validator, gathered, tested
 
 ADVISED_EVIDENCE = 0.5
-"""The bar for a model's set, which is one guess made beforehand, and not the best of many."""
-USUAL = Bar()
+"""The hurdle for a model's set, which is one guess made beforehand, and not the best of many."""
+USUAL = Hurdle()
 MIN_GAIN = 0.1
 """In percent. Less is not worth a feature, however certain."""
 EVIDENCE_FOR_MORE = {True: 1.0, False: 2.0}
@@ -45,19 +45,19 @@ def choose(
     baseline: Sequence[Future[Numbers]],
     favoured: Collection[Node],
     fixed: Sequence[Node] = (),
-    bar: Bar = USUAL,
+    hurdle: Hurdle = USUAL,
 ) -> Choice:
-    """The smallest cut that is as good as the best, within noise, or by `bar` the largest.
+    """The smallest cut that is as good as the best, within noise, or by `hurdle` the largest.
 
     `cuts` has a list for each fold. `baseline` has the `fixed` formulas, and each cut is added.
     """
     by_cut = list(zip(*cuts, strict=True))
-    tried = _try_cuts(validator, folds, by_cut, baseline, fixed, bar.generous)
+    tried = _try_cuts(validator, folds, by_cut, baseline, fixed, hurdle.generous)
 
     def is_evident(choice: Choice) -> bool:
         is_first = by_cut[choice.cut] == by_cut[0]
         has_prior = is_first and all(node in favoured for nodes in by_cut[0] for node in nodes)
-        needed = bar.with_prior if has_prior else bar.over_raw
+        needed = hurdle.with_prior if has_prior else hurdle.over_raw
         return needed < 0 or choice.gain.percent > max(
             needed * choice.gain.standard_error, MIN_GAIN
         )
@@ -71,9 +71,9 @@ def choose(
     if not evident:
         return replace(best, refusal="No set's gain on unseen rows stood out from noise.")
     gaining = [each for each in tried if each.gain.percent > each.gain.standard_error]
-    gaining = evident[::-1] if bar.generous else gaining
+    gaining = evident[::-1] if hurdle.generous else gaining
     chosen = next((each for each in gaining if is_as_good(each, best)), best)
-    before = gathered(baseline) if bar.over_raw >= 0 else None
+    before = gathered(baseline) if hurdle.over_raw >= 0 else None
     return replace(chosen, refusal=_doubt(validator, folds, before, chosen.predicted))
 
 

@@ -159,7 +159,7 @@ class Search:
 
         by_fold = [cuts(each.ranker, each.ranking) for each in explored]
         choice = choose(
-            self.validator, folds, by_fold, baseline, favoured, fixed, explored[0].ranker.bar
+            self.validator, folds, by_fold, baseline, favoured, fixed, explored[0].ranker.hurdle
         )
         ranker, merged, best = explored[0].ranker, explored[0].ranking, by_fold[0][choice.cut]
         if len(folds) > 1:

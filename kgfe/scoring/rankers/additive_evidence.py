@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from kgfe.formula import Column, Node, Numbers, Rows
-from kgfe.scoring.rankers.ranker import Bar, Ranker
+from kgfe.scoring.rankers.ranker import Hurdle, Ranker
 from kgfe.scoring.screens.additive_screen import AdditiveScreen, core
 from kgfe.scoring.screens.screen import Scores
 
@@ -14,7 +14,7 @@ CUTS = ((1, 20.0), (8, 10.0), (None, -float("inf")))
 FAVOUR = 2.0
 LEAST_RECURRENCE = 1.0
 """Forward in time, a pattern must recur between periods by this many standard errors."""
-BAR, NO_BAR = Bar(1.5, 1.5, generous=True), Bar(-1, -1)
+HURDLE, NO_HURDLE = Hurdle(1.5, 1.5, generous=True), Hurdle(-1, -1)
 """Shapes shrink to nothing where there is nothing to find, so a needless one costs little."""
 
 
@@ -22,7 +22,7 @@ class AdditiveRanker(Ranker):
     def __init__(self, screen: AdditiveScreen, limit: int) -> None:
         self.screen, self.limit = screen, limit
         self.evidence: Scores = {}
-        self.bar = NO_BAR if screen.alone else BAR
+        self.hurdle = NO_HURDLE if screen.alone else HURDLE
 
     def add(self, nodes: Sequence[Node], favoured: Collection[Node]) -> Scores:
         return self.screen.accept(nodes, favoured)

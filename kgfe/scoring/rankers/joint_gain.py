@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 
 from kgfe.formula import Node
-from kgfe.scoring.rankers.ranker import Bar, Ranker
+from kgfe.scoring.rankers.ranker import Hurdle, Ranker
 from kgfe.scoring.screens.joint_screen import JointScreen
 from kgfe.scoring.screens.screen import Scores
 
 
 class JointRanker(Ranker):
-    bar = Bar(1.0, 1.0)
+    hurdle = Hurdle(1.0, 1.0)
     """Dozens of useless aggregates make a model worse, so a set needs less evidence than usual."""
 
     def __init__(self, screen: JointScreen, limit: int) -> None:

@@ -7,7 +7,7 @@ from kgfe.formula import Node, Numbers, Rows
 from kgfe.scoring.screens.screen import Scores
 
 
-class Bar(NamedTuple):
+class Hurdle(NamedTuple):
     """By how many standard errors a set must win on unseen rows."""
 
     over_raw: float = 2.0
@@ -21,7 +21,7 @@ class Bar(NamedTuple):
 class Ranker(Protocol):
     """Sees the target only on the rows of its screen."""
 
-    bar: Bar = Bar()
+    hurdle: Hurdle = Hurdle()
 
     def add(self, nodes: Sequence[Node], favoured: Collection[Node]) -> Scores:
         """Takes accepted formulas in, and scores them. The `favoured` need less evidence."""
