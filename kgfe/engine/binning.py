@@ -1,10 +1,11 @@
 """Merges neighbouring bins, thins lines, and weighs the evidence in each."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from sklearn.isotonic import isotonic_regression
+from scipy.optimize import isotonic_regression
 
 from kgfe.engine import axes
 from kgfe.engine.objective import BinaryLogLoss, Objective
@@ -23,7 +24,7 @@ def monotone(values: Numbers, weights: np.ndarray, direction: int) -> Numbers:
     """The nearest values that never fall (1) or never rise (-1). 0 leaves them as they are."""
     if not direction or not len(values):
         return values
-    return isotonic_regression(values, sample_weight=weights + 1e-9, increasing=direction > 0)
+    return isotonic_regression(values, weights=weights + 1e-9, increasing=direction > 0).x
 
 
 def merged(axis: Axis, values: Numbers, precisions: Numbers) -> tuple[Axis, Rows]:
@@ -42,10 +43,13 @@ def merged(axis: Axis, values: Numbers, precisions: Numbers) -> tuple[Axis, Rows
     return coarse, np.searchsorted(firsts, np.arange(len(axis)), side="right") - 1
 
 
-def thinned(axis: Axis, values: Numbers, precisions: Numbers) -> tuple[Axis, Numbers]:
-    """The line through as few of its points as the rows can tell from the whole."""
+def thinned(
+    axis: Axis, values: Numbers, precisions: Numbers, jumps: Collection[float] = ()
+) -> tuple[Axis, Numbers]:
+    """The line through its jumps, and as few other points as the rows can tell from the whole."""
     count, points = axis.ordinary, np.array(axis.points)
-    kept = sorted({0, count - 1})
+    below = np.flatnonzero(np.isin(points[:-1], list(jumps)))
+    kept = sorted({0, count - 1, *below.tolist(), *(below + 1).tolist()})
     while True:
         costs = (np.interp(points, points[kept], values[kept]) - values[:count]) ** 2
         costs *= precisions[:count]
@@ -77,15 +81,18 @@ def weigh_evidence(
     rows, sizes, sums = (
         np.bincount(slots, w, len(axis)) for w in (None, weights, weights * target)
     )
-    if steps:
-        means, count = sums / (sizes + 1e-300), axis.ordinary
-        means[:count] = monotone(means[:count], sizes[:count], shape.direction)
-        axis, slots = merged(axis, means, sizes / variance)
-        rows, sizes, sums = (np.bincount(slots, each) for each in (rows, sizes, sums))
     prior = PRIOR_INFORMATION * (1 if objective.quadratic else max(variance / overall[0] ** 2, 1))
-    means = np.where(rows < MIN_GROUP_ROWS, overall, (sums + prior * overall) / (sizes + prior))
-    count = axis.ordinary
-    means[:count] = monotone(means[:count], sizes[:count], shape.direction)
+
+    def shrunken() -> Numbers:
+        means = np.where(rows < MIN_GROUP_ROWS, overall, (sums + prior * overall) / (sizes + prior))
+        count = axis.ordinary
+        means[:count] = monotone(means[:count], sizes[:count], shape.direction)
+        return means
+
+    if steps:
+        axis, slots = merged(axis, shrunken(), sizes / variance)
+        rows, sizes, sums = (np.bincount(slots, each) for each in (rows, sizes, sums))
+    means = shrunken()
     evidence = objective.link(means) - objective.link(overall)
     if not isinstance(objective, BinaryLogLoss) or not 0 < overall[0] < 1:
         return axis, evidence, None

@@ -84,7 +84,7 @@ def _tidied(node: Call, axis: Axis, values: Numbers, precisions: Numbers) -> tup
     count = axis.ordinary
     values[:count] = monotone(values[:count], precisions[:count], shape_of(node).direction)
     if axis.kind == "line":
-        return thinned(axis, values, precisions)
+        return thinned(axis, values, precisions, codes_of(node) * shape_of(node).jumps)
     axis, slots = merged(axis, values, precisions)
     precisions = precisions + 1e-12
     return axis, np.bincount(slots, precisions * values) / np.bincount(slots, precisions)

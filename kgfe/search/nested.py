@@ -9,7 +9,7 @@ from typing import Any
 from kgfe.engine.dataset import Dataset
 from kgfe.engine.folds import Fold
 from kgfe.errors import InputError
-from kgfe.formula import Column, Node, Numbers, Rows, canonical, parse, to_infix
+from kgfe.formula import Column, Node, Numbers, Rows, canonical, is_shape, parse, to_infix
 from kgfe.proposers.operands import Operands
 from kgfe.proposers.protocol import Outcome, Proposal, SearchContext
 from kgfe.scoring.rankers.additive_evidence import AdditiveRanker
@@ -20,7 +20,7 @@ from kgfe.scoring.rankers.layered_evidence import LayeredRanker
 from kgfe.scoring.rankers.ranker import Ranker
 from kgfe.scoring.rankers.split_gain import SplitGainRanker
 from kgfe.scoring.row_sample import RowSample
-from kgfe.scoring.screens.additive_screen import AdditiveScreen
+from kgfe.scoring.screens.additive_screen import AdditiveScreen, core
 from kgfe.scoring.screens.histograms import strengths
 from kgfe.scoring.screens.joint_screen import JointScreen
 from kgfe.scoring.screens.layered_screen import LayeredScreen
@@ -152,9 +152,10 @@ class Search:
             nothing = "No candidate passed the rules and promised a gain."
             return replace(record, refusal=nothing), [fixed] * len(folds)
         favoured = {each.formula for each in record.outcomes if each.proposal.favoured}
+        shaped = {core(node) for node in fixed if is_shape(node)}
 
         def cuts(ranker: Ranker, ranking: Scores) -> list[list[Node]]:
-            free = {node: credit for node, credit in ranking.items() if node not in fixed}
+            free = {n: c for n, c in ranking.items() if n not in fixed and core(n) not in shaped}
             return [cut[: max(self.limit - len(fixed), 0)] for cut in ranker.cuts(free)]
 
         by_fold = [cuts(each.ranker, each.ranking) for each in explored]

@@ -76,7 +76,7 @@ class Wording:
             self.name(verdict, suggested_name),
             verdict.formula,
             unit=verdict.unit,
-            concept=verdict.concept.name if verdict.concept else None,
+            concept=concept.name if (concept := self._concept(verdict)) else None,
             grade=verdict.grade,
             score=verdict.score,
             verdict="accepted" if verdict.accepted else "rejected",
@@ -126,6 +126,13 @@ class Wording:
         return " ".join(
             [(told if opens_with_header else _capital(told)).strip(), *self._delays(node)]
         )
+
+    def _concept(self, verdict: Verdict) -> Concept | None:
+        """The formula's own, or that of the named formula of which it is the shape."""
+        node = verdict.formula
+        if is_shape(node) and len(shape_of(node).axes) == 1 and node.args[0].size:
+            return next((each.concept for each in self._inference.matches(node.args[0])), None)
+        return verdict.concept
 
     def _told(self, node: Node) -> str:
         return _Sentence(self._grounding, self._labels, self._by_concepts).of(node)

@@ -144,8 +144,7 @@ def test_the_search_finds_egfr_only_if_sex_is_allowed(allow):
     y = Evaluator(Table(X))(instances(X, KIDNEYS)["GlomerularFiltrationRate"])
     engineer = kgfe.FeatureEngineer(estimator="linear", columns=KIDNEYS, allow=allow)
     features = engineer.fit(X, y + rng.normal(0, 1, 500)).features_
-    # A linear model may get it within a curve, which has its name and no concept.
-    assert features["name"].str.startswith("glomerular_filtration_rate").any() == bool(allow)
+    assert ("GlomerularFiltrationRate" in list(features["concept"])) == bool(allow)
     assert features["formula"].str.contains("sex").any() == bool(allow)
 
 
