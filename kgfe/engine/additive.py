@@ -22,8 +22,10 @@ Mask = NDArray[np.bool_]
 PASSES = 6
 REACH = 0.7
 """Where residuals are clipped. For normal errors, this is Huber's usual bound."""
-NEW_CURVATURE = (1, 2, 4)
-"""The passes after which a GLM's curvature is computed afresh."""
+STALE = 0.15
+"""A GLM's normal equations are computed afresh once its curvature has moved by this share."""
+SHORTEST, FARTHEST = 1e-3, 20.0
+"""The least share of a step that is taken, and the most by which one row asks to move its score."""
 ROUNDING = 1e-5
 """The relative error of a sum of products in single precision, with room to spare."""
 START, WEAKEST, STRONGEST = 0.01, 1e-8, 10.0
@@ -120,7 +122,7 @@ class AdditiveModel:
                 self.strengths *= seen / ((learned / variances)[1:] @ self.spectra + 1e-300)
                 self.strengths = self.strengths.clip(WEAKEST * self._unit, STRONGEST * self._unit)
             curvature = self._linearise(degrees, robust=True)
-            if step in NEW_CURVATURE and not self.objective.quadratic:
+            if np.abs(curvature - self.curvature).sum() > STALE * curvature.sum():
                 self.curvature, self.gram = curvature, gram_of(self.columns, curvature)
 
     def _linearise(self, degrees: float, robust: bool) -> Numbers:
@@ -138,23 +140,26 @@ class AdditiveModel:
             self.dispersion = max(
                 self.pull @ self.pull / curvature.sum() / spare, 1e-6 * self._unit
             )
-        return curvature
+        if objective.quadratic:
+            return curvature
+        # A row that is predicted wrongly and with certainty has none, and would ask for any step.
+        return np.maximum(curvature, np.abs(self.pull) / FARTHEST)
 
     def _move(self, step: Numbers) -> None:
-        """Takes as much of the step as lowers the penalised deviance."""
+        """Halves the step while that lowers the penalised deviance: a rare flag overshoots far."""
+        variances = self.variances
 
-        def loss(coefficients: Numbers) -> float:
+        def loss(length: float) -> float:
+            coefficients = self.coefficients + length * step
             deviance = self.objective.deviance(self.target, self.predicted(coefficients))
             return self.weights @ deviance + self.dispersion * coefficients**2 @ (1 / variances)
 
+        length = 1.0
         if not self.objective.quadratic:
-            variances = self.variances
-            before = loss(self.coefficients)
-            lengths = (
-                s for s in 0.5 ** np.arange(8) if loss(self.coefficients + s * step) < before
-            )
-            step = step * next(lengths, 0.0)
-        self.coefficients = self.coefficients + step
+            least = loss(length)
+            while length > SHORTEST and (halved := loss(length / 2)) < least:
+                length, least = length / 2, halved
+        self.coefficients = self.coefficients + length * step
 
 
 def gram_of(columns: Matrix, weights: Numbers) -> Numbers:

@@ -34,6 +34,8 @@ ARITHMETIC_ENTRY, ARITHMETIC_SHARE = 20.0, 0.02
 """Arithmetic with no name is hard to defend, so it needs this evidence, and this share
 of the deviance that is left. A two-way table says the rest."""
 PASSES = 5
+MAX_COEFFICIENTS = 2_000
+"""No two-way table joins a model with more, since the time grows with their square and cube."""
 
 
 class Found(NamedTuple):
@@ -120,7 +122,7 @@ class AdditiveScreen(LinearScreen):
         known = solve_triangular(model.factor(), crossed, lower=True, check_finite=False)
         forward = self._forward_on(terms, gram - known.T @ known, pull, np.diag(gram))
         rows = len(self.plain) if self.sample.target.objective.quadratic else np.inf
-        entries = self._entries(new)
+        entries, paired = self._entries(new), [is_shape(n) and not _is_single(n) for n in new]
         for entry in forward.run(entries, self._bonuses(new), rows):
             node = new[entry.block]
             found[node] = entry.explained * model.dispersion
@@ -130,6 +132,8 @@ class AdditiveScreen(LinearScreen):
                 self.kept = {n: t for n, t in self.kept.items() if core(n) != core(node)}
             if not any(core(other) == core(node) for other in self.kept):
                 self.kept[node] = terms[node]
+            if sum(len(term.columns) for term in self.kept.values()) > MAX_COEFFICIENTS:
+                entries[paired] = np.inf
         if any(found.values()):
             self._refit()
         return found
