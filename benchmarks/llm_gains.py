@@ -33,7 +33,6 @@ ASKED: dict[str, dict[str, Any]] = {
     "no-retrieval": {"retrieval": False},
     "first-reply": {"max_calls": 1},
     "scores": {"scores": True, "overlap": False, "max_calls": 2},
-    "headers": {"describe": True},
 }
 """The settings of the variants whose answers are to kgfe's own prompts."""
 SAME_FIRST_ANSWER = ("first-reply", "scores")
@@ -101,7 +100,7 @@ def extended(
         engineer = kgfe.FeatureEngineer(
             task=data.card["task"],
             description=data.card["description"],
-            columns=None if variant == "headers" else written["columns"],
+            columns=written["columns"],
             llms=[] if variant == "no-model" else [model],
             random_state=seed,
             n_jobs=1,

@@ -33,7 +33,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "shuffled": {},
     "kraft": {"agents": "kraft"},
     **{floor: {"min_grade": floor} for floor in ("unverified", "coherent", "named")},
-    **{f"no-{kind}": {} for kind in ("concepts", "enumeration", "dqn")},
+    **{f"no-{kind}": {} for kind in ("concepts", "enumeration", "shapes")},
 }
 
 

@@ -25,7 +25,7 @@ GENERAL = {
     "names the formula's unit. Sound: no rule is broken, and the unit follows from the columns. "
     "Unverified: the meaning of a column is unknown.",
     "Proposer": "Where a formula came from. Concepts: an ontology. Enumeration: a systematic "
-    "search. History: windows over events. Shapes: curves and bins. DQN: a trained agent. LLM: a "
+    "search. History: windows over events. Shapes: curves and bins. DQN: a learning agent. LLM: a "
     "language model. Expansion: every pair of columns. User: the modeller.",
     "Readability": "From 0 to 1. It falls with a formula's depth and with obscure functions.",
 }

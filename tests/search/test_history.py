@@ -56,6 +56,13 @@ def test_nothing_is_kept_for_a_shuffled_target(estimator):
     assert fitted(X, y.sample(frac=1, random_state=0), paid, estimator=estimator).features_.empty
 
 
+@pytest.mark.parametrize("estimator", ["lightgbm", "linear"])
+def test_idle_events_add_nothing_where_the_main_table_predicts(estimator):
+    X, _, paid = loans(1)
+    y = X.income + np.random.default_rng(0).normal(0, 15, len(X))
+    assert fitted(X, y, paid, estimator=estimator).features_.empty
+
+
 def test_an_event_at_the_cutoff_cannot_give_the_target_away():
     X, y, paid = loans(2)
     y = y.sample(frac=1, random_state=0).to_numpy()

@@ -12,7 +12,7 @@ class LayeredRanker(AdditiveRanker):
 
     def __init__(self, screen: LayeredScreen, limit: int) -> None:
         super().__init__(screen, limit)
-        self.bar = JointRanker.bar._replace(generous=True)
+        self.hurdle = JointRanker.hurdle._replace(generous=True)
 
     def ranking(self) -> Scores:
         shapes = list(super().ranking().items())[: self.limit - len(self.screen.aggregates)]
