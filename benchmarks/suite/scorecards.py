@@ -1,9 +1,10 @@
-"""Scorecards, tariffs and the EBM's time, by the split of protocol.py. See docs/scorecards.md.
+"""Scorecards, tariffs and the EBM's time, by the split of protocol.py. See docs/benchmarks.md.
 
     python benchmarks/suite/scorecards.py scorecard TABLES
     PEERS/bin/python benchmarks/suite/scorecards.py optbinning TABLES
 
-The methods are scorecard, optbinning, tariff, linear, ebm and small_ebm. Seconds are of CPU.
+The methods are scorecard, optbinning, tariff, linear, stability, ebm and small_ebm.
+Seconds are of CPU. The peers' environment needs optbinning and interpret-core.
 """
 
 import argparse
@@ -116,6 +117,24 @@ def linear(data: Split, seed: int) -> Figures:
     return {"gain": 100 * (1 - error / raw), "lightgbm": 100 * (1 - trees / raw), **facts}
 
 
+def stability(data: Split, seed: int) -> Figures:
+    """The share of five searches' gain from features whose ingredients five, or four, keep."""
+    import kgfe
+    from kgfe.formula import columns_of
+
+    gains = []
+    for state in range(seed, seed + 5):
+        engineer = kgfe.FeatureEngineer(
+            estimator="linear", task=data.card["task"], random_state=state, n_jobs=1
+        )
+        for feature in engineer.fit(data.X_train, data.y_train).feature_set_.features_:
+            gains.append((state, str(sorted(columns_of(feature.formula))), feature.gain))
+    found = pd.DataFrame(gains, columns=["state", "columns", "gain"])
+    counts, total = found.groupby("columns").state.transform("nunique"), found.gain.sum() or np.nan
+    shares = {f"in_{least}": 100 * found.gain[counts >= least].sum() / total for least in (5, 4)}
+    return shares | {"gain": total / 5}
+
+
 def ebm(data: Split, seed: int, **settings: Any) -> Figures:
     """With its own defaults, unless `settings` has others."""
     from interpret import glassbox
@@ -136,7 +155,8 @@ def small_ebm(data: Split, seed: int) -> Figures:
 
 
 def main() -> None:
-    methods = {m.__name__: m for m in (scorecard, optbinning, tariff, linear, ebm, small_ebm)}
+    every = scorecard, optbinning, tariff, linear, stability, ebm, small_ebm
+    methods = {method.__name__: method for method in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("method", choices=methods)
     parser.add_argument("folders", nargs="+", type=Path)

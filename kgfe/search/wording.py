@@ -123,15 +123,26 @@ class Wording:
             told = f"{concept.label}: {self._told(node)}. {concept.meaning}"
         headers = (re.escape(n) for n in columns_of(node) if self._labels.get(n, n) == n)
         opens_with_header = not concept and any(re.match(rf"{h}(?!\w)", told) for h in headers)
-        return " ".join(
-            [(told if opens_with_header else _capital(told)).strip(), *self._delays(node)]
-        )
+        told = (told if opens_with_header else _capital(told)).strip()
+        return " ".join([told, *self._definitions(node), *self._delays(node)])
+
+    def _definitions(self, node: Node) -> list[str]:
+        """The sentences of the named formulas that a shape reads."""
+        parts = [arg for arg in node.args if arg in self._concepts] if is_shape(node) else []
+        return [self.explain(named) for named in map(self._named, parts) if named]
+
+    def _named(self, node: Node) -> Verdict | None:
+        """A verdict that only says which concept the formula is, if the graph knows it."""
+        if not node.size or not (matches := self._inference.matches(node)):
+            return None
+        unit = found.text if (found := self._inference.unit(node)) else None
+        return Verdict(node, True, "named", 1, unit, matches[0].concept)
 
     def _concept(self, verdict: Verdict) -> Concept | None:
         """The formula's own, or that of the named formula of which it is the shape."""
         node = verdict.formula
-        if is_shape(node) and len(shape_of(node).axes) == 1 and node.args[0].size:
-            return next((each.concept for each in self._inference.matches(node.args[0])), None)
+        if is_shape(node) and len(shape_of(node).axes) == 1:
+            verdict = self._named(node.args[0]) or verdict
         return verdict.concept
 
     def _told(self, node: Node) -> str:
@@ -154,11 +165,9 @@ class Wording:
         """Looks up the concepts of the row formulas that the windows and the shapes read."""
         outer = [part for part in walk(node) if is_window(part) or is_shape(part)]
         for part in (each for root in outer for each in walk(root) if each.size):
-            if not reads_events(part) and (matches := self._inference.matches(part)):
-                unit = found.text if (found := self._inference.unit(part)) else None
-                verdict = Verdict(part, True, "named", 1, unit, matches[0].concept)
-                if concept := worded_concept(verdict, self._graph):
-                    self._concepts.setdefault(part, concept)
+            named = None if reads_events(part) else self._named(part)
+            if named and (concept := worded_concept(named, self._graph)):
+                self._concepts.setdefault(part, concept)
 
     def _by_concepts(self, node: Node, field: str) -> Node:
         """A window is left whole, since its columns tell which table it reads."""

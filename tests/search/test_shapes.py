@@ -88,6 +88,7 @@ def test_a_scorecard_has_monotone_bins_of_columns_and_named_ratios(seed):
     features = engineer.features_
     assert all(map(is_shape, formulas(engineer)))
     assert (features.formula[0], features.concept[0]) == ("rising_woe(loan / value)", "LoanToValue")
+    assert "Loan to value ratio: loan amount divided by" in features.explanation[0]
     table = engineer.feature_set_.shape_table(features.name[0])
     assert (table.value[:-1].diff()[1:] > 0).all() and table.attrs["information_value"] > 0.5
     tenure = engineer.feature_set_.shape_table(features.name[1]).set_index("tenure")
