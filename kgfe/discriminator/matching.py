@@ -314,6 +314,8 @@ class Matcher:
         self, definition: Definition, columns: frozenset[str], nesting: int, every_way: bool
     ) -> list[Node]:
         """The definition applied to these columns, in every way or in the best few ways."""
+        if not every_way and self._is_partial(definition, columns, nesting):
+            return []
         found = bindings(
             [self.choices(definition, i, columns, nesting, every_way) for i in definition.inputs]
         )
@@ -326,6 +328,15 @@ class Matcher:
         nodes = (definition.write(self.algebra, [c.node for c in b]) for b in found[:MAX_TRIED])
         kept = [node for node in nodes if node]
         return kept if every_way else kept[:MAX_PER_FORMULA]
+
+    def _is_partial(self, definition: Definition, columns: frozenset[str], nesting: int) -> bool:
+        """Whether the columns allow a total for the same concept, of these parts and more."""
+        return any(
+            self._written(other, columns, nesting, every_way=False)
+            for other in self.definitions
+            if other.concept is definition.concept and {*other.inputs} > {*definition.inputs}
+            if isinstance(other.formula, Call) and other.formula.operator == "total"
+        )
 
     def choices(
         self, outer: Definition, kind: str, columns: frozenset[str], nesting: int, every_way: bool

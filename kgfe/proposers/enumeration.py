@@ -36,7 +36,7 @@ class Enumerator(Proposer):
             # Shapes do the rest, and pairs are tried again on what the shapes leave.
             streams = [self._pairs(), self._groups()] * (round == 1)
         elif round == 0:
-            streams = [self._singles(self.columns), self._landmarks()]
+            streams = [self._singles(self.columns), self._landmarks(), self._unit_free()]
         elif round == 1:
             pairs = [self._pairs(), self._groups(), self._interactions()]
             streams = [self._singles(self.known), *pairs]
@@ -104,6 +104,12 @@ class Enumerator(Proposer):
                 yield from make.shapes(a)
                 yield from chain(make.categories(a), self._cycles(a))
                 yield from a.indicators if a.kind == "calendar" else ()
+
+    def _unit_free(self) -> Nodes:
+        """For linear models: hinges and steps of the columns whose meaning is unknown."""
+        names = filter(self.operands.inference.is_plain_number, self.context.barred)
+        for a in (self.operands[Column(name)] for name in names if self.linear):
+            yield from chain(make.hinges(a), make.thresholds(a))
 
     def _cycles(self, a: Operand) -> Nodes:
         if isinstance(a.node, Column):

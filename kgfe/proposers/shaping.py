@@ -154,7 +154,8 @@ class ShapeProposer(Proposer):
     def _curved_pairs(self) -> Nodes:
         """Curves of distances, and of ratios, products and differences as far as units allow."""
         for place in self.context.places:
-            distances = make.landmark_distances(place, self.operands.table)
+            # Points outside only turn the axes for trees, and nobody could say why they matter.
+            distances = make.landmark_distances(place, self.operands.table, outside=0)
             yield from (call("curve", node) for node in distances)
         for a, b in self._leading_pairs():
             if _is_key(a) or _is_key(b) or (a.columns | b.columns) & {*self.context.barred}:

@@ -124,12 +124,17 @@ class Wording:
         headers = (re.escape(n) for n in columns_of(node) if self._labels.get(n, n) == n)
         opens_with_header = not concept and any(re.match(rf"{h}(?!\w)", told) for h in headers)
         told = (told if opens_with_header else _capital(told)).strip()
-        return " ".join([told, *self._definitions(node), *self._delays(node)])
+        return " ".join([told, *(() if concept else self._definitions(node)), *self._delays(node)])
 
     def _definitions(self, node: Node) -> list[str]:
-        """The sentences of the named formulas that a shape reads."""
-        parts = [arg for arg in node.args if arg in self._concepts] if is_shape(node) else []
-        return [self.explain(named) for named in map(self._named, parts) if named]
+        """The sentences of the named formulas that are called by name within this one."""
+        if not isinstance(node, Call) or is_window(node):
+            return []
+        told = []
+        for arg in node.args:
+            named = arg in self._concepts and self._named(arg)
+            told += [self.explain(named)] if named else self._definitions(arg)
+        return list(dict.fromkeys(told))
 
     def _named(self, node: Node) -> Verdict | None:
         """A verdict that only says which concept the formula is, if the graph knows it."""

@@ -81,6 +81,7 @@ FORMULAS = [
     *calls("lag", "a, k, t", "a, k, j", "lag(a, j, day), code, day", "b, 1, j"),
     *calls("curve rising_curve falling_curve bins rising_bins falling_bins", "lat"),
     *calls("curve bins woe rising_woe falling_woe", "a, 1000, -1", "lon / 7"),
+    *calls("stepped_curve", "a, 0, 2.5"),
     *calls("effect category_woe", "k", "code", "cross(flag, j)"),
     *calls("surface", "a, lat", "j, flag"),
     *calls("curve_by", "lon, k", "a, flag"),

@@ -8,7 +8,7 @@ import pytest
 from kgfe import KgfeError
 from kgfe.engine.values import Evaluator
 from kgfe.formula import OPERATORS, Table, parse
-from kgfe.formula.operators import Windowed
+from kgfe.formula.operators import Shape, Windowed
 
 NAN = np.nan
 
@@ -43,7 +43,7 @@ def test_known_values(formula, expected):
 def test_constants_in_any_position():
     operands = {"a": [2.0, NAN], "c": [2.0, 2.0]}
     for name, operator in OPERATORS.items():
-        if operator.arity > 1 and not (operator.gives_keys or isinstance(operator, Windowed)):
+        if operator.arity > 1 and not (operator.gives_keys or isinstance(operator, Windowed | Shape)):
             for position in range(operator.arity):
                 words = ["a" if each == position else "c" for each in range(operator.arity)]
                 spelt = " ".join(words)

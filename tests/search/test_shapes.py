@@ -63,6 +63,24 @@ def test_an_unknown_column_gets_one_curve_with_round_points():
     assert np.allclose(points, points.round(2))
 
 
+def test_with_three_classes_an_unknown_column_gets_a_hinge_or_a_step():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"q7": rng.uniform(-9, 9, 1_500), "z2": rng.normal(size=1_500)})
+    y = pd.cut(X.q7.abs() + rng.normal(size=1_500), [-99, 3, 6, 99], labels=list("abc"))
+    features = FeatureEngineer(estimator="linear").fit(X, y).features_
+    assert features.formula.str.contains("q7").tolist() == [True] and features.gain[0] > 30
+
+
+def test_a_sum_is_named_only_with_all_of_its_parts_that_the_table_has():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.uniform(50, 300, (600, 4)), columns=["cement", "slag", "fly ash", "water"])
+    words = {name: f"{name} in the concrete mix, in kg/m3" for name in X}
+    y = X.water / X.iloc[:, :3].sum(axis=1) + rng.normal(0, 0.02, 600)
+    tried = FeatureEngineer(columns=words).fit(X, y).candidates_.query("agent == 'concepts'")
+    with_slag = tried.formula[tried.formula.str.contains("slag")]
+    assert len(with_slag) > 1 and with_slag.str.contains("fly ash").all()
+
+
 def test_a_rare_condition_that_decides_the_class_leaves_the_curves_their_share():
     rng, rows = np.random.default_rng(0), 6_000
     X = pd.DataFrame(rng.uniform(0, 100, (rows, 3)).round(1), columns=["a", "b", "c"])
