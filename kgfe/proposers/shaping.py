@@ -9,7 +9,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from kgfe.engine.design import MAX_LEVELS
-from kgfe.formula import Call, Column, Node, call, canonical, operators_of
+from kgfe.formula import Call, Column, Node, call, canonical, operators_of, reads_events
 from kgfe.formula.operators.shapes import directed
 from kgfe.proposers import transformations as make
 from kgfe.proposers.operands import Operand
@@ -23,7 +23,7 @@ from kgfe.scoring.screens.screen import best_first
 MAX_SINGLES = 60
 MAX_CROSS_LEVELS = 150
 FORMULAS_A_ROUND = 6
-"""How many ratios, differences and distances get a curve in a round."""
+"""How many ratios, products and differences get a curve in a round."""
 
 
 class ShapeProposer(Proposer):
@@ -152,18 +152,18 @@ class ShapeProposer(Proposer):
                 yield call("effect", call("cross", a.node, b.node))
 
     def _curved_pairs(self) -> Nodes:
-        """Curves of distances, and of ratios, products and differences as far as units allow."""
-        for place in self.context.places:
-            # Points outside only turn the axes for trees, and nobody could say why they matter.
-            distances = make.landmark_distances(place, self.operands.table, outside=0)
-            yield from (call("curve", node) for node in distances)
+        """Curves of two columns' ratio, product and difference, as far as units allow."""
         for a, b in self._leading_pairs():
-            if _is_key(a) or _is_key(b) or (a.columns | b.columns) & {*self.context.barred}:
-                continue
-            ratios = (make.ratio(*pair, always_defined=False) for pair in permutations((a, b)))
-            joined = [*islice(chain(*ratios), 1), *make.product(a, b)]
-            joined += make.difference(a, b) if self.operands.comparable(a, b) else ()
-            yield from (call("curve", node) for node in joined)
+            if all(self._is_known_number(x) for x in (a, b)):
+                ratios = (make.ratio(*pair, always_defined=True) for pair in permutations((a, b)))
+                joined = [*islice(chain(*ratios), 1), *make.product(a, b)]
+                joined += make.difference(a, b) if self.operands.comparable(a, b) else ()
+                yield from (call("curve", node) for node in joined)
+
+    def _is_known_number(self, a: Operand) -> bool:
+        """Arithmetic on a named formula would have no meaning that anybody could state."""
+        is_plain = isinstance(a.node, Column) or reads_events(a.node)
+        return is_plain and not _is_key(a) and a.columns.isdisjoint(self.context.barred)
 
 
 def _can_pair(a: Operand) -> bool:

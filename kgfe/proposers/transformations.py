@@ -119,13 +119,13 @@ def round_robin(streams: Iterable[Iterable[Any]]) -> Iterator[Any]:
     return (item for items in zip_longest(*streams) for item in items if item is not None)
 
 
-def landmark_distances(place: Place, table: Table, outside: int = 8) -> Nodes:
-    """Distances to rounded cluster centres, and to points on a circle `outside` the data."""
+def landmark_distances(place: Place, table: Table) -> Nodes:
+    """Distances to rounded cluster centres, and to eight points on a circle around the data."""
     points, span = _points(place, table)
     if not span:
         return
     middle = np.median(points, axis=0)
-    turns = np.linspace(0, 2 * np.pi, outside, endpoint=False) + np.pi / 8
+    turns = np.linspace(0, 2 * np.pi, 8, endpoint=False) + np.pi / 8
     around = middle + span * np.column_stack([np.sin(turns), np.cos(turns)])
     for point in [*_centres(points), *around]:
         lat, lon = (rounded(angle, span / 50) for angle in point)

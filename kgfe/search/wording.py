@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
@@ -104,36 +104,44 @@ class Wording:
             return name_for(node, " ".join([*inputs, "combined"]))
         return name
 
-    def explain(self, verdict: Verdict) -> str:
+    def explain(self, verdict: Verdict, letters: Iterator[str] | None = None) -> str:
+        """The feature's sentences, in which each of the `letters` stands for one step only."""
         node, concept = verdict.formula, worded_concept(verdict, self._graph)
+        letters = letters or (letter for letter in LETTERS if letter not in self._labels)
+
+        def tell(part: Node) -> str:
+            return _Sentence(self._grounding, self._labels, self._by_concepts, letters).of(part)
+
         self._learn_parts(node)
         if verdict.concept and verdict.concept.history and reads_events(node):
-            told = f"{verdict.concept.label}: {self._told(node)}. {verdict.concept.meaning}"
+            told = f"{verdict.concept.label}: {tell(node)}. {verdict.concept.meaning}"
         elif concept is None or is_window(_unclipped(node)):
             meaning = concept.meaning if concept else ""
-            told = f"{self._told(self._by_concepts(node, 'label'))}. {meaning}"
+            told = f"{tell(self._by_concepts(node, 'label'))}. {meaning}"
         elif _unclipped(node).depth > 2 or _unclipped(node).size > 3:
             parts = [n for n in outside_windows(node) if is_window(n) or isinstance(n, Column)]
-            *others, last = map(self._told, dict.fromkeys(parts))
+            *others, last = map(tell, dict.fromkeys(parts))
             how = f", from {', '.join(others)}{' and ' * bool(others)}{last}"
             if isinstance(node, Call) and node.operator == "clip":
-                how += self._told(Call("clip", (Column(""), *node.args[1:])))
+                how += tell(Call("clip", (Column(""), *node.args[1:])))
             told = f"{concept.label}{how}. {concept.meaning}"
         else:
-            told = f"{concept.label}: {self._told(node)}. {concept.meaning}"
+            told = f"{concept.label}: {tell(node)}. {concept.meaning}"
         headers = (re.escape(n) for n in columns_of(node) if self._labels.get(n, n) == n)
         opens_with_header = not concept and any(re.match(rf"{h}(?!\w)", told) for h in headers)
         told = (told if opens_with_header else _capital(told)).strip()
-        return " ".join([told, *(() if concept else self._definitions(node)), *self._delays(node)])
+        return " ".join(
+            [told, *(() if concept else self._definitions(node, letters)), *self._delays(node)]
+        )
 
-    def _definitions(self, node: Node) -> list[str]:
+    def _definitions(self, node: Node, letters: Iterator[str]) -> list[str]:
         """The sentences of the named formulas that are called by name within this one."""
         if not isinstance(node, Call) or is_window(node):
             return []
         told = []
         for arg in node.args:
             named = arg in self._concepts and self._named(arg)
-            told += [self.explain(named)] if named else self._definitions(arg)
+            told += [self.explain(named, letters)] if named else self._definitions(arg, letters)
         return list(dict.fromkeys(told))
 
     def _named(self, node: Node) -> Verdict | None:
@@ -149,9 +157,6 @@ class Wording:
         if is_shape(node) and len(shape_of(node).axes) == 1:
             verdict = self._named(node.args[0]) or verdict
         return verdict.concept
-
-    def _told(self, node: Node) -> str:
-        return _Sentence(self._grounding, self._labels, self._by_concepts).of(node)
 
     def _delays(self, node: Node) -> list[str]:
         links = self._grounding.links
@@ -225,10 +230,14 @@ class _Sentence:
     """Letters stand for the inner steps, since brackets in prose cannot be read."""
 
     def __init__(
-        self, grounding: Grounding, labels: dict[str, str], by_concepts: Callable[[Node, str], Node]
+        self,
+        grounding: Grounding,
+        labels: dict[str, str],
+        by_concepts: Callable[[Node, str], Node],
+        letters: Iterator[str],
     ) -> None:
         self.grounding, self.labels, self.by_concepts = grounding, labels, by_concepts
-        self.letters = (letter for letter in LETTERS if letter not in labels)
+        self.letters = letters
         self.steps: dict[Node, str] = {}
 
     def of(self, root: Node) -> str:
