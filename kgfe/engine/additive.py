@@ -28,6 +28,8 @@ SHORTEST, FARTHEST = 1e-3, 20.0
 """The least share of a step that is taken, and the most by which one row asks to move its score."""
 ROUNDING = 1e-5
 """The relative error of a sum of products in single precision, with room to spare."""
+SIZE_COST = 1e-3
+"""A shape's penalty on its own size, or near copies would grow huge and cancel each other."""
 START, WEAKEST, STRONGEST = 0.01, 1e-8, 10.0
 """Strengths, as shares of the variance of a score."""
 
@@ -87,6 +89,12 @@ class AdditiveModel:
         """Of each coefficient's prior, the intercept first."""
         return np.r_[1e4 * self._unit, self.spectra @ self.strengths]
 
+    @property
+    def _penalties(self) -> Numbers:
+        """Of each coefficient's square: by its prior, and for a shape's by its size too."""
+        of_shape = np.r_[False, self.spectra[:, 1:].any(axis=1)]
+        return self.dispersion / self.variances + SIZE_COST * of_shape * np.diag(self.gram)
+
     def predicted(self, coefficients: Numbers) -> Numbers:
         """A column for the mean, or one for each of two classes."""
         scores = coefficients.astype(np.float32) @ self.columns
@@ -102,7 +110,7 @@ class AdditiveModel:
     def factor(self, gram: Numbers | None = None) -> Numbers:
         """The Cholesky factor of the penalised normal equations."""
         system = (self.gram if gram is None else gram).copy()
-        ridge = self.dispersion / self.variances + ROUNDING * np.abs(np.diag(self.gram))
+        ridge = self._penalties + ROUNDING * np.abs(np.diag(self.gram))
         system[np.diag_indices_from(system)] += ridge
         return cholesky(system.T, lower=True, overwrite_a=True, check_finite=False)
 
@@ -111,7 +119,7 @@ class AdditiveModel:
         for step in range(1, passes + 1):
             factor, variances = self.factor(), self.variances
             slope = self.columns @ self.pull.astype(np.float32)
-            slope = slope - self.dispersion * self.coefficients / variances
+            slope = slope - self._penalties * self.coefficients
             self._move(cho_solve((factor, True), slope, check_finite=False))
             if step < passes:
                 inverse = lapack.dtrtri(factor, lower=1, overwrite_c=1)[0]
@@ -147,12 +155,12 @@ class AdditiveModel:
 
     def _move(self, step: Numbers) -> None:
         """Halves the step while that lowers the penalised deviance: a rare flag overshoots far."""
-        variances = self.variances
+        penalties = self._penalties
 
         def loss(length: float) -> float:
             coefficients = self.coefficients + length * step
             deviance = self.objective.deviance(self.target, self.predicted(coefficients))
-            return self.weights @ deviance + self.dispersion * coefficients**2 @ (1 / variances)
+            return self.weights @ deviance + coefficients**2 @ penalties
 
         length = 1.0
         if not self.objective.quadratic:

@@ -43,7 +43,9 @@ def test_known_values(formula, expected):
 def test_constants_in_any_position():
     operands = {"a": [2.0, NAN], "c": [2.0, 2.0]}
     for name, operator in OPERATORS.items():
-        if operator.arity > 1 and not (operator.gives_keys or isinstance(operator, Windowed | Shape)):
+        if operator.arity > 1 and not (
+            operator.gives_keys or isinstance(operator, Windowed | Shape)
+        ):
             for position in range(operator.arity):
                 words = ["a" if each == position else "c" for each in range(operator.arity)]
                 spelt = " ".join(words)
