@@ -31,12 +31,9 @@ STRONG = {"model": "recorded", "context": 16_000, "retries": 0, "describe": Fals
 ASKED: dict[str, dict[str, Any]] = {
     "retrieval": {},
     "no-retrieval": {"retrieval": False},
-    "first-reply": {"max_calls": 1},
     "scores": {"scores": True, "overlap": False, "max_calls": 2},
 }
 """The settings of the variants whose answers are to kgfe's own prompts."""
-SAME_FIRST_ANSWER = ("first-reply", "scores")
-"""Their first prompt asks what that of "retrieval" does."""
 VARIANTS = ["by-hand", "no-model", "twelve", *ASKED]
 
 
@@ -72,7 +69,8 @@ def recorded(
 
     def answer(request: dict[str, Any]) -> str:
         call = next(calls)
-        name = f"{table}.{'retrieval' if call == 1 and variant in SAME_FIRST_ANSWER else variant}"
+        # The first prompt has no scores yet, so it is that of "retrieval".
+        name = f"{table}.{'retrieval' if (variant, call) == ('scores', 1) else variant}"
         if (path := ANSWERS / f"{name}.{call}.answer.json").exists():
             return path.read_text(encoding="utf-8")
         if prompts and not control.stopped():

@@ -73,12 +73,14 @@ def measure(folder: Path, seed: int, model: str, variant: str, first_ten: bool) 
     with tempfile.TemporaryDirectory() as scratch:
         if variant.startswith("no-"):
             told["agents"] = without(variant.removeprefix("no-"), scratch)
-        found = kgfe.FeatureEngineer(**told, n_jobs=1).fit(data.X_train, data.y_train).feature_set_
+        engineer = kgfe.FeatureEngineer(**told, n_jobs=1)
+        train, found = engineer.fit_transform(data.X_train, data.y_train), engineer.feature_set_
     run = {"model": model, "variant": variant, "table": folder.name, "seed": seed}
     run["features"] = len(found.features_)
     if variant == "shuffled":
         return run
-    new = found.compute(pd.concat([data.X_train, data.X_test], ignore_index=True))
+    both = pd.concat([train, engineer.transform(data.X_test)], ignore_index=True)
+    new = both.iloc[:, data.X_train.shape[1] :]
     raw, result = (cached(folder, seed, model, part) for part in (new.iloc[:, :0], new))
     run["gain"] = 100 * (1 - result["error"] / raw["error"])
     run["reported"] = found.run_["gain"]["percent"] if found.features_ else 0.0

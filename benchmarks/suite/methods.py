@@ -41,8 +41,8 @@ def settings(data: Split, model: str, seed: int, headers_only: bool = False) -> 
 def kgfe(module: Any, data: Split, model: str, seed: int) -> Transform:
     headers_only = bool(os.environ.get("BENCH_HEADERS_ONLY"))
     engineer = module.FeatureEngineer(**settings(data, model, seed, headers_only), n_jobs=CORES)
-    engineer.fit(data.X_train, data.y_train)
-    return lambda: (engineer.transform(data.X_train), engineer.transform(data.X_test))
+    train = engineer.fit_transform(data.X_train, data.y_train)
+    return lambda: (train, engineer.transform(data.X_test))
 
 
 def openfe(module: Any, data: Split, model: str, seed: int) -> Transform:
