@@ -221,14 +221,6 @@ class LinearScreen:
         """Forward selection from the raw columns, whatever was accepted before."""
         return self._forward(Walk(self._raw, Candidates(self.sample, nodes)), count, nodes)[0]
 
-    def in_turn(self, nodes: Sequence[Node]) -> float:
-        """The chi-square of all the formulas, each counted for what it adds to those before."""
-        walk, total = Walk(self._current, Candidates(self.sample, nodes)), 0.0
-        for index in range(len(nodes)):
-            total += max(float(walk.evidence()[index]), 0.0)
-            walk.take(index)
-        return total
-
     def _forward(
         self, walk: Walk, count: int, allowed: Collection[Node], refit: bool = True
     ) -> tuple[dict[Node, ForwardStep], Walk]:
