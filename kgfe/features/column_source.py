@@ -1,6 +1,6 @@
 """The table at fit, read a few columns at a time so that a Dask frame is never whole in memory."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -29,10 +29,12 @@ def positions_of(wanted: Sequence[str], present: Sequence[str], fitted: Sequence
     return [exact[name] for name in wanted]
 
 
-def require_columns(wanted: Sequence[str], present: Sequence[str]) -> None:
+def require_columns(
+    wanted: Sequence[str], present: Collection[str], table: str = "The table"
+) -> None:
     for name in wanted:
         if name not in present:
-            raise InputError(f"The table has no column {name!r}.{suggestion(name, present)}")
+            raise InputError(f"{table} has no column {name!r}.{suggestion(name, present)}")
 
 
 def _header(name: str) -> str:

@@ -13,6 +13,7 @@ from kgfe.engine.events import Events, RelatedTables, placed
 from kgfe.engine.masks import Entries, has_mask
 from kgfe.engine.timeline import ticks
 from kgfe.errors import InputError, suggestion
+from kgfe.features.column_source import require_columns
 from kgfe.features.coverage import no_overlap
 from kgfe.features.fitted_table import FittedTable
 from kgfe.features.input_columns import Input
@@ -24,7 +25,6 @@ from kgfe.features.related import (
     link_of,
     open_events,
     related_tables,
-    require,
     require_zone_of_fit,
 )
 from kgfe.formula import Table
@@ -45,7 +45,7 @@ def tables_of_fit(settings: Any, X: Any, y: Any, target: str | None) -> dict[str
     if more := tables.get(EARLIER):
         if more.on is not None or more.time is not None:
             raise InputError(f"With history, {EARLIER!r} names the table's own rows. Rename yours.")
-        require(names, before := frames.as_frame(more.data), f"The table {EARLIER!r}")
+        require_columns(names, before := frames.as_frame(more.data), f"The table {EARLIER!r}")
         link = replace(link_of(EARLIER, own, own.data, own.time, False), target=known)
         both = pd.concat([before.filter(own.data.columns), own.data], keys=[False, True])
         own = replace(own, data=once_each(both, link))
@@ -216,7 +216,7 @@ def columns_needed(name: str, link: Link, inputs: Iterable[str]) -> list[str]:
 def narrowed(table: Any, name: str, link: Link, inputs: Iterable[str]) -> Any:
     """A related table with only the columns that a set reads."""
     names, needed = frames.names_of(table), columns_needed(name, link, inputs)
-    require(needed, pd.DataFrame(columns=names), f"The table {name!r}")
+    require_columns(needed, names, f"The table {name!r}")
     return frames.select(table, [names.index(each) for each in needed])
 
 
@@ -227,7 +227,7 @@ def _with_own_rows(
     assert link.time is not None
     names = list(dict.fromkeys([*link.keys, link.time, *columns_read(EARLIER, inputs)]))
     if before is not None:
-        require(names, before, f"The table {EARLIER!r}")
+        require_columns(names, before, f"The table {EARLIER!r}")
     elif link.target in names and link.target not in own:
         raise InputError(
             f"The features read earlier values of {link.target!r}, and a saved set holds no rows.",

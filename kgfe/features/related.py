@@ -11,8 +11,9 @@ import pandas as pd
 from kgfe.engine.events import Events
 from kgfe.engine.target import per_row
 from kgfe.engine.timeline import Timeline, ticks
-from kgfe.errors import InputError, suggestion
+from kgfe.errors import InputError
 from kgfe.features.cell_values import blanked
+from kgfe.features.column_source import require_columns
 from kgfe.features.fitted_table import FittedTable
 from kgfe.features.input_columns import Input, learn_input
 from kgfe.formula import Table
@@ -118,7 +119,7 @@ def link_of(
         plain=tuple(name for name in own if name not in long),
         lookup=related.time is None and not related.all_known,
     )
-    require(link.on, main, "The main table")
+    require_columns(link.on, main, "The main table")
     if related.time is None:
         if not link.on or related.delay is not None or (long and link.lookup):
             what = (
@@ -130,7 +131,7 @@ def link_of(
         raise InputError(
             f"{name!r} has times, so each row needs a cut-off. Name its column in `time`."
         )
-    require([cutoff], main, "The main table")
+    require_columns([cutoff], main, "The main table")
     link = replace(link, time=str(related.time), cutoff=cutoff, dated=dated)
     return replace(link, seconds=SECONDS_A_DAY if dated else None, delay=lateness(related.delay))
 
@@ -167,7 +168,7 @@ def open_events(
 ) -> Events:
     """Sorts a table's events. `cutoffs` and `clock` say how each side writes its times."""
     frame, table = as_frame(data), f"The table {name!r}"
-    require([*link.keys, *filter(None, [link.time]), *(link.long or ())], frame, table)
+    require_columns([*link.keys, *filter(None, [link.time]), *(link.long or ())], frame, table)
     times = np.zeros(len(frame))
     if link.time is not None and len(frame):
         assert cutoffs is not None
@@ -224,12 +225,6 @@ def require_zone_of_fit(column: pd.Series, read: Input) -> None:
             f"{column.name} has {now} time zone and had {then} at fit, so the order of events and "
             "cut-offs is unknown. Write times as they were at fit."
         )
-
-
-def require(names: Sequence[str], frame: pd.DataFrame, table: str) -> None:
-    for name in names:
-        if name not in frame:
-            raise InputError(f"{table} has no column {name!r}.{suggestion(name, frame)}")
 
 
 def _names(stated: Any) -> list[str]:

@@ -12,8 +12,9 @@ from kgfe.engine.run_record import RunRecord
 from kgfe.engine.target import per_row
 from kgfe.errors import InputError
 from kgfe.features import FeatureSet
+from kgfe.features.column_source import require_columns
 from kgfe.features.histories import as_found, later_history, once_each
-from kgfe.features.related import Related, clock_of, require
+from kgfe.features.related import Related, clock_of
 from kgfe.formula.links import EARLIER, Link
 from kgfe.tables.frames import as_frame
 
@@ -49,7 +50,7 @@ def reopened(
     if not (links := {name: link for name, link in links.items() if name in at_hand}):
         return None
     cutoffs = list({link.cutoff for link in links.values() if link.cutoff})
-    require([*keys_of(links), *cutoffs], table, "The main table")
+    require_columns([*keys_of(links), *cutoffs], table, "The main table")
     inputs = {name: clock_of(table[name]) for name in cutoffs if name not in state.inputs}
     found = later_history(
         links, inputs | state.inputs, feature_set.columns_, held, {**given, **own}, None
@@ -76,7 +77,7 @@ def _own_rows(table: pd.DataFrame, link: Link, y: Any, earlier: Any) -> pd.DataF
     if earlier is None:
         return rows
     before = as_frame(earlier.data if isinstance(earlier, Related) else earlier)
-    require([*link.keys, str(link.time)], before, f"The table {EARLIER!r}")
+    require_columns([*link.keys, str(link.time)], before, f"The table {EARLIER!r}")
     return once_each(pd.concat([before.filter(rows.columns), rows], keys=[False, True]), link)
 
 
