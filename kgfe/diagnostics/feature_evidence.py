@@ -112,9 +112,7 @@ def contributions(dataset: Dataset, new: Design, model: Model) -> dict[str, Any]
 
 
 def _tree_shap(design: Design, target: Target, seed: int) -> Numbers:
-    booster = Boosting(seed).start(design, target)
-    for _ in range(TREES):
-        booster.update()
+    booster = Boosting(seed).trained(design, target, TREES)
     count = EXPLAINED_ROWS // max(len(target.classes) // 2, 1) + 20
     shown = np.random.default_rng(seed).permutation(len(target))[:count]
     values = booster.predict(design.matrix[shown], pred_contrib=True, num_threads=1)

@@ -48,7 +48,7 @@ class Boosting:
     ) -> tuple[Numbers, Numbers]:
         """Predictions, and each column's share of the split gain."""
         booster, trees = self._tuned(train, known, test, unseen)
-        return _predictions(booster, trees, test, known), _gain_shares(booster)
+        return _predictions(booster, trees, test, known), gain_shares(booster)
 
     def _tuned(self, train: Design, known: Target, test: Design, unseen: Target) -> tuple[Any, int]:
         booster = self.start(train, known)
@@ -69,6 +69,13 @@ class Boosting:
             booster.reset_parameter({"learning_rate": self.learning_rate + trees / 480})
         for _ in range(STRIDE):
             booster.update()
+
+    def trained(self, train: Design, known: Target, trees: int, **changes: Any) -> Any:
+        """A booster with that many trees, at a constant learning rate and with no early stop."""
+        booster = self.start(train, known, **changes)
+        for _ in range(trees):
+            booster.update()
+        return booster
 
     def start(self, train: Design, known: Target, **changes: Any) -> Any:
         """A LightGBM booster with no trees yet. One thread, so that `n_jobs` changes nothing."""
@@ -103,13 +110,10 @@ def import_lightgbm() -> Any:
 def importances(design: Design, target: Target, seed: int) -> Numbers:
     """Each column's share of the split gain in a small boosted model."""
     small = {"max_bin": 63, "num_leaves": 15, "feature_fraction": 0.5}
-    booster = Boosting(seed, learning_rate=0.15).start(design, target, **small)
-    for _ in range(50):
-        booster.update()
-    return _gain_shares(booster)
+    return gain_shares(Boosting(seed, learning_rate=0.15).trained(design, target, 50, **small))
 
 
-def _gain_shares(booster: Any) -> Numbers:
+def gain_shares(booster: Any) -> Numbers:
     gains = booster.feature_importance("gain")
     return gains / max(gains.sum(), 1e-300)
 

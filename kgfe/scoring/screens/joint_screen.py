@@ -13,12 +13,11 @@ import numpy as np
 from kgfe.engine.dataset import Dataset
 from kgfe.engine.design import Design
 from kgfe.formula import Node, Numbers, Rows, columns_of, gives_keys, is_window
-from kgfe.models.boosting import Boosting
-from kgfe.scoring.row_sample import Matrix, RowSample
-from kgfe.scoring.screens.histograms import BINS, binned, split_gains
+from kgfe.models.boosting import Boosting, gain_shares
+from kgfe.scoring.row_sample import SCREEN_ROWS, Matrix, RowSample
+from kgfe.scoring.screens.histograms import BATCH, BINS, binned, split_gains
 from kgfe.scoring.screens.screen import Scores, best_first
 
-SCREEN_ROWS = 5_000
 FINALISTS = 300
 TREES = 50
 SMALL_TREES = {
@@ -55,7 +54,7 @@ class JointScreen:
 
     def estimate(self, nodes: Sequence[Node]) -> Scores:
         bins, residuals = self._binned(nodes), self.sample.residuals(self.predicted)
-        batches = (bins[start : start + 128] for start in range(0, len(bins), 128))
+        batches = (bins[start : start + BATCH] for start in range(0, len(bins), BATCH))
         gains = [
             gain for each in batches for gain in split_gains(each, residuals, self.target.weights)
         ]
@@ -117,12 +116,9 @@ class JointScreen:
         design = inputs.beside(Design(matrix.T.astype(float), ("",) * count, (None,) * count))
         settings["feature_fraction"] = max(fraction, min(1, 15 / len(design.names)))
         boosting = Boosting(self.dataset.seed, learning_rate=0.14)
-        booster = boosting.start(design, self.target, **SMALL_TREES | settings)
-        for _ in range(TREES):
-            booster.update()
-        gains = booster.feature_importance("gain")
+        booster = boosting.trained(design, self.target, TREES, **SMALL_TREES | settings)
         predict = partial(booster.predict, design.matrix, raw_score=True, num_threads=1)
-        return gains[len(inputs.names) :] / max(gains.sum(), 1e-300), predict
+        return gain_shares(booster)[len(inputs.names) :], predict
 
     def _forward(self, nodes: Sequence[Node], count: int) -> list[Node]:
         """Forward selection on the bins, beyond the raw columns and the accepted formulas."""
