@@ -82,7 +82,8 @@ class FeatureEngineer(SearchSettings, TransformerMixin, BaseEstimator):
     positive : optional
         The positive class of two. By default the greater number, "yes", or the rarer label.
     max_features : int, optional
-        The most features kept. By default 30, or 50 for a linear model.
+        The most features kept. By default 30, or 50 for a linear model or with related tables
+        or history.
     time_budget : float, optional
         The seconds after which no new round of the search starts.
     random_state : int, RandomState or None, default 0

@@ -150,7 +150,7 @@ class AdditiveModel:
             )
         if objective.quadratic:
             return curvature
-        # A row that is predicted wrongly and with certainty has none, and would ask for any step.
+        # A confidently wrong row has almost no curvature, so its Newton step would be unbounded.
         return np.maximum(curvature, np.abs(self.pull) / FARTHEST)
 
     def _move(self, step: Numbers) -> None:

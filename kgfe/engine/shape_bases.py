@@ -1,4 +1,7 @@
-"""A shape as a term of an additive model: waves along its axes, with a prior for slow ones."""
+"""A shape as a term of an additive model, with a prior that favours low frequencies.
+
+A wave is one basis function along an axis: a cosine, the straight line, a step or an indicator.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple

@@ -153,7 +153,7 @@ def findings(name: str, table: Table, usual: Coverage, reach: Reach) -> list[Dri
         found.append(DriftFinding("absent", what, float(empty.mean()), said))
     if np.isinf(end):
         return found
-    # Even the best of so many keys falls beyond this share of those at fit, once in a hundred.
+    # All the keys fall in a tail of this share of the distribution at fit with probability CHANCE.
     share = CHANCE ** (1 / keys)
     tolerance = SLACK * max(usual.pause, float(np.interp(1 - share, SHARES, usual.recency)))
     if count := int(((gaps := cutoffs - end) > tolerance).sum()):

@@ -1,4 +1,4 @@
-"""Related tables as the user gives them, checked at the door."""
+"""Related tables as the user gives them: their checks, their links and their sorted events."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence

@@ -50,7 +50,7 @@ class Outcome(NamedTuple):
     estimate: float | None = None
     """The screen's chi-square."""
     score: float | None = None
-    """The selector's score, for an accepted formula."""
+    """The ranker's score, for an accepted formula."""
     reason: str | None = None
     verdict: Verdict | None = None
 

@@ -43,12 +43,16 @@ class Validator:
         rows = tested(folds)
         blocks = self.dataset.splitter.blocks(rows)
         if self.dataset.table.events:
-            # History's gain swings between eras, and three of them would hide even a large one.
+            # The gain from history varies much over time, so a jackknife over only three periods
+            # would hide even a large one. The blocks by cluster and by twelve periods stay.
             del blocks[1:-1]
         return gain(self.metric, self.dataset.target.take(rows), before, after, blocks)
 
     def lasting_gain(self, before: Numbers, after: Numbers, folds: Sequence[Fold]) -> Gain:
-        """The gain, or if periods differ, the weakest one's, with their spread as its error."""
+        """The gain, or if periods differ, the weakest one's, with their spread as its error.
+
+        With related tables or history it stays the overall gain, and only its error widens.
+        """
         overall, splitter = self.gain(before, after, folds), self.dataset.splitter
         if splitter.times is None or len(folds) < 2:
             return overall
@@ -61,7 +65,8 @@ class Validator:
             return overall
         weakest = min(gains, key=lambda each: each.percent)
         uncertainty = max(spread, overall.standard_error)
-        if self.dataset.table.events:  # History follows the drift that wears other gains away.
+        if self.dataset.table.events:
+            # Features of history move with the drift, so their overall gain is expected to last.
             return replace(overall, standard_error=uncertainty)
         return replace(weakest, standard_error=uncertainty, overall=overall.percent)
 

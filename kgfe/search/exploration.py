@@ -67,7 +67,8 @@ class Exploration:
                         dropped.append(Outcome(*offer, round, node, "withheld", reason=DATED))
                     else:
                         bulk[node] = offer
-        # Of copies the first stays, and a model's set is tried whole.
+        # Only the first of equal formulas is kept. A language model's come first, so that its
+        # set stays whole.
         direct.sort(key=lambda offer: not offer[1].advised)
         outcomes = self._scored(self._rule(direct, round, {}))
         outcomes += self._screened(bulk, round) + dropped

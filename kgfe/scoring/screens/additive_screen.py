@@ -32,7 +32,7 @@ PLAIN_BONUS, FAVOURED_BONUS = 0.5, 2.0
 ARITHMETIC = ("*", "/", "-", "min", "max", "group_mean", "frequency")
 ARITHMETIC_ENTRY, ARITHMETIC_SHARE = 20.0, 0.02
 """Arithmetic with no name is hard to defend, so it needs this evidence, and this share
-of the deviance that is left. A two-way table says the rest."""
+of the deviance that is left. Weaker interactions are left to two-way tables."""
 PASSES = 5
 MAX_COEFFICIENTS = 2_000
 """No two-way table joins a model with more, since the time grows with their square and cube."""
@@ -179,7 +179,7 @@ class AdditiveScreen(LinearScreen):
         # It has entered once, so it needs less to stay. A named formula goes last.
         entries = self._entries(nodes) / 2 - [each in self.favoured for each in nodes]
         weak = needless(covariance, model.coefficients, model.variances, model.spans[1:], entries)
-        # Evidence that the model would have to turn round cannot be defended.
+        # A weight of evidence with a negative coefficient would contradict its own table.
         weak += [
             block
             for block, (node, span) in enumerate(zip(nodes, model.spans[1:], strict=True))
