@@ -10,14 +10,14 @@ from kgfe.discriminator import normal_form
 from kgfe.discriminator.aggregated import LEVELS
 from kgfe.discriminator.algebra.constants import against_constants
 from kgfe.discriminator.algebra.factors import Factors, hidden_factor, powers
-from kgfe.discriminator.algebra.quantity import Fault, Quantity, unit_rule
+from kgfe.discriminator.algebra.quantity import Fault, Quantity, statement, unit_rule
 from kgfe.discriminator.algebra.tolerances import near
 from kgfe.discriminator.algebra.unit_rules import Algebra
 from kgfe.discriminator.history_matching import HistoryMatcher
 from kgfe.discriminator.ingredients import Recipe
 from kgfe.discriminator.matching import FormulaMatch, Matcher
 from kgfe.discriminator.unit_free import UnitFree
-from kgfe.formula import Call, Column, Node, is_window, reads_events, to_infix
+from kgfe.formula import Call, Column, Node, is_window, reads_events
 from kgfe.knowledge.columns import GroundedColumn, Grounding
 from kgfe.knowledge.concepts import Concept
 from kgfe.knowledge.grounding import words as w
@@ -179,8 +179,8 @@ class Inference(Algebra):
                 continue
             conversion = next(self._implausible(node, thresholds, concept, unit, limits), None)
             if conversion is not None and (conversion or MONEY not in currencies):
-                part, (low, high) = to_infix(node.args[position]), limits
-                detail = f"{part} is {concept.label} in {unit}, from {low:.3g} to {high:.3g}"
+                said = statement(node.args[position], f"{concept.label} in {unit}")
+                detail = f"{said}, from {limits[0]:.3g} to {limits[1]:.3g}"
                 conversions = ((position, *conversion),) if conversion else ()
                 fault = Fault("ThresholdOutOfRange", node, (), detail)
                 return quantity._replace(faults=(fault,), conversions=conversions)

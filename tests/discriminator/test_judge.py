@@ -7,6 +7,7 @@ from kgfe.discriminator import reasoner
 from kgfe.discriminator.judge import Discriminator
 from kgfe.errors import InputError, OntologyError
 from kgfe.formula import parse, to_infix
+from kgfe.knowledge.grounding import ground
 
 COMPLAINTS = """
 :Complaints a owl:Class ; rdfs:subClassOf kgfe:Count ; skos:prefLabel "complaints filed" .
@@ -34,6 +35,16 @@ def test_a_verdict_names_the_part_and_the_units_at_fault(table):
     assert (verdict.rule, to_infix(verdict.offender)) == ("currency-mismatch", "usd + eur")
     assert "usd is in USD and eur is in EUR" in verdict.reason
     assert verdict.remedy and verdict.grade is None
+
+
+def test_a_reason_does_not_repeat_the_name_of_a_column():
+    columns = dict.fromkeys(["cholesterol", "total_cholesterol"], "Total cholesterol, in mg/dL")
+    grounding = ground(None, columns | {"kg": "Body weight, in kg"})
+    texts = "cholesterol + kg", "total_cholesterol + kg", "total_cholesterol > 90000"
+    same, other, far = (verdict.reason for verdict in judge(grounding, *texts))
+    assert "cholesterol is in mg/dL and kg is in kg" in same
+    assert "total_cholesterol is cholesterol in mg/dL" in other
+    assert "total_cholesterol is in mg/dL, from " in far
 
 
 @pytest.mark.parametrize("floor", ["unverified", "sound", "coherent", "named"])

@@ -52,7 +52,7 @@ class Fault(NamedTuple):
     """What is wrong, where the operands' units do not tell."""
 
     def __str__(self) -> str:
-        units = (f"{to_infix(node)} is {what.words()}" for node, what in self.operands)
+        units = (statement(node, what.words()) for node, what in self.operands)
         return self.detail or " and ".join(units)
 
 
@@ -160,6 +160,14 @@ _NOUNS = {
     "calendar": "a part of the calendar",
 }
 _KINDS = {"count": "a count", "score": "a score", "logarithm": "a logarithm"}
+
+
+def statement(node: Node, words: str) -> str:
+    """Says what a formula is, without repeating its name: "glucose is in mg/dL"."""
+    name = to_infix(node)
+    noun, link, unit = words.partition(" in ")
+    repeats = link and noun.lower() == name.strip("`").replace("_", " ").lower()
+    return f"{name} is in {unit}" if repeats else f"{name} is {words}"
 
 
 def unit_rule(node: Node) -> str | None:
