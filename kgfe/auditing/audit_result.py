@@ -11,7 +11,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from kgfe.auditing.sarif import as_sarif
-from kgfe.knowledge.columns import GroundedColumn
+from kgfe.knowledge.columns import INFERRED, GroundedColumn
 from kgfe.report.escaping import one_line
 from kgfe.report.formats import Document
 from kgfe.report.glossary import GENERAL
@@ -224,9 +224,8 @@ class Audit(Document):
 
     def _columns_table(self) -> Grid:
         headers = ["Column", "Description", "Role", "Unit", "Concept", "Protected", "Warnings"]
-        note = "What is marked as guessed was read from the description, the name or the values."
         rows = list(map(_column, self.columns))
-        return Grid(headers, "ttttttt", rows, "How each column was read", note).compact()
+        return Grid(headers, "ttttttt", rows, "How each column was read", INFERRED).compact()
 
     def _conditions(self) -> str:
         settings = self.settings
@@ -263,7 +262,7 @@ def _column(column: GroundedColumn) -> list[str]:
     assumed = _assumed(column)
 
     def cell(key: str) -> str:
-        mark = "" if key in column.declared else " (guessed)"
+        mark = "" if key in column.declared else " (inferred)"
         return assumed[key] + mark if assumed[key] else ""
 
     role = NOT_ASSESSED if column.role == "unknown" else cell("role")

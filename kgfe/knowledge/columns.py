@@ -13,6 +13,8 @@ Code = float | str
 """What stands for a missing value: a number, or a day as ISO text."""
 LIKE = "like "
 """`like kg` is some unit of mass."""
+INFERRED = "Inferred: read by kgfe from a description, a header or the values, and not confirmed."
+"""What reports and audits say of the fields that are not `declared`."""
 
 
 @dataclass(frozen=True)

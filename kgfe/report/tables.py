@@ -5,6 +5,7 @@ from typing import Any
 
 from kgfe.diagnostics.profiles import MAX_VIF
 from kgfe.engine.run_record import RunRecord
+from kgfe.knowledge.columns import INFERRED
 from kgfe.report import phrases
 from kgfe.report.formats import Summary
 from kgfe.report.text_table import Grid
@@ -205,8 +206,7 @@ def columns(summary: Summary, key: str = "columns") -> Grid:
         evidence = "; ".join([*said, *column["evidence"]])
         rows.append((column["name"], *meaning, declared, guessed, _mask(column, masked), evidence))
     headers = ["Column", *map(str.capitalize, GROUNDED), "Declared", "Inferred", "Mask", "Evidence"]
-    note = "Inferred: read by kgfe from a description, a header or the values, and not confirmed."
-    return Grid(headers, "twwwwwwtt", rows, note=note).compact()
+    return Grid(headers, "twwwwwwtt", rows, note=INFERRED).compact()
 
 
 def _mask(column: dict[str, Any], touched: Mapping[str, int]) -> str:

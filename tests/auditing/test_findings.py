@@ -97,6 +97,13 @@ def test_the_report_says_which_target_was_checked(audited):
     assert "No target was named" in audited("f.sql", columns={"debt": "Debt, in EUR"}).to_markdown()
 
 
+def test_the_report_tells_a_declared_unit_from_one_that_a_description_states():
+    columns = {"debt": "Debt, in EUR", "income": {"unit": "USD"}}
+    text = kgfe.audit(["debt / income"], columns).to_markdown().replace("\\", "")
+    assert "EUR (inferred)" in text and "| USD |" in text
+    assert "Inferred: read by kgfe from a description" in text and "guessed" not in text
+
+
 def test_a_cut_off_may_be_named(audited):
     sql = "select sum(amount) as spent from t where txn_at > opened group by customer_id"
     assert audited("f.sql", sql).passed
