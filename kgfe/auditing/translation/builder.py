@@ -262,6 +262,12 @@ class Builder:
             default = self._choice(condition, result, default)
         return default
 
+    def switch(self, subject: Value, listed: Sequence[Value]) -> Value:
+        """SQL's DECODE and Excel's SWITCH: keys and results in turn, and perhaps a default."""
+        tests = [self.call("==", subject, key) for key in listed[:-1:2]]
+        default = listed[-1] if len(listed) % 2 else NULL
+        return self.cases(list(zip(tests, listed[1::2], strict=True)), default)
+
     def _choice(self, condition: Value, then: Value, otherwise: Value) -> Value:
         if condition.is_null:  # It sets a value against infinity.
             return then.reading(condition, otherwise)

@@ -137,10 +137,7 @@ class FormulaEvaluator(ABC):
                         for i, result in enumerate(rest, 1)
                         for each in (build.constant(i), result)
                     ]
-                tests = [build.call("==", subject, key) for key in rest[:-1:2]]
-                return build.cases(
-                    list(zip(tests, rest[1::2], strict=True)), rest[-1] if len(rest) % 2 else NULL
-                )
+                return build.switch(subject, rest)
             case "IFERROR" | "IFNA", _:
                 return build.call("coalesce", *values)
             case "N" | "VALUE" | "NUMBERVALUE" | "SINGLE", [value, *_]:

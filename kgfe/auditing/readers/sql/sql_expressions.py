@@ -218,9 +218,7 @@ class ExpressionReader(ABC):
                 return build.cases([(test, read(node.args["true"]))], read(node.args.get("false")))
             case exp.DecodeCase():
                 subject, *rest = self._operands(node)
-                tests = [build.call("==", subject, key) for key in rest[:-1:2]]
-                default = rest[-1] if len(rest) % 2 else NULL
-                return build.cases(list(zip(tests, rest[1::2], strict=True)), default)
+                return build.switch(subject, rest)
             case exp.Is():
                 value, other = read(node.this), read(node.expression)
                 if other.is_null:
