@@ -17,10 +17,9 @@ from kgfe.errors import InputError
 from kgfe.features import load
 from kgfe.formula import Node, to_infix
 from kgfe.formula.spellings import NAME
-from kgfe.tables.documents import read_document
+from kgfe.tables.documents import DOCUMENTS, read_document
 from kgfe.tables.reading import Reading
 
-DOCUMENTS = (".yaml", ".yml", ".json")
 TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 FEATURES = "features.json"
 MAX_BYTES = 100_000_000

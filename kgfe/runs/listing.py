@@ -8,10 +8,9 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from kgfe.errors import InputError, suggestion
-from kgfe.tables.documents import read_document
+from kgfe.tables.documents import DOCUMENTS, read_document
 from kgfe.tables.reading import Reading
 
-DOCUMENTS = (".yaml", ".yml", ".json")
 EXAMPLE = "payments: {file: payments.csv, on: account, time: paid_at}"
 
 Words = Annotated[list[str], BeforeValidator(lambda x: x if isinstance(x, list) else [x])]

@@ -7,6 +7,8 @@ from typing import Any
 
 from kgfe.errors import InputError
 
+DOCUMENTS = (".yaml", ".yml", ".json")
+
 
 def read_document(path: Path, interpret: Callable[[Any], Any] = lambda data: data) -> Any:
     """A JSON or YAML file, by its ending. Every error names the file."""

@@ -10,7 +10,7 @@ from typing import Any
 from kgfe.errors import InputError
 from kgfe.knowledge.grounding import dbt
 from kgfe.knowledge.grounding import words as w
-from kgfe.tables.documents import once, read_document
+from kgfe.tables.documents import DOCUMENTS, once, read_document
 from kgfe.tables.reading import Reading, match_names, name_key, tidy_name
 
 Rows = list[list[str]]
@@ -29,7 +29,7 @@ def read_dictionary(location: str | PathLike, names: list[str] | None = None) ->
             return dbt.entries_for(dbt.tables_in(data, path), names, model)
         return _entries_in(data, names)
 
-    is_document = path.suffix.lower() in (".yaml", ".yml", ".json")
+    is_document = path.suffix.lower() in DOCUMENTS
     entries = read_document(path, interpret) if is_document else _from_table(path, names)
     return _without_spare(entries, names) if names and isinstance(entries, Mapping) else entries
 
