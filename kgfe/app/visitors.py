@@ -48,7 +48,6 @@ class Visitor:
     waiting: Waiting | None = None
     audit: tuple[str, Audit, dict[str, str]] | None = None
     """The name of the audited file, the result, and the form that asked for it."""
-    """The last one, with the name of its file."""
     notices: list[str] = field(default_factory=list)
     """Messages for the next page to show."""
     seen: float = field(default_factory=time.monotonic)

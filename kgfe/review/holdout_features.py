@@ -1,4 +1,4 @@
-"""The features of a training table and its holdout, with nothing of the holdout in the first."""
+"""Computes the features of a training table and its holdout, without leaking the holdout."""
 
 import copy
 from collections.abc import Sequence

@@ -61,7 +61,7 @@ class Training:
         protected: Sequence[str] = (),
         control: Control | None = None,
     ) -> None:
-        """Fit, and keep with the set how the file was read, after Ctrl-C too."""
+        """Fits the engineer, and records in its set how the file was read, even after Ctrl-C."""
         arguments = self.arguments(engineer, protected)
         engineer.__dict__.pop("feature_set_", None)
         controlled = nullcontext(control) if control else control_for(engineer.verbose)

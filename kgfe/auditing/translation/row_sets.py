@@ -222,7 +222,7 @@ def later_notes(build: Builder, notes: Iterable[Note]) -> frozenset[Note]:
 
 
 def _dividing(build: Builder, rows: RowSet) -> tuple[Value, ...]:
-    """The keys that divide the rows. Beside an identifier, GROUP BY only carries other columns."""
+    """The keys that define the groups. Beside an identifier, plain GROUP BY columns do not."""
     names_rows = [key for key in rows.keys if _is_plain(build, key, "identifier", described=False)]
     if rows.collapses and names_rows:
         return (*names_rows, *(key for key in rows.keys if not key.is_column))

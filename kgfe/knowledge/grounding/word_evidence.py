@@ -54,7 +54,10 @@ def from_words(
 
 
 def _credited(points: float, phrase: Phrase, context: TableContext) -> float:
-    """Less the cost of the spelling. A guessed one earns little more than a label of one word."""
+    """Adds a description's bonus, or subtracts the cost of a header's spelling.
+
+    A guessed spelling earns little more than a label of one word.
+    """
     if not phrase.is_header:
         return points + DESCRIBED * (points >= 4)
     if phrase.is_guessed:

@@ -153,7 +153,7 @@ class WorkbookReader:
         self._read[sheet, row, column], outer = None, (build.location, build.parts)
         build.location, build.parts = Location(self.file, 0, f"{sheet.title}!{address}"), []
         try:
-            value = _CellReader(self, sheet, row, column).value(parse_cell(content))
+            value = _CellReader(self, sheet, row).value(parse_cell(content))
         except FormulaError as error:
             value = build.unread(str(error))
         if row in sheet.formulas.get(column, ()) and (self._reads_own_row(content) or value.gaps):
@@ -197,9 +197,9 @@ class WorkbookReader:
 
 
 class _CellReader(FormulaEvaluator):
-    def __init__(self, book: WorkbookReader, sheet: Worksheet, row: int, column: int) -> None:
+    def __init__(self, book: WorkbookReader, sheet: Worksheet, row: int) -> None:
         super().__init__(book.build)
-        self.book, self.sheet, self.row, self.own_column = book, sheet, row, column
+        self.book, self.sheet, self.row = book, sheet, row
 
     def reference(self, text: str) -> Cells:
         spelt, text = text, self.book.names.get(text.lower(), text)

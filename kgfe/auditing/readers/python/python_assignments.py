@@ -60,7 +60,7 @@ class AssignmentFollower(ExpressionFollower):
         if form is None:
             return build.define(str(name), value, str(name), PYTHON)
         location = build.location
-        build.location = self.locate(form.lineno) if self._lies_apart(form) else location
+        build.location = self.locate(form.lineno) if form is not self._assigned else location
         within = self.forms.setdefault(id(form), set(map(id, ast.walk(form))))
         parts, build.parts = (
             build.parts,
@@ -69,9 +69,6 @@ class AssignmentFollower(ExpressionFollower):
         value = build.define(str(name), value, form, PYTHON, ast.unparse)
         build.location, build.parts = location, parts[-5_000:]
         return value
-
-    def _lies_apart(self, form: ast.expr) -> bool:
-        return form is not self._assigned
 
     def within_frame(self, body: list[ast.stmt], frame: Frame, at: ast.expr | None) -> Any:
         names = {

@@ -20,7 +20,7 @@ MACRO = "kgfe_macro_"
 
 
 def _table(**spellings: str) -> dict[str, str]:
-    return {word: name.strip("_") for name, words in spellings.items() for word in words.split()}
+    return {word: name for name, words in spellings.items() for word in words.split()}
 
 
 OPERATORS = {
