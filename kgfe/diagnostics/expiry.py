@@ -12,7 +12,14 @@ from kgfe.formula import Call, Column, Keys, Node, columns_of, reads_events
 from kgfe.formula.tree import is_window
 from kgfe.knowledge.columns import Grounding
 
-CYCLE_DAYS = {"hour": 1, "weekday": 7, "day": 31, "month": 365, "day_of_year": 365}
+CYCLE_DAYS = {
+    "time_of_day": 1,
+    "hour": 1,
+    "weekday": 7,
+    "day": 31,
+    "month": 365,
+    "day_of_year": 365,
+}
 MIN_CYCLES = 1.5
 """With fewer, a month is one stretch of the training period and not a season."""
 LATEST = 1 / 6

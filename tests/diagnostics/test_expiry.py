@@ -28,6 +28,7 @@ def check():
         ('weekday(last_over(paid.paid_at, "all"))', False),
         ('applied - last_over(paid.paid_at, "all")', False),
         ('count_over(paid.paid_at, "90 days")', False),
+        ("time_of_day(applied)", False),
     ],
 )
 def test_an_events_date_is_a_date_and_its_age_is_not(check, formula, reads):
