@@ -1,5 +1,6 @@
 """Cross-validation of sets of formulas with the user's model."""
 
+import math
 from collections.abc import Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
@@ -51,23 +52,24 @@ class Validator:
     def lasting_gain(self, before: Numbers, after: Numbers, folds: Sequence[Fold]) -> Gain:
         """The gain, or if periods differ, the weakest one's, with their spread as its error.
 
-        With related tables or history it stays the overall gain, and only its error widens.
+        History follows the drift that wears other gains away, so its gain is that of all folds.
+        Each fold keeps other aggregates, so their spread always adds to its error.
         """
         overall, splitter = self.gain(before, after, folds), self.dataset.splitter
-        if splitter.times is None or len(folds) < 2:
+        has_history = bool(self.dataset.table.events)
+        if len(folds) < 2 or (splitter.times is None and not has_history):
             return overall
         ends = np.cumsum([len(fold.test) for fold in folds])[:-1]
         pairs = zip(np.split(before, ends), np.split(after, ends), folds, strict=True)
         unordered = replace(self.dataset, splitter=replace(splitter, times=None))
         gains = [replace(self, dataset=unordered).gain(a, b, [fold]) for a, b, fold in pairs]
         spread = float(np.std([each.percent for each in gains], ddof=1))
+        if has_history:
+            return replace(overall, standard_error=math.hypot(spread, overall.standard_error))
         if spread <= PERIODS_DIFFER * np.mean([each.standard_error for each in gains]):
             return overall
         weakest = min(gains, key=lambda each: each.percent)
         uncertainty = max(spread, overall.standard_error)
-        if self.dataset.table.events:
-            # Features of history move with the drift, so their overall gain is expected to last.
-            return replace(overall, standard_error=uncertainty)
         return replace(weakest, standard_error=uncertainty, overall=overall.percent)
 
     def error(self, predicted: Numbers, folds: Sequence[Fold]) -> float:

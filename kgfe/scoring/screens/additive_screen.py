@@ -21,7 +21,7 @@ from kgfe.scoring.screens.histograms import unexplained
 from kgfe.scoring.screens.linear_screen import Candidates, LinearScreen, ResidualFit
 from kgfe.scoring.screens.screen import Scores, best_first
 
-ROWS, TARIFF_ROWS, RARE_SHARE = 12_000, 36_000, 0.3
+ROWS, TARIFF_ROWS, RARE_SHARE = 12_000, 100_000, 0.3
 """The sample's size, that for a target that is mostly zero, and the share of rare events in it."""
 ENTRY, COLUMN_ENTRY, FAVOURED_ENTRY = 6.0, 1.0, 1.0
 """The evidence that a formula needs: one of very many, the shape of a column, or a named one."""
