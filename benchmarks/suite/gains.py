@@ -64,7 +64,7 @@ def without(kind: str, folder: str) -> Path:
     return path
 
 
-def measure(folder: Path, seed: int, model: str, variant: str, first_ten: bool) -> dict[str, Any]:
+def measure(folder: Path, seed: int, model: str, variant: str) -> dict[str, Any]:
     warnings.simplefilter("ignore")
     data = split(folder, seed)
     if variant == "shuffled":
@@ -85,9 +85,6 @@ def measure(folder: Path, seed: int, model: str, variant: str, first_ten: bool) 
     run["gain"] = 100 * (1 - result["error"] / raw["error"])
     run["reported"] = found.run_["gain"]["percent"] if found.features_ else 0.0
     run["operators"] = max((f.formula.size for f in found.features_ if not f.concept), default=0)
-    if first_ten:
-        ten = cached(folder, seed, model, new.iloc[:, :10])
-        run["first_ten"] = 100 * (1 - ten["error"] / raw["error"])
     for name in ("paper", "f1"):
         run |= {f"{name}_raw": raw.get(name, np.nan), name: result.get(name, np.nan)}
     return run
@@ -96,13 +93,12 @@ def measure(folder: Path, seed: int, model: str, variant: str, first_ten: bool) 
 def main() -> None:
     parser = common_options(__doc__)
     parser.add_argument("--variants", nargs="+", default=["default"], choices=VARIANTS)
-    parser.add_argument("--first-ten", action="store_true", help="also score the first ten alone")
     parser.add_argument("--jobs", type=int, default=-1)
     parser.add_argument("--out", type=Path)
     options = parser.parse_args()
     tables = tables_in(options.folders, options.suite)
     work = [
-        delayed(measure)(table.resolve(), seed, options.model, variant, options.first_ten)
+        delayed(measure)(table.resolve(), seed, options.model, variant)
         for variant, seed, table in product(options.variants, options.seeds, tables)
     ]
     runs = pd.DataFrame(Parallel(options.jobs, batch_size=1)(work))

@@ -37,7 +37,6 @@ def by_table(runs: pd.DataFrame, peers: pd.DataFrame) -> None:
             "features, mean": own.features.mean(),
             "features, most": own.features.max(),
             "operators in an unnamed feature, most": own.operators.max(),
-            "share of the gain in the first ten, %": 100 * own.first_ten.sum() / own.gain.sum(),
         }
     show("Facts", pd.DataFrame(facts))
     autofeat = peers[peers.method == "autofeat"].set_index("table").gain
@@ -45,14 +44,6 @@ def by_table(runs: pd.DataFrame, peers: pd.DataFrame) -> None:
     show("autofeat", with_averages(pd.DataFrame({"kgfe": linear, "autofeat": autofeat}).dropna()))
     febp = runs[runs.table.isin(FEBP_TABLES)].groupby("model")[["paper_raw", "paper"]].mean()
     show("FEBP's metrics", febp.assign(rise=febp.paper - febp.paper_raw), 3)
-
-
-def kraft(runs: pd.DataFrame) -> None:
-    runs = runs[(runs.model == "lightgbm") & runs.variant.isin(["default", "kraft"])]
-    runs = runs[runs.seed.isin(runs.seed[runs.variant == "kraft"])]
-    errors = (1 - runs[["paper_raw", "paper"]]).set_axis(["RAE raw", "RAE"], axis=1)
-    scores = pd.concat([runs[["f1_raw", "f1"]], errors.where(runs.f1.isna())], axis=1)
-    show("KRAFT's metrics", scores.groupby(runs.variant).mean(), 3)
 
 
 def times(runs: pd.DataFrame) -> None:
@@ -73,7 +64,6 @@ def main(gains: str, timed: str | None = None) -> None:
     shuffled = runs[runs.variant == "shuffled"]
     kept = (shuffled.features > 0).groupby(shuffled.model).agg(["sum", "count"])
     show("Runs on a shuffled target that keep features", kept, 0)
-    kraft(runs)
     if timed:
         times(pd.read_csv(timed))
 
