@@ -70,9 +70,14 @@ class Terms:
 
 class AdditiveModel:
     def __init__(
-        self, terms: Terms, target: Numbers, objective: Objective, passes: int = PASSES
+        self,
+        terms: Terms,
+        target: Numbers,
+        objective: Objective,
+        passes: int = PASSES,
+        size_cost: float = SIZE_COST,
     ) -> None:
-        self.target, self.objective = target, objective
+        self.target, self.objective, self.size_cost = target, objective, size_cost
         self.columns, self.weights = terms.columns, terms.weights
         self.spans, self.spectra = terms.spans, terms.spectra
         mean = np.array([np.average(target, weights=self.weights)])
@@ -93,7 +98,7 @@ class AdditiveModel:
     def _penalties(self) -> Numbers:
         """Of each coefficient's square: by its prior, and for a shape's by its size too."""
         of_shape = np.r_[False, self.spectra[:, 1:].any(axis=1)]
-        return self.dispersion / self.variances + SIZE_COST * of_shape * np.diag(self.gram)
+        return self.dispersion / self.variances + self.size_cost * of_shape * np.diag(self.gram)
 
     def predicted(self, coefficients: Numbers) -> Numbers:
         """A column for the mean, or one for each of two classes."""

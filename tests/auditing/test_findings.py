@@ -10,7 +10,7 @@ import kgfe
 from kgfe.cli import main
 
 ROOT = Path(__file__).parents[2]
-SHARED = Path("/work/shared/audit_sources")
+SHARED = Path(__file__).parents[3] / "shared" / "audit_sources"
 SQL = """select
   debt / income as dti,
   case

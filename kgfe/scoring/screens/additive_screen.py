@@ -74,7 +74,9 @@ class AdditiveScreen(LinearScreen):
     def model(self) -> AdditiveModel:
         target, self._fitted = self.sample.target, list(self.kept)
         terms = [slopes(self.plain.T), *self.kept.values()]
-        return AdditiveModel(Terms(terms, target.weights), target.values, target.objective, PASSES)
+        # A cost on size is shared among copies, and so would pass for evidence of each.
+        known = Terms(terms, target.weights), target.values, target.objective
+        return AdditiveModel(*known, PASSES, size_cost=0)
 
     @cached_property
     def _current(self) -> ResidualFit:
