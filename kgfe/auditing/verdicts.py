@@ -127,6 +127,8 @@ class Verdicts:
             row = replace(row, rules=list(dict.fromkeys(rules)))
         if others:
             row = replace(row, repair=None, unit=own.unit and row.unit and own.unit)
+        if "forward-window" in row.rules:
+            row = self._named_for_leaks(row, each.value)
         if each.language and (windows := each.value.noted(OpenWindow)):
             row = _with_open_window(row, windows[0])
         fault = (row.rule, row.offender or row.reason)
@@ -151,6 +153,15 @@ class Verdicts:
         )
         self._faults.append(fault)
         self._origins.append(origin)
+
+    def _named_for_leaks(self, row: AuditRow, value: Value) -> AuditRow:
+        """Windows that only lack an end have a rule of their own, for which one exception does."""
+        leaks = [self.catalog.leaks[name] for name in value.names if name in self.catalog.leaks]
+        if any(leak.kind != "open window" for leak in leaks):
+            return row
+        rules = [OPEN_WINDOW if rule == "forward-window" else rule for rule in row.rules]
+        rule = OPEN_WINDOW if row.rule == "forward-window" else row.rule
+        return replace(row, rule=rule, rules=rules)
 
     def _judged_row(self, each: DefinedColumn, verdict: Verdict) -> AuditRow:
         value, catalog = each.value, self.catalog
@@ -181,10 +192,10 @@ class Verdicts:
                 row, reason=f"There is no column {name!r}. Did you mean {catalog.meant[name]!r}?"
             )
         if verdict.rule == "forward-window" and isinstance(verdict.offender, Column):
-            reason = (row.reason or "").partition(" The formula uses")[0]
-            row = replace(
-                row, reason=f"{reason} They enter by {verdict.offender.name}.", offender=None
-            )
+            leak = catalog.leaks[verdict.offender.name]
+            rule = (row.reason or "").partition(" The formula uses")[0]
+            reason = leak.reason if leak.kind == "column" else f"{rule} {leak.reason}"
+            row = replace(row, reason=reason, remedy=leak.remedy or row.remedy, offender=None)
         if rough := [name for name in stand_ins if name.lower() in LIKE]:
             note = f"kgfe has no {rough[0]}, so this was judged as {row.read_as}."
             row = replace(
@@ -249,7 +260,7 @@ def _breaks_rule(verdict: Verdict) -> bool:
 def _with_open_window(row: AuditRow, window: OpenWindow) -> AuditRow:
     """The row of a feature that may read later rows. It is not accepted."""
     reason = f"{window.function} at {window.location} has no end in time, and may read later rows."
-    row = replace(row, rules=[*row.rules, OPEN_WINDOW])
+    row = replace(row, rules=list(dict.fromkeys([*row.rules, OPEN_WINDOW])))
     if row.verdict != "accepted":
         return replace(row, findings=[*row.findings, reason])
     remedy = "Keep only the rows before the cut-off. If there are no others, record an exception."

@@ -7,6 +7,7 @@ from pathlib import Path
 from kgfe.auditing.foreign_syntax import FormulaReader
 from kgfe.auditing.readers.source_files import in_file, read_text, shown
 from kgfe.auditing.translation.builder import Builder
+from kgfe.auditing.translation.leaks import settle
 from kgfe.auditing.translation.lineage import DefinedColumn, Location, Value
 from kgfe.errors import InputError
 from kgfe.features.export.stamp import stamped_formulas
@@ -50,6 +51,7 @@ class CodeSources:
         for path in self.files:
             with in_file(path):
                 self._read_file(path)
+        settle(self.build)
 
     def _read_file(self, path: Path) -> None:
         build, file, ending = self.build, shown(path), path.suffix.lower()

@@ -10,19 +10,24 @@ from typing import Any
 from kgfe.auditing import foreign_functions
 from kgfe.auditing.translation.catalog import MISSPELT, Catalog
 from kgfe.auditing.translation.great_circles import great_circle
-from kgfe.auditing.translation.idioms import AS_TEXT, as_meant, calendar_band
+from kgfe.auditing.translation.idioms import AS_TEXT, CROSS_FITTED, as_meant, calendar_band
 from kgfe.auditing.translation.lineage import (
+    CLOCK,
     NULL,
     DefinedColumn,
     Gap,
+    Join,
+    Lag,
     Language,
     Location,
     Note,
     StandIn,
+    Step,
     Truncated,
     Upstream,
     Value,
 )
+from kgfe.auditing.translation.timeline import DAYS, TODAY, Timeline
 from kgfe.errors import FormulaError, InputError
 from kgfe.formula import (
     OPERATORS,
@@ -40,15 +45,9 @@ MAX_FEATURES = 100_000
 MAX_BRANCHES = 40
 ORDERINGS = ("<", "<=", ">", ">=")
 TESTS = ("comparison", "equality", "presence", "logic")
-DAYS = {
-    **{"nanosecond": 1 / 864e11, "microsecond": 1 / 864e8, "millisecond": 1 / 864e5},
-    **{"second": 1 / 86_400, "minute": 1 / 1440, "hour": 1 / 24, "day": 1.0, "week": 7.0},
-    **{"month": 30.4375, "quarter": 91.3125, "year": 365.25},
-}
 DATE_FORMATS = {"%Y": "year", "%m": "month", "%d": "day", "%H": "hour", "%j": "day_of_year"}
 DATE_FORMATS |= dict.fromkeys(["%w", "%u", "ID", "I%u"], "weekday")
 DATE_FORMATS |= dict.fromkeys(["%A", "%a", "%B", "%b"], "day_name")
-TODAY = "(today)"
 
 Operand = Value | float | str
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -58,6 +57,9 @@ _NAMES_DATE = re.compile(r"date|as_?of|today|now|cut_?off|snapshot|_at$|_ts$|_dt
 class Builder:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
+        self.timeline = Timeline(catalog)
+        self.joins = 0
+        """How many were read."""
         self.location = Location()
         """Where the reader is."""
         self.defined: list[DefinedColumn] = []
@@ -88,6 +90,17 @@ class Builder:
 
     def today(self) -> Value:
         return Value(self.catalog.make_up(TODAY, {"role": "time"}), frozenset([StandIn("today")]))
+
+    def now(self) -> Value:
+        """The time at which the code runs."""
+        return replace(self.today().noting(CLOCK), made=Step("clock"))
+
+    def join(self, table: str, left: str, keys: Sequence[str], reads: bool | None) -> Join:
+        """A new join of `table` to the table `left`, on columns with these names."""
+        self.joins += 1
+        is_self, by_prediction = table == left != "", any(map(self.timeline.names_prediction, keys))
+        reads = True if is_self and reads is None else reads
+        return Join(self.joins, table, is_self, reads, by_prediction)
 
     def parameter(self, name: str) -> Value:
         """A value that is given when the code runs. Only one that is named as a date is read."""
@@ -162,9 +175,11 @@ class Builder:
             return self.unread(str(error).removesuffix("."), *values)
         if node.size > MAX_OPERATORS:
             return self.unread(f"a formula of more than {MAX_OPERATORS:,} operators", *values)
+        made = Step(operator, tuple(values))
         if meant := as_meant(node, notes, self.catalog):
-            return Value(meant[0], notes | {meant[1]})
-        return Value(node, notes)
+            lag = Lag(1, "events", "a running total less the row's own", self.location)
+            return Value(meant[0], notes | {meant[1], *[lag] * (meant[1] == CROSS_FITTED)}, made)
+        return Value(node, notes, made)
 
     def _dated(self, value: Value, operator: str, values: list[Value]) -> Value:
         is_date = isinstance(value.literal, str) and bool(_ISO_DATE.match(value.literal))
@@ -299,10 +314,17 @@ class Builder:
     def is_date(self, value: Value) -> bool:
         return self.catalog.role(value.node) == "time"
 
-    def truncated(self, value: Value, unit: str) -> Value:
-        """The start or end of the period that a date lies in."""
+    def truncated(self, value: Value, unit: str, numbered: bool = False) -> Value:
+        """The start or end of the period that a date lies in. If `numbered`, 1 is a period."""
         period = [Truncated(DAYS[unit])] if DAYS.get(unit, 0) >= 1 else []
-        return self.like(f"start or end of a {unit}", value).noting(*period)
+        found = self.like(f"start or end of a {unit}", value).noting(*period)
+        step = Step("numbered" if numbered else "truncated", (value,), DAYS.get(unit))
+        return replace(found, made=step) if unit in DAYS else found
+
+    def day_of(self, value: Value) -> Value:
+        """A cast to a date, which drops the time of day if the column has one."""
+        has_time = isinstance(value.node, Column) and self.timeline.has_time_of_day(value.node.name)
+        return self.truncated(value, "day") if has_time else self.date(value)
 
     def formatted_date(self, value: Value, pattern: str) -> Value:
         if part := DATE_FORMATS.get(pattern):
@@ -424,7 +446,7 @@ class Builder:
             substitute(note, leaves) if isinstance(note, Column | Call) else note
             for note in value.notes
         ]
-        return Value(substitute(value.node, leaves), frozenset(notes))
+        return Value(substitute(value.node, leaves), frozenset(notes), value.made)
 
 
 def is_test(node: Node) -> bool:

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
+from kgfe.auditing.foreign_functions import words
 from kgfe.discriminator.algebra.quantity import Quantity
 from kgfe.discriminator.algebra.unit_rules import Algebra
 from kgfe.formula import Column, Node, columns_of
@@ -26,10 +29,18 @@ _SAYS_TARGET = re.compile(
     r"|\((the )?(model'?s? |prediction )?(target|label|outcome)\)",
     re.I,
 )
-_CUT_OFF = re.compile(
-    r"\b(app|applied|application|as ?of|snapshot|observation|obs|decision|cut ?off|scoring"
-    r"|prediction|reference|ref|index|origination|anchor|quote)\b"
+_PLAIN_WORDS = words(
+    """the and for was this that which when its with from key date day time raw stg src dim fct fact
+    data table csv log history next within flag else made"""
 )
+
+
+class Leak(NamedTuple):
+    """Why a leaf stands for something that is not known when a prediction is made."""
+
+    reason: str
+    remedy: str | None = None
+    kind: Literal["rows", "open window", "column"] = "rows"
 
 
 class Catalog:
@@ -49,14 +60,13 @@ class Catalog:
         """The facts of reasoner/facts.ttl that hold of some leaves."""
         self.made_up: dict[str, Entry | None] = {}
         """Leaves that are no column. One without an entry stands for something unknown."""
+        self.leaks: dict[str, Leak] = {}
         self.meant: dict[str, str] = {}
         """For each misspelt name, the likely one."""
         self.qualifies = False
         """Whether undescribed columns of one name in two tables are kept apart."""
         self.known: dict[str, None] = {}
         self._said_targets: set[str] = set()
-        self._cut_offs: dict[str, None] = {}
-        """The columns whose words suggest a cut-off."""
         self._tables: dict[str, list[str]] = {}
         """The columns that are described for one table, by its name."""
         self._folded: dict[str, list[str]] = {}
@@ -78,20 +88,18 @@ class Catalog:
     def mention(self, name: str, entry: Entry) -> None:
         """Notes the description of a column that code defines, which may be the target."""
         if _SAYS_TARGET.search(entry.get("description", "")):
-            self._said_targets.add(_bare(name))
+            self._said_targets.add(bare_name(name))
 
     def _add(self, name: str) -> None:
-        if _CUT_OFF.search(self.words(name)):
-            self._cut_offs[name] = None
         if name not in self.known:
             self.known[name] = None
-            self._tables.setdefault(_table(name), []).append(name)
-            self._folded.setdefault(_bare(name).lower(), []).append(name)
+            self._tables.setdefault(table_of(name).lower(), []).append(name)
+            self._folded.setdefault(bare_name(name).lower(), []).append(name)
 
     def find(self, name: str, table: str = "", *, own: bool = False) -> str | None:
         """The known column that a name means. With `own`, only one that names this table."""
         table = table.lower()
-        alike = self._folded.get(_bare(name).lower(), [])
+        alike = self.alike(name)
         ours = [each for each in alike if each.lower() == f"{table}.{name.lower()}"]
         if ours or own:
             return next(iter(ours), None)
@@ -114,41 +122,36 @@ class Catalog:
     def is_target(self, name: str) -> bool:
         if self.target is None:
             return False
-        return self.target.lower() in (name.lower(), _bare(name).lower())
+        return self.target.lower() in (name.lower(), bare_name(name).lower())
 
     def guess_target(self) -> str | None:
         """The one column whose name or description says that it is the target."""
         found = self._said_targets or set(filter(_TARGET_NAME.fullmatch, self.own_names))
         return min(found) if len(found) == 1 else None
 
-    def is_cut_off(self, name: str) -> bool:
-        """Whether the column holds the time at which a prediction is made."""
-        if self.time:
-            return self.time.lower() in (name.lower(), _bare(name).lower())
-        return bool(_CUT_OFF.search(self.words(name))) and self.role(Column(name)) == "time"
+    def alike(self, name: str) -> list[str]:
+        """The known columns that have this name, in whatever table."""
+        return self._folded.get(bare_name(name).lower(), [])
 
-    def has_cut_off(self, names: Iterable[str]) -> bool:
-        """Whether there is a cut-off, and the table of these columns may have rows after it."""
-        if not (self.time or any(map(self.is_cut_off, self._cut_offs))):
-            return False
-        tables = set(map(_table, names)) - {""}
-        listed = [name for table in tables for name in self._tables.get(table, ())]
-        return not listed or any(self.role(Column(name)) == "time" for name in listed)
+    def of_table(self, table: str) -> list[str]:
+        """The columns that are described under the table's name."""
+        return self._tables.get(f"{table.rstrip('.').lower()}.", []) if table else []
 
-    def names_prediction(self, name: str) -> bool:
-        """Whether it is the cut-off, or is named like the key of an application or a quote."""
-        return self.is_cut_off(name) or bool(_CUT_OFF.match(self.words(name)))
+    def suggests(self, name: str, table: str) -> bool:
+        """Whether the column's name or description has the noun that the table is named by."""
+        nouns = [found for word in table.split("_") if (found := stems(word))]
+        return bool(nouns and nouns[-1] & stems(self.words(name)))
 
     def words(self, name: str) -> str:
         """The column's name and the start of its description, as plain words."""
         description = self.entries.get(name, {}).get("description", "")
         start = re.split(r"[,;(.]| (?:before|after|since|than) ", description)[0]
-        return re.sub(r"[\W_]+", " ", f"{_bare(name)} {start}").lower()
+        return re.sub(r"[\W_]+", " ", f"{bare_name(name)} {start}").lower()
 
     def earlier(self, column: Column) -> Column:
         """A leaf for the column's values in earlier rows, or in other folds."""
         own = self.entries.get(column.name, {} if not self.known else {"role": "measure"})
-        entry = {"description": _bare(column.name)} | own | {"exclude": False}
+        entry = {"description": bare_name(column.name)} | own | {"exclude": False}
         return self.make_up(f"{EARLIER}.{column.name}", entry)
 
     def any_row(self) -> Column:
@@ -157,7 +160,7 @@ class Catalog:
 
     @property
     def own_names(self) -> list[str]:
-        return list(dict.fromkeys(map(_bare, self.known)))
+        return list(dict.fromkeys(map(bare_name, self.known)))
 
     def make_up(self, name: str, entry: Entry | None = None, fact: str | None = None) -> Column:
         self.made_up[name] = entry
@@ -174,8 +177,8 @@ class Catalog:
 
     def check_spelling(self, name: str, others: Iterable[str], cutoff: float) -> bool:
         """Whether the name is a misspelling of one of the others. If so, that is recorded."""
-        by_lower = {_bare(other).lower(): _bare(other) for other in others}
-        word = _bare(name).lower()
+        by_lower = {bare_name(other).lower(): bare_name(other) for other in others}
+        word = bare_name(name).lower()
         for close in get_close_matches(word, by_lower, cutoff=cutoff):
             if re.sub(r"\d", "", close) != re.sub(r"\d", "", word):
                 self.stated[name], self.meant[name] = "Misspelt", by_lower[close]
@@ -200,10 +203,17 @@ class Catalog:
         return {name: entry for name, entry in found.items() if entry is not None}
 
 
-def _table(name: str) -> str:
-    return name.removesuffix(_bare(name))
+@lru_cache(maxsize=20_000)
+def stems(text: str) -> frozenset[str]:
+    """The starts of the words that carry meaning, so that "claims" meets "claimed"."""
+    kept = set(re.findall(r"[a-z]{3,}", text.lower())).difference(_PLAIN_WORDS)
+    return frozenset(re.sub(r"(?<=...)(ies|ing|ed|es|e|s|y)$", "", word)[:6] for word in kept)
 
 
-def _bare(name: str) -> str:
+def table_of(name: str) -> str:
+    return name.removesuffix(bare_name(name))
+
+
+def bare_name(name: str) -> str:
     """The column's own name, without its table's."""
     return re.sub(r"^(?:[^\W\d]\w*\.)+(?=\w)", "", name)

@@ -39,6 +39,12 @@ class OpenWindow:
 
     location: Location
     function: str
+    keys: tuple[str, ...] = ()
+    table: str = ""
+    """Whose rows it reads. Empty if those may all belong to one prediction."""
+    order: str = ""
+    """The date by which they are sorted."""
+    is_window: bool = False
 
 
 @dataclass(frozen=True, order=True)
@@ -55,9 +61,60 @@ class Upstream:
     position: int
 
 
+@dataclass(frozen=True, order=True)
+class Join:
+    """A value came by this join. Joins are numbered as they are read."""
+
+    number: int
+    table: str = field(default="", compare=False)
+    is_self: bool = field(default=False, compare=False)
+    reads: bool | None = field(default=None, compare=False)
+    """True if it brings the rows that are read, False if those that are scored."""
+    by_prediction: bool = field(default=False, compare=False)
+    """Whether its key is like an application's, whose rows may all be known by then."""
+
+
+@dataclass(frozen=True, order=True)
+class Reach:
+    """A condition keeps rows that lie up to so many days past the cut-off. At 0 it ends them."""
+
+    days: float
+    sides: tuple[int, ...] = ()
+    """The joins by which the rows came. The first is the one that the condition is about."""
+    words: str = ""
+    location: Location = field(default_factory=Location)
+    picks: bool = False
+    """Whether it picks the latest row. That is a leak only in a table that is joined."""
+    by_period: bool = False
+    is_earlier: bool = False
+    """Whether the row at hand is not among them."""
+    after: int = field(default=0, compare=False)
+    """The number of the last join that was read before the condition."""
+    lag: float | None = field(default=None, compare=False)
+    """The days by which the rows' own cut-offs come before that of the row at hand."""
+
+
 @dataclass(frozen=True)
-class Bounded:
-    """A condition keeps the rows to those before the cut-off."""
+class Latest:
+    """A rank that starts from the latest row. A filter on it has this reach."""
+
+    reach: Reach
+
+
+@dataclass(frozen=True)
+class Ended:
+    """A statistic of rows that end before the one at hand."""
+
+
+@dataclass(frozen=True, order=True)
+class Lag:
+    """The target is read so many rows ("events") or days back, and no nearer."""
+
+    size: float
+    unit: str
+    function: str
+    location: Location
+    dates: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, order=True)
@@ -74,18 +131,29 @@ class Truncated:
     days: float
 
 
-Note = Gap | OpenWindow | StandIn | Upstream | Bounded | Lasting | Truncated | Node
+Timing = OpenWindow | Join | Reach | Latest | Ended | Lag | Lasting | Truncated
+Note = Gap | StandIn | Upstream | Timing | Node
 """A formula as a note is read too: a key, a filter, or an operand of an unknown function."""
 Kind = TypeVar("Kind")
+CLOCK = StandIn("the clock")
+
+
+class Step(NamedTuple):
+    """The last step by which a value was made. Unlike a formula, it shows joins and rounding."""
+
+    operator: str
+    operands: tuple["Value", ...] = ()
+    detail: Join | float | None = None
 
 
 @dataclass(frozen=True)
 class Value:
     node: Node
     notes: frozenset[Note] = frozenset()
+    made: Step | None = field(default=None, compare=False, repr=False)
 
     def noting(self, *notes: Note) -> "Value":
-        return Value(self.node, self.notes.union(notes)) if notes else self
+        return Value(self.node, self.notes.union(notes), self.made) if notes else self
 
     def reading(self, *others: "Value") -> "Value":
         """The same formula, with the others in its lineage."""

@@ -8,8 +8,11 @@ from kgfe.auditing.translation.builder import Builder
 from kgfe.auditing.translation.lineage import Language, Note, Value
 from kgfe.auditing.translation.row_sets import RowSet, picking_notes
 
-OWN, KNOWN, ANY = CERTAINTIES = range(3)
-"""How sure it must be that a table has a column: it is described for that table, at all, or not."""
+OWN, LIKELY, KNOWN, ANY = CERTAINTIES = range(4)
+"""How sure it must be that a table has a column.
+
+It is described under that table's name, in words that name the table, at all, or not.
+"""
 Lookup = Callable[[str, int], Value | None]
 
 
@@ -26,9 +29,11 @@ class Relation:
 
         def look_up(name: str, certainty: int) -> Value | None:
             found = certainty == ANY or build.catalog.find(name, table, own=certainty == OWN)
+            if certainty == LIKELY and isinstance(found, str):
+                found = build.catalog.suggests(found, table)
             return build.column(name, table) if found else None
 
-        return cls({}, look_up)
+        return cls({}, look_up, RowSet(table=table.lower()))
 
     @classmethod
     def unread(cls, build: Builder, construct: str) -> "Relation":

@@ -1,30 +1,46 @@
 """Statistics over rows, and the two leaks that they can hold: later rows, and the target."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from kgfe.auditing.translation.builder import DAYS, Builder
+from kgfe.auditing.translation.builder import Builder
 from kgfe.auditing.translation.idioms import CROSS_FITTED, RUNNING
+from kgfe.auditing.translation.leaks import (
+    as_earlier,
+    from_earlier_rows,
+    later,
+    later_notes,
+    latest,
+    outcomes,
+    picked,
+    reaches_of,
+    targets,
+    with_leaks,
+)
 from kgfe.auditing.translation.lineage import (
-    Bounded,
+    Ended,
     Gap,
+    Join,
+    Lag,
     Lasting,
+    Latest,
     Note,
     OpenWindow,
+    Reach,
+    Step,
     Truncated,
     Value,
     lineage_of,
 )
 from kgfe.auditing.translation.time_conditions import (
-    condition_of,
     conjuncts,
+    instant,
     is_in_time,
-    later,
-    may_end_in_time,
     timing,
+    timing_within,
 )
-from kgfe.formula import OPERATORS, Call, Column, Node, columns_of
+from kgfe.auditing.translation.timeline import DAYS
+from kgfe.formula import OPERATORS, Call, Column, columns_of
 
 PRIOR = "(overall mean of the target)"
 STATISTICS = {
@@ -58,8 +74,14 @@ class RowSet:
     """Whether the rows are other folds than the one that the statistic is used in."""
     collapses: bool = False
     """Whether each group becomes one row, as with GROUP BY."""
-    joined: bool = False
-    """Whether they come from several tables."""
+    last_join: tuple[Join, ...] = ()
+    """Empty unless they come from several tables."""
+    table: str = ""
+    """The source that they come from, or the first of several."""
+
+    @property
+    def joined(self) -> bool:
+        return bool(self.last_join)
 
     def where(self, notes: frozenset[Note]) -> "RowSet":
         return replace(self, filters=self.filters | notes)
@@ -67,6 +89,7 @@ class RowSet:
 
 def statistic(build: Builder, how: str, value: Value | None, rows: RowSet, spelt: str) -> Value:
     """A statistic of the value, or of the rows themselves. `spelt` is the source's word for it."""
+    is_count = value is None or value.number is not None
     if value is None or (how in ("sum", "count") and value.number == 1):
         counted = Value(build.catalog.any_row())
         how, value = (
@@ -78,11 +101,14 @@ def statistic(build: Builder, how: str, value: Value | None, rows: RowSet, spelt
     if how == "last" and rows.order and not (rows.frame or rows.collapses or rows.descending):
         rows = replace(rows, frame=(-math.inf, math.inf))
     if how not in (*RANKS, *SHAPES):
-        rows = rows.where(timing(build, condition_of(value.node), Bounded() in rows.filters))
+        rows = rows.where(timing_within(build, value, how in ("sum", "max", "any")))
     looks = how not in (*RANKS, "percentile") and (how != "first" or rows.descending)
-    if looks and _is_open(build, how, value, rows):
-        value = value.noting(OpenWindow(build.location, spelt))
-    value = _with_lineage(build, value, rows, spelt, looks)
+    reaches = _reaches(build, value, rows, is_count)
+    if looks and not rows.frame and not rows.held_out and not reaches:
+        value = value.noting(*_unended(build, how, value, rows, spelt))
+    value = _with_lineage(build, value, rows, spelt, looks, reaches)
+    if how in RANKS and rows.order and rows.descending:
+        value = value.noting(*[Latest(each) for each in latest(build, rows.order[0], spelt)])
     if how in RANKS:
         return build.like(spelt, build.call("count_over", value, "all"))
     if how in SHAPES:
@@ -99,13 +125,12 @@ def statistic(build: Builder, how: str, value: Value | None, rows: RowSet, spelt
         found = build.call(STATISTICS[how], value, _window(rows, how, value))
     found = build.like(spelt, found).noting(*[RUNNING] * (rows.frame == (-math.inf, 0)))
     if rows.frame is None:  # Its groups may in turn be earlier or later ones.
-        found = Value(
-            found.node, found.notes - {Bounded(), *found.noted(Lasting), *found.noted(Truncated)}
-        )
-    if _is_overall(rows) and _targets(build, value):
+        spent = [note for note in found.notes if isinstance(note, Reach | Lasting | Truncated)]
+        found = Value(found.node, found.notes.difference(spent))
+    if _is_overall(rows) and targets(build, value):
         # It barely tells one row from another, and is the usual prior of a smoothed encoding.
         prior = build.catalog.make_up(PRIOR, None, "PoolsTarget")
-        found = _earlier(build, found).noting(prior)
+        found = as_earlier(build, found).noting(prior)
     return build.call("**", found, 2) if how == "var" else found
 
 
@@ -114,7 +139,7 @@ def shift(build: Builder, value: Value, steps: float, rows: RowSet, spelt: str) 
     if not steps:
         return value
     rows = replace(rows, frame=(-steps, -steps))
-    value = _with_lineage(build, value, rows, spelt, looks=True)
+    value = _with_lineage(build, value, rows, spelt, True, _reaches(build, value, rows))
     key, is_last = _key(build, rows), steps == (-1 if rows.descending else 1)
     time, *others = rows.order or [value]
     by_time = rows.order and _is_plain(build, time, "time") and set(others) <= set(rows.keys)
@@ -123,9 +148,9 @@ def shift(build: Builder, value: Value, steps: float, rows: RowSet, spelt: str) 
     return build.like(spelt, build.call("last_over", value, f"{math.ceil(abs(steps))} events"))
 
 
-def earlier(build: Builder, value: Value) -> Value:
-    """The value in rows that are known to come before the one at hand."""
-    return _earlier(build, value).noting(Bounded())
+def group_key(key: Value) -> Value:
+    """The key of a group that has become one row. A rounded date then stands for its period."""
+    return Value(key.node, key.notes, Step("grouped", (key,))) if key.made else key
 
 
 def condition_notes(build: Builder, condition: Value, keys: bool = True) -> frozenset[Note]:
@@ -143,7 +168,7 @@ def condition_notes(build: Builder, condition: Value, keys: bool = True) -> froz
                 notes |= lineage_of(map(Value, sides)) if keys or not is_match else set()
             case Call() | Column():
                 notes.add(part)
-    return frozenset(notes) | timing(build, condition.node)
+    return frozenset(notes) | timing(build, condition) | picked(condition.notes)
 
 
 def picking_notes(build: Builder, notes: frozenset[Note]) -> frozenset[Note]:
@@ -165,60 +190,116 @@ def without_prior(build: Builder, value: Value) -> Value:
     return value
 
 
-def _with_lineage(build: Builder, value: Value, rows: RowSet, spelt: str, looks: bool) -> Value:
+def _reaches(build: Builder, value: Value, rows: RowSet, is_count: bool = False) -> list[Reach]:
+    """What conditions say of the time of the rows that a statistic reads."""
+    found = reaches_of(value, rows.filters, of_all=is_count)
+    if rows.collapses and rows.last_join and not found:
+        # Code may not show which of the joined tables has the column.
+        every = reaches_of(value, rows.filters, of_all=True)
+        found = [each for each in every if each.after >= rows.last_join[0].number]
+    if not rows.joined and any(
+        build.timeline.names_prediction(n) for n in _entities(build, rows.keys)
+    ):
+        return [each for each in found if each.days <= 0 or each.sides]
+    found = [each for each in found if each.sides or not (each.picks or (rows.frame and each.days))]
+    date = instant(rows.order[0]) if rows.order else None
+    if date and not date.joins and build.timeline.is_cut_off(date.column):
+        # The window runs over predictions, so an end at each one's own cut-off is none for it.
+        return [each for each in found if each.days > 0]
+    return found
+
+
+def _with_lineage(
+    build: Builder, value: Value, rows: RowSet, spelt: str, looks: bool, reaches: list[Reach]
+) -> Value:
+    is_ended, is_own = any(each.days <= 0 for each in reaches), bool(targets(build, value))
     value = value.reading(*_dividing(build, rows), *rows.order).noting(*rows.filters)
-    is_bounded = Bounded() in value.notes
+    if looks:
+        value = with_leaks(build, build.like(spelt, value) if reaches else value, reaches)
+    if not is_own or any(each.sides for each in reaches):
+        value = from_earlier_rows(build, value, reaches)
     start, end = rows.frame or (-math.inf, math.inf)
     if rows.descending:
         start, end = -end, -start
-    in_time = not rows.order or build.catalog.role(rows.order[0].node) not in NOT_TIMES
-    if looks and rows.frame and end > 0 and in_time and not is_bounded:
-        return _earlier(build, value).noting(later(build, spelt))
-    if (rows.held_out or (end < 0 and in_time)) and _targets(build, value):
-        return _earlier(build, value).noting(CROSS_FITTED)
-    return value
+    dates = tuple(name for each in rows.order[:1] for name in columns_of(each.node))
+    in_time = not rows.order or any(map(build.timeline.is_date, dates))
+    in_time = in_time or build.catalog.role(rows.order[0].node) not in NOT_TIMES
+    if rows.frame and in_time:
+        build.timeline.series.update(name for key in rows.keys for name in columns_of(key.node))
+    if looks and rows.frame and end > 0 and in_time and not is_ended:
+        return as_earlier(build, value).noting(later(build, spelt))
+    is_before = end < 0 and in_time
+    value = _further_back(build, value, -end, rows, spelt, dates) if is_before else value
+    value = value.noting(*[Ended()] * (is_before or is_ended))
+    if (rows.held_out or is_before) and targets(build, value):
+        return as_earlier(build, value).noting(CROSS_FITTED)
+    return as_earlier(build, value) if is_before and outcomes(build, value) else value
 
 
-def _is_open(build: Builder, how: str, value: Value, rows: RowSet) -> bool:
-    """Whether it reads all of an entity's rows, which may be later than the row at hand."""
-    catalog = build.catalog
+def _further_back(
+    build: Builder, value: Value, size: float, rows: RowSet, spelt: str, dates: tuple[str, ...]
+) -> Value:
+    """Notes how far back the target is read. One shift adds to another."""
+    before = [lag for lag in value.noted(Lag) if lag.unit == rows.unit]
+    lags = [replace(lag, size=lag.size + size) for lag in before]
+    if targets(build, value) and not rows.held_out:
+        lags.append(Lag(size, rows.unit, spelt, build.location, dates))
+    return replace(value, notes=value.notes.difference(before).union(lags)) if lags else value
+
+
+def _unended(build: Builder, how: str, value: Value, rows: RowSet, spelt: str) -> list[Note]:
+    """The note on a statistic of a whole group, if that may hold rows after the one at hand."""
+    timeline = build.timeline
     keys = rows.keys or tuple(Value(note) for note in rows.filters if isinstance(note, Column))
-    by_entity = any(_is_plain(build, key, "identifier", described=False) for key in keys)
-    if rows.frame or rows.held_out or not by_entity:
-        return False
-    is_sorted = any(is_in_time(build, each.node) for each in rows.order)
-    if not (is_sorted or catalog.has_cut_off(value.reading(*keys).names)):
-        return False
-    is_carried = rows.collapses and value.is_column and catalog.is_cut_off(value.names[0])
-    return not (
-        is_carried
-        or (how == "min" and build.is_date(value))
-        or any(_fixes_time(build, key.node, rows) for key in keys)
-        or may_end_in_time(build, value.noting(*rows.filters))
+    entities = _entities(build, keys)
+    times = [key for key in keys if is_in_time(build, key.node)]
+    if not rows.collapses and (date := _rounded_cut_off(build, times, bool(entities))):
+        return [later(build, f"{spelt} over the whole period that {date} lies in")]
+    order = next(
+        (n for each in rows.order for n in columns_of(each.node) if timeline.is_date(n)), ""
     )
+    if not entities or not (order or timeline.cut_offs):
+        return []
+    joins = [join for join in value.noted(Join) or rows.last_join if join.reads is not False]
+    is_joined = rows.collapses and rows.joined
+    if is_joined:  # To group by the cut-off does not end the rows that are joined to it.
+        times = [key for key in times if not (joins and _is_own_date(key))]
+    is_carried = rows.collapses and value.is_column and timeline.is_cut_off(value.names[0])
+    is_own_key = any(map(timeline.names_prediction, entities))
+    if (
+        times
+        or (is_carried and not joins)
+        or (how == "min" and build.is_date(value))
+        or (is_own_key and not rows.joined)
+        or not (order or timeline.may_be_dated(value.reading(*keys).names))
+        or any(map(timeline.says_earlier, columns_of(value.node)))
+    ):
+        return []
+    table = joins[-1].table if joins and is_joined else rows.table
+    if any(join.by_prediction for join in joins) or (is_joined and is_own_key and not joins):
+        table = order = ""
+    names = tuple(sorted(entities))
+    return [OpenWindow(build.location, spelt, names, table, order, not rows.collapses)]
 
 
-def _fixes_time(build: Builder, key: Node, rows: RowSet) -> bool:
-    """Whether rows that share the key share a time. Those joined to an application do not."""
-    if isinstance(key, Column) and build.catalog.names_prediction(key.name):
-        return not rows.joined
-    return is_in_time(build, key)
+def _entities(build: Builder, keys: tuple[Value, ...]) -> list[str]:
+    return [key.names[0] for key in keys if _is_plain(build, key, "identifier", described=False)]
 
 
-def _earlier(build: Builder, value: Value) -> Value:
-    twins: dict[str, Node] = {n: build.catalog.earlier(Column(n)) for n in _targets(build, value)}
-    return build.replaced(value, twins) if twins else value
+def _is_own_date(key: Value) -> bool:
+    return bool((date := instant(key)) and not date.joins and not date.period)
 
 
-def _targets(build: Builder, value: Value) -> set[str]:
-    if "Target" not in (stated := build.catalog.stated).values():
-        return set()
-    return {name for name in value.names if stated.get(name) == "Target"}
-
-
-def later_notes(build: Builder, notes: Iterable[Note]) -> frozenset[Note]:
-    leaves = [note for note in notes if isinstance(note, Column)]
-    return frozenset(leaf for leaf in leaves if build.catalog.stated.get(leaf.name) == "LaterRow")
+def _rounded_cut_off(build: Builder, keys: list[Value], by_entity: bool) -> str | None:
+    """The cut-off, if the finest of these keys is a period of it that goes on after it."""
+    timeline, dates = build.timeline, [instant(key) for key in keys]
+    if not (dates and all(dates)):
+        return None
+    date, key = min(zip(filter(None, dates), keys, strict=True), key=lambda pair: pair[0].period)
+    is_season = not isinstance(key.node, Column) and not by_entity and len(keys) == 1
+    least = timeline.spacing([date.column]) or (0 if timeline.has_time_of_day(date.column) else 1)
+    goes_on = date.period > least and not (date.is_whole or is_season)
+    return date.column if goes_on and timeline.is_cut_off(date.column) else None
 
 
 def _dividing(build: Builder, rows: RowSet) -> tuple[Value, ...]:

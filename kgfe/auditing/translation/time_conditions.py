@@ -1,108 +1,68 @@
-"""What conditions say of the time of the rows that they keep."""
+"""What a condition says of time: how far past the cut-off the rows that it keeps may lie."""
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
-from kgfe.auditing.translation.builder import ORDERINGS, TODAY, Builder
-from kgfe.auditing.translation.lineage import Bounded, Lasting, Note, Value
+from kgfe.auditing.translation.builder import ORDERINGS, Builder, is_test
+from kgfe.auditing.translation.lineage import Join, Lasting, Note, Reach, Step, Value
+from kgfe.auditing.translation.timeline import DAYS, TODAY
 from kgfe.formula import Call, Column, Constant, Node, call, columns_of, to_infix
 
-_PLANNED = re.compile(
-    r"\b(due|matur\w*|expir\w*|schedul\w*|planned|end|ended|until|closed?)\b| to$"
-)
-_SAYS_EARLIER = re.compile(r"\b(before|prior|previous|preceding|earlier|ago)\b", re.I)
+OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
+PERIODS = {part: DAYS[part] for part in ("year", "quarter", "month")}
+_CURRENT = re.compile(r"(is )?(current|latest)( (flag|ind|row|record|version))?")
+_VALID_TO = re.compile(r"\b(valid|effective) (to|until|end)\b")
+
+Joins = tuple[Join, ...]
 
 
-def later(build: Builder, spelt: str) -> Column:
-    """The note that a construct reads later rows."""
-    return build.catalog.make_up(" ".join(spelt.split())[:200], None, "LaterRow")
+@dataclass(frozen=True)
+class Instant:
+    """A column in a test of time."""
+
+    column: str
+    joins: Joins = ()
+    """Those by which it came, the last one first."""
+    period: float = 0.0
+    """The days of the period to whose start it is rounded."""
+    is_whole: bool = False
+    """Whether its row stands for the whole period, as after GROUP BY."""
+    is_clock: bool = False
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return tuple(join.number for join in self.joins)
 
 
-def timing(build: Builder, condition: Node, is_bounded: bool = False) -> frozenset[Note]:
-    """Whether a condition keeps events from before the cut-off, or lets in later ones."""
-    bounds = [found for part in conjuncts(condition) if (found := _bound(build, part))]
-    starts = [days for _, is_upper, days in bounds if not is_upper and -3_650 < days <= -1]
-    period = frozenset([Lasting(-max(starts))] if starts else [])
-    if is_bounded or any(is_upper and days <= 1 for _, is_upper, days in bounds):
-        return period | {Bounded()}
-    reaching = [part for part, is_upper, days in bounds if is_upper or days >= 0]
-    return period | {later(build, to_infix(part).replace("`", "")) for part in reaching[:1]}
+Terms = dict[Instant | None, float]
+"""The coefficient of each column, and the constant under None."""
 
 
-def condition_of(node: Node) -> Node:
-    """The condition of a value that counts only in some rows, or else the value."""
-    match node:
-        case Call("only_if", (_, condition)) | Call("if", (condition, _, Constant())):
-            return condition
-    return node
+def timing(build: Builder, condition: Value) -> frozenset[Note]:
+    """How far the rows that a condition keeps reach, and how long a period they cover."""
+    return _placed(build, _notes(build, condition, True, ()))
 
 
-def may_end_in_time(build: Builder, value: Value) -> bool:
-    """Whether a condition, a join or a description may keep later rows out of the value."""
-    entries = build.catalog.entries
-    return (
-        Bounded() in value.notes
-        or any(_SAYS_EARLIER.search(entries.get(n, {}).get("description", "")) for n in value.names)
-        or any(isinstance(key, Column) and is_in_time(build, key) for key in value.beside)
-        or any(_may_end(build, part, True) for part in (value.node, *value.beside))
-    )
+def timing_within(build: Builder, value: Value, adds_up: bool) -> frozenset[Note]:
+    """The same for a value that counts only in some rows. With `adds_up`, a zero does not count."""
+    return _placed(build, _guards(build, value, adds_up, ()))
+
+
+def instant(value: Value) -> Instant | None:
+    """The one column that the value is, shifted or rounded."""
+    found = [each for each in _terms(value, ()) or () if each]
+    return found[0] if len(found) == 1 else None
 
 
 def is_in_time(build: Builder, node: Node) -> bool:
     """Whether it reads a date or a part of one."""
-    return any(build.catalog.role(Column(n)) in ("time", "calendar") for n in columns_of(node))
-
-
-def _may_end(build: Builder, node: Node, holds: bool) -> bool:
-    """Whether it tests a time, other than to start a window that is set by the cut-off."""
-    match node:
-        case Call("not", (inner,)) | Call("if", (inner, Constant(), Call() | Column())):
-            return _may_end(build, inner, not holds)
-        case Call(operator) if operator in (*ORDERINGS, "==") and is_in_time(build, node):
-            bound = _bound(build, node)
-            return not bound or bound[1] == holds or TODAY in columns_of(node)
-    return isinstance(node, Call) and any(_may_end(build, arg, holds) for arg in node.args)
-
-
-def _bound(build: Builder, test: Node) -> tuple[Node, bool, float] | None:
-    """If the test sets an event's time against the cut-off: from which side, and how far past."""
-    if not (isinstance(test, Call) and test.operator in ORDERINGS):
-        return None
-    terms = linear_terms(Call("-", test.args))
-    constant = terms.pop("", 0.0)
-    cut_offs = [name for name in terms if name == TODAY or build.catalog.is_cut_off(name)]
-    if len(terms) != 2 or len(cut_offs) != 1 or not math.isclose(sum(terms.values()), 0):
-        return None
-    [event] = terms.keys() - cut_offs
-    if build.catalog.role(Column(event)) != "time" or _PLANNED.search(build.catalog.words(event)):
-        return None
-    is_upper, days = (terms[event] > 0) == ("<" in test.operator), -constant / terms[event]
-    # A date that the code is given may be either end of a window.
-    return (
-        None
-        if TODAY in terms and days >= 0 and not (is_upper and not days)
-        else (test, is_upper, days)
+    return any(
+        build.timeline.is_date(name) or build.catalog.role(Column(name)) == "calendar"
+        for name in columns_of(node)
     )
-
-
-def linear_terms(node: Node) -> dict[str, float]:
-    """The coefficient of each column, and the constant under "". Empty if it is not linear."""
-    match node:
-        case Column(name):
-            return {name: 1.0}
-        case Constant(float(number)):
-            return {"": number}
-        case Call("+" | "-" as sign, (left, right)):
-            one, other = linear_terms(left), linear_terms(right)
-            total = Counter(one)
-            (total.update if sign == "+" else total.subtract)(other)
-            return {name: k for name, k in total.items() if k or not name} if one and other else {}
-        case Call("*" | "/" as sign, (inner, Constant(float(factor)))) if factor:
-            factor = factor if sign == "*" else 1 / factor
-            return {name: k * factor for name, k in linear_terms(inner).items()}
-    return {}
 
 
 def conjuncts(node: Node) -> Iterator[Node]:
@@ -116,3 +76,267 @@ def conjuncts(node: Node) -> Iterator[Node]:
             yield from conjuncts(inner)
         case _:
             yield node
+
+
+def _placed(build: Builder, notes: Iterator[Note]) -> frozenset[Note]:
+    return frozenset(replace(n, after=build.joins) if isinstance(n, Reach) else n for n in notes)
+
+
+def _guards(build: Builder, value: Value, adds_up: bool, joins: Joins) -> Iterator[Note]:
+    match value.made:
+        case Step("joined", (inner,), Join() as join):
+            yield from _guards(build, inner, adds_up, (*joins, join))
+        case Step("only_if", (inner, test)):
+            yield from _notes(build, test, True, joins)
+            yield from _guards(build, inner, adds_up, joins)
+        case Step("if", (test, *results)) if adds_up:
+            for holds, (kept, other) in ((True, results), (False, results[::-1])):
+                if other.number == 0:
+                    yield from _notes(build, test, holds, joins)
+                    yield from _guards(build, kept, adds_up, joins)
+        case _ if is_test(value.node):
+            yield from _notes(build, value, True, joins) if adds_up else ()
+        case Step("coalesce", (inner, other)) if adds_up and other.number == 0:
+            yield from _guards(build, inner, adds_up, joins)
+        case Step("*" | "/", operands):
+            for each in operands:
+                yield from _guards(build, each, adds_up, joins)
+
+
+def _notes(build: Builder, test: Value, holds: bool, joins: Joins) -> Iterator[Note]:
+    match test.made:
+        case Step("joined", (inner,), Join() as join):
+            yield from _notes(build, inner, holds, (*joins, join))
+        case Step("not", (inner,)):
+            yield from _notes(build, inner, not holds, joins)
+        case Step("coalesce", (inner, other)) if other.number is not None:
+            yield from _notes(build, inner, holds, joins)
+        case Step("==", (inner, other)) if is_test(inner.node) and other.number is not None:
+            yield from _notes(build, inner, holds == bool(other.number), joins)
+        case Step("and" | "or" as word, parts) if (word == "and") == holds:
+            for part in parts:
+                yield from _notes(build, part, holds, joins)
+        case Step("and" | "or", parts):
+            yield from _either(build, parts, holds, joins)
+        case Step("<" | "<=" as sign, (Value(made=Step("abs", (inner,))), most)) if holds:
+            yield from _compared(build, test, sign, inner, most, joins)
+            yield from _compared(build, test, MIRRORED[sign], inner, build.call("neg", most), joins)
+        case _ if holds and (own := _current_version(build, test)):
+            sides = replace(own, joins=(*joins, *own.joins)).sides
+            why = f"{_spelt(test)} takes the current version of a row, not that of the cut-off"
+            yield Reach(math.inf, sides, why, build.location, picks=True)
+        case Step(sign, (left, right)) if sign in OPPOSITE:
+            if (sign := sign if holds else OPPOSITE[sign]) != "!=":
+                test = test if holds else Value(Call(sign, (left.node, right.node)))
+                yield from _compared(build, test, sign, left, right, joins)
+
+
+def _either(build: Builder, parts: tuple[Value, ...], holds: bool, joins: Joins) -> Iterator[Note]:
+    """Of alternatives, the one that reaches furthest. A test for a missing value adds no row."""
+    given = [part for part in parts if not (part.made and part.made.operator == "is_missing")]
+    found = [list(_notes(build, part, holds, joins)) for part in given]
+    reaches = [[note for note in notes if isinstance(note, Reach)] for notes in found]
+    if len(found) == 1:
+        yield from found[0]
+    elif reaches and all(reaches):
+        yield max(map(min, reaches))
+
+
+def _current_version(build: Builder, test: Value) -> Instant | None:
+    """The column, if the test is like `is_current` or `valid_to IS NULL`."""
+    match test.node, test.made:
+        case Call("is_missing", (Column(name),)), Step(_, (inner,)):
+            return instant(inner) if _VALID_TO.search(build.catalog.words(name)) else None
+        case Call("==", (Column(name), Constant(1.0 | "Y"))), Step(_, (inner, _)):
+            pass
+        case Column(name), _:
+            inner = test
+        case _:
+            return None
+    return instant(inner) if _CURRENT.fullmatch(name.split(".")[-1].replace("_", " ")) else None
+
+
+def _compared(
+    build: Builder, test: Value, sign: str, left: Value, right: Value, joins: Joins
+) -> Iterator[Note]:
+    timeline, terms = build.timeline, _sum(_terms(left, joins), _terms(right, joins), -1)
+    if terms is None:
+        dates = [name for each in (left, right) for name in columns_of(each.node)]
+        if sign in ORDERINGS and sum(map(timeline.is_date, dates)) > 1:
+            yield _unclear(*left.noted(Join), *right.noted(Join), *joins)
+        return
+    constant, found = terms.pop(None, 0.0), [each for each in terms if each]
+    if len(found) == 1 and timeline.is_date(found[0].column):
+        is_upper = sign == "==" or ("<" in sign) == (terms[found[0]] > 0)
+        is_date = abs(constant / terms[found[0]]) > 3_650  # And not a month's number.
+        if is_upper and is_date and not timeline.is_cut_off_stated:
+            yield Reach(0.0, found[0].sides)
+    if len(found) != 2 or not _are_times(build, *found):
+        return
+    event, anchor = _event_first(build, *found)
+    # A column that holds a year's number is in the unit of the year that it is matched with.
+    factor = min(terms[event], -terms[anchor], key=abs)
+    if terms[event] * terms[anchor] > 0:
+        return
+    sign = sign if factor > 0 else MIRRORED[sign]
+    days = round(-constant / factor, 6) + 0.0
+    if ">" in sign and -3_650 < days <= -1 and _is_cut_off(build, anchor):
+        yield Lasting(-days)
+    if reach := _reach(build, event, anchor, sign, days, _spelt(test)):
+        yield reach
+
+
+def _are_times(build: Builder, one: Instant, other: Instant) -> bool:
+    """Whether both are dates, or stand for dates as a number of a month or of a cycle does."""
+    dates = [each for each in (one, other) if build.timeline.is_date(each.column)]
+    if len(dates) == 1:
+        return dates[0].period in (DAYS["year"], DAYS["month"]) and one.joins != other.joins
+    if dates or one.column != other.column:
+        return bool(dates)
+    return build.catalog.role(Column(one.column)) in ("calendar", "count")
+
+
+def _is_cut_off(build: Builder, each: Instant) -> bool:
+    if each.column == TODAY:
+        return not (each.is_clock and build.timeline.is_cut_off_stated)
+    return build.timeline.is_cut_off(each.column)
+
+
+def _parting(one: Instant, other: Instant) -> Join | None:
+    """The join that brought the two together."""
+    return max(set(one.joins) ^ set(other.joins), default=None)
+
+
+def _event_first(build: Builder, one: Instant, other: Instant) -> tuple[Instant, Instant]:
+    """Which is the date of the rows that are read, and which that of the row that reads them."""
+    if TODAY in (one.column, other.column):
+        return (other, one) if one.column == TODAY else (one, other)
+    join, is_first = _parting(one, other), _is_cut_off(build, one)
+    if is_first != _is_cut_off(build, other) and not (join and join.is_self):
+        return (other, one) if is_first else (one, other)
+    is_event = bool(join and (join in one.joins) != (join.reads is False))
+    return (one, other) if is_event else (other, one)
+
+
+def _reach(
+    build: Builder, event: Instant, anchor: Instant, sign: str, days: float, spelt: str
+) -> Reach | None:
+    """How far the rows reach whose date is `sign` that of the anchor and so many days."""
+    timeline, join, is_start = build.timeline, _parting(event, anchor), ">" in sign
+    is_same, unclear = event.column == anchor.column, _unclear(*event.joins)
+
+    def later(why: str, days: float = math.inf, by_period: bool = False) -> Reach:
+        return Reach(days, event.sides, f"{spelt} {why}", build.location, by_period=by_period)
+
+    if anchor.column == TODAY:
+        if timeline.is_cut_off_stated and (anchor.is_clock or timeline.is_cut_off(event.column)):
+            return None
+        if is_start or days > 1:  # A date that the code is given may be either end of a window.
+            return unclear
+        return Reach(0.0, event.sides)
+    if not (_is_cut_off(build, anchor) or (is_same and join)):
+        if not join:
+            return None
+        if timeline.follows_cut_off(anchor.column) and not (days < 0 and not is_start):
+            return later(f"lets in rows up to {anchor.column}, which is after the cut-off")
+        if (days > 0 and not is_start) or (days >= 0 and is_start and not join.reads):
+            return unclear
+    if not join and (is_same or (is_start and timeline.follows_cut_off(event.column))):
+        return None
+    if timeline.is_planned(event.column) and not is_same and days >= is_start - 1 + 1e-6:
+        return unclear
+    if is_start:
+        if days >= 0:
+            return later("keeps rows from after the cut-off")
+        return (
+            unclear if join and join.by_prediction else later("gives the rows a start and no end")
+        )
+    overhang = _overhang(build, event, anchor, sign)
+    is_day = not timeline.has_time_of_day(anchor.column) and timeline.is_date(anchor.column)
+    if days + overhang > (1.0 if is_day and (sign == "<" or overhang) else 0.0) + 1e-3:
+        if days > 0:
+            return later(f"lets in rows up to {days:g} days after the cut-off", days)
+        return later("lets in the rest of the period in which the cut-off lies", overhang, True)
+    is_earlier = days < 0 or sign == "<" or (sign == "<=" and not _is_cut_off(build, event))
+    is_earlier &= bool(join) and not (is_same and days == 0 and sign != "<")
+    # Only a row's own cut-off leaves its outcome open. Another date may be that of the outcome.
+    lag = max(-days, 0.0) if is_same else None
+    return Reach(0.0, event.sides, spelt, build.location, is_earlier=is_earlier, lag=lag)
+
+
+def _overhang(build: Builder, event: Instant, anchor: Instant, sign: str) -> float:
+    """By how many days rounding to a period lets the rows pass the bound."""
+    period = event.period or (anchor.period if sign != "<" and event.joins else 0.0)
+    covers = anchor.is_whole or (build.timeline.spacing([anchor.column]) or 0) >= period
+    if covers or (sign == "<" and anchor.period >= period):
+        return 0.0
+    return period
+
+
+def _unclear(*joins: Join) -> Reach:
+    """A test of time that is not understood is taken for an end."""
+    return Reach(0.0, tuple(join.number for join in joins))
+
+
+def _spelt(test: Value) -> str:
+    node = test.node
+    if isinstance(node, Call) and node.operator == "==" and node.args[0] == node.args[1]:
+        return f"the match on {to_infix(node.args[0])}".replace("`", "")
+    return to_infix(node).replace("`", "")
+
+
+def _terms(value: Value, joins: Joins) -> Terms | None:
+    """The value as a sum of columns and a constant. None if it is no such sum."""
+    match value.made, value.node:
+        case Step("joined", (inner,), Join() as join), _:
+            return _terms(inner, (*joins, join))
+        case Step("truncated", (inner,), float(days)), _:
+            return _changed(_terms(inner, joins), period=days)
+        case Step("numbered", (inner,), float(days)), _:
+            return _times(_changed(_terms(inner, joins), period=days), 1 / days)
+        case Step(part, (inner,)), _ if part in PERIODS:
+            return _times(_changed(_terms(inner, joins), period=PERIODS[part]), 1 / PERIODS[part])
+        case Step("grouped", (inner,)), _:
+            return _changed(_terms(inner, joins), is_whole=True)
+        case _, Constant(float(number)):
+            return {None: number}
+        case made, Column(name):
+            return {Instant(name, joins, is_clock=bool(made and made.operator == "clock")): 1.0}
+        case Step("+" | "-" | "total" as sign, (left, right)), _:
+            return _sum(_terms(left, joins), _terms(right, joins), -1 if sign == "-" else 1)
+        case Step("total" | "coalesce", (inner,)), _:
+            return _terms(inner, joins)
+        case Step("neg", (inner,)), _:
+            return _times(_terms(inner, joins), -1)
+        case Step("*" | "/" as sign, (left, right)), _:
+            one, other = _terms(left, joins), _terms(right, joins)
+            if other and other.keys() == {None} and other[None]:
+                return _times(one, other[None] if sign == "*" else 1 / other[None])
+            if one and one.keys() == {None} and sign == "*":
+                return _times(other, one[None])
+    return None
+
+
+def _sum(one: Terms | None, other: Terms | None, sign: float) -> Terms | None:
+    if one is None or other is None:
+        return None
+    total = {each: one.get(each, 0.0) + sign * other.get(each, 0.0) for each in one | other}
+    # In 12 * year + month, the month stands for both.
+    finer = {(each.column, each.joins) for each in total if each and each.period == DAYS["month"]}
+    return {
+        each: k
+        for each, k in total.items()
+        if not each
+        or (k and (each.period != DAYS["year"] or (each.column, each.joins) not in finer))
+    }
+
+
+def _times(terms: Terms | None, factor: float) -> Terms | None:
+    return terms and {each: k * factor for each, k in terms.items()}
+
+
+def _changed(terms: Terms | None, period: float = 0.0, is_whole: bool = False) -> Terms | None:
+    return terms and {
+        each and replace(each, period=period or each.period, is_whole=is_whole): k
+        for each, k in terms.items()
+    }

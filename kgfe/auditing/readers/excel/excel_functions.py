@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from kgfe.auditing.readers.excel.excel_syntax import CellPart
 from kgfe.auditing.translation.builder import ORDERINGS, Builder
+from kgfe.auditing.translation.leaks import joined
 from kgfe.auditing.translation.lineage import NULL, Value
 from kgfe.auditing.translation.row_sets import RowSet, condition_notes, statistic
 
@@ -45,8 +46,8 @@ class Cells:
 class FormulaEvaluator(ABC):
     """Reads one cell's formula. A subclass knows what its references mean."""
 
-    def __init__(self, build: Builder) -> None:
-        self.build = build
+    def __init__(self, build: Builder, table: str) -> None:
+        self.build, self.table = build, table
         self.locals: dict[str, Value] = {}
 
     @abstractmethod
@@ -145,7 +146,7 @@ class FormulaEvaluator(ABC):
             case "NA" | "PI" | "TRUE" | "FALSE", []:
                 return build.constant({"NA": None, "PI": math.pi}.get(name, float(name == "TRUE")))
             case "TODAY" | "NOW", []:
-                return build.today()
+                return build.now()
             case "LOG", [value, *base]:
                 return (
                     build.call("/", build.call("log", value), build.call("log", *base))
@@ -280,7 +281,9 @@ class FormulaEvaluator(ABC):
         self, how: str, summed: Cells | None, parts: tuple[CellPart, ...], name: str
     ) -> Value:
         """SUMIFS and its kin. A range that is matched with the row's own cell is a key."""
-        build, rows, tests = self.build, RowSet(), []
+        build, tests = self.build, []
+        table = (self.cells(parts[0]).rows or RowSet()).table
+        join, rows = build.join(table, self.table, (), True), RowSet(table=table)
         for part, criterion in zip(parts[::2], parts[1::2], strict=True):
             tested, (operator, other) = self.cells(part), self._criterion(criterion)
             if not tested.rows:
@@ -300,7 +303,8 @@ class FormulaEvaluator(ABC):
                     rows, frame=reach if not rows.frame or reach[1] < rows.frame[1] else rows.frame
                 )
             else:
-                rows = rows.where(condition_notes(build, self._operated(operator, value, other)))
+                test = self._operated(operator, joined(value, join), other)
+                rows = rows.where(condition_notes(build, test))
         if tests:  # Its ranges lie in the row itself.
             flags = [build.call("and", *each) for each in zip(*tests, strict=True)]
             kept = (
@@ -309,15 +313,15 @@ class FormulaEvaluator(ABC):
                 else flags
             )
             return build.like(name, build.call(ACROSS.get(how, "total"), *kept))
-        return statistic(build, how, summed.values[0] if summed else None, rows, name)
+        return statistic(build, how, summed and joined(summed.values[0], join), rows, name)
 
     def _criterion(self, part: CellPart) -> tuple[str, Value]:
-        joined = part.kind == "&" and part.operands[0].kind == "text"
-        value = self.value(part.operands[0] if joined else part)
+        is_joined = part.kind == "&" and part.operands[0].kind == "text"
+        value = self.value(part.operands[0] if is_joined else part)
         if not isinstance(value.literal, str):
             return "==", value
         sign, rest = re.fullmatch(r"(<>|[<>]=?|=?)(.*)", value.literal, re.S).groups()  # type: ignore[union-attr]
-        if joined and not rest:
+        if is_joined and not rest:
             return OPERATORS[sign or "="], self.value(part.operands[1])
         is_number = re.fullmatch(r"-?\d+\.?\d*", rest)
         return OPERATORS[sign or "="], self.build.constant(

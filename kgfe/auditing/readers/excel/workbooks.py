@@ -198,7 +198,7 @@ class WorkbookReader:
 
 class _CellReader(FormulaEvaluator):
     def __init__(self, book: WorkbookReader, sheet: Worksheet, row: int) -> None:
-        super().__init__(book.build)
+        super().__init__(book.build, sheet.title.lower())
         self.book, self.sheet, self.row = book, sheet, row
 
     def reference(self, text: str) -> Cells:
@@ -274,9 +274,15 @@ class _CellReader(FormulaEvaluator):
         )
         return Cells(
             [book.column(sheet, c) for c in columns],
-            RowSet(frame=None if is_whole else (start, end)),
+            self._rows_of(sheet, None if is_whole else (start, end)),
             grid,
         )
+
+    def _rows_of(self, sheet: Worksheet, frame: tuple[float, float] | None = None) -> RowSet:
+        table, find = sheet.title.lower(), self.build.catalog.find
+        headers = (find(header, table) or header for header in sheet.headers.values())
+        self.build.timeline.read_from[table].update(headers)
+        return RowSet(frame=frame, table=table)
 
     def _structured(self, inside: str, spelt: str) -> Cells:
         """A reference to a table's columns by name, as in `Loans[@debt]`."""
@@ -291,7 +297,7 @@ class _CellReader(FormulaEvaluator):
                 values = [
                     self.book.column(sheet, column) for column in range(ends[0], ends[-1] + 1)
                 ]
-                return Cells(values, None if is_own_row else RowSet())
+                return Cells(values, None if is_own_row else self._rows_of(sheet))
         return Cells([self.build.unread(f"the reference {spelt}")])
 
 

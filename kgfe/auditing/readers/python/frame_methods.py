@@ -6,15 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from kgfe.auditing.foreign_functions import words
+from kgfe.auditing.readers.python.frame_joins import merged
 from kgfe.auditing.readers.python.frame_operations import (
     across,
-    concatenated,
     each_column,
     joinable,
     renamed,
     restricted,
     selected,
-    with_suffixes,
 )
 from kgfe.auditing.readers.python.python_follower import Follower, column, listed_columns
 from kgfe.auditing.readers.python.python_objects import (
@@ -37,10 +36,10 @@ from kgfe.auditing.readers.python.series_methods import (
     moving,
     spread_out,
 )
+from kgfe.auditing.translation.leaks import latest
 from kgfe.auditing.translation.lineage import Value, lineage_of
 from kgfe.auditing.translation.relation import Relation
-from kgfe.auditing.translation.row_sets import condition_notes, earlier, statistic
-from kgfe.auditing.translation.time_conditions import later
+from kgfe.auditing.translation.row_sets import group_key, statistic
 
 UNCHANGED = words(
     """copy clone reset_index dropna drop_nulls sample lazy
@@ -113,7 +112,7 @@ class FrameMethods:
                 keys = self._vectors(given.get(1, "columns"))
                 return frame.on(rows.where(lineage_of(key.value for key in keys)))
             case "drop_duplicates" | "unique" | "head" | "tail" | "limit":
-                return frame.on(rows.where(lineage_of(rows.order)))
+                return self._picking()
             case _ if name in UNCHANGED:
                 return frame.holding(self.relation.copy())
             case "groupby" | "group_by":
@@ -122,7 +121,7 @@ class FrameMethods:
                 )
                 index = tuple((str(key.name), key.value) for key in keys) or frame.index
                 grouped = frame.on(replace(rows, keys=tuple(value for _, value in index)))
-                return replace(grouped, index=index)
+                return replace(grouped, index=tuple((key, group_key(v)) for key, v in index))
             case "resample" | "group_by_dynamic":
                 extra = self._vectors([given.named.get("on"), given.named.get("group_by")])
                 return frame.on(replace(rows, keys=(*rows.keys, *(each.value for each in extra))))
@@ -169,6 +168,17 @@ class FrameMethods:
             case "itertuples" | "to_dict":
                 return [frame]
         return None
+
+    def _picking(self) -> Frame:
+        """Some rows of each key, from one end of the order."""
+        rows, keep = self.rows, self.given.named.get("keep")
+        notes, is_last = lineage_of(rows.order), self.name == "tail" or keep == "last"
+        is_by_key = rows.keys or (
+            self.given.get(0, "subset") and self.name in ("drop_duplicates", "unique")
+        )
+        if rows.order and is_by_key and is_last != rows.descending:
+            notes |= latest(self.build, rows.order[0], f"{self.name}()")
+        return self.frame.on(replace(rows.where(notes), keys=rows.keys * self.frame.stays_grouped))
 
     def _is_picked(self, name: str) -> bool:
         like, items = self.given.named.get("like"), self.given.named.get("items")
@@ -271,35 +281,9 @@ class FrameMethods:
         return renamed(self.code, self.frame, change)
 
     def _joining(self) -> Any:
-        given, name, build = self.given, self.name, self.build
-        if name not in ("merge", "join", "merge_asof", "join_asof"):
+        if self.name not in ("merge", "join", "merge_asof", "join_asof"):
             return None
-        left = joinable(self.code, self.frame)
-        others = [joinable(self.code, each) for each in flattened(given.get(0, "right", "other"))]
-        right = others[0] if len(others) == 1 else concatenated(self.code, others, beside=True)
-        shared = flattened([given.get(None if name == "merge" else 1, "on"), given.named.get("by")])
-        own = flattened([given.named.get(key) for key in ("left_on", "left_by", "by_left")])
-        keys = [each.value for each in self._vectors([shared, own])]
-        notes = {note for key in keys for note in condition_notes(build, key)} | right.rows.filters
-        way = given.get(None, "direction", "strategy", default="backward")
-        if "asof" in name and way != "backward":
-            notes.add(later(build, f"{name} in the direction {way}"))
-        is_strict = "asof" in name and given.named.get("allow_exact_matches") is False
-        joined = right.relation.without(each for each in shared if isinstance(each, str))
-        joined = joined.mapped(
-            lambda value: (earlier(build, value) if is_strict else value).noting(*notes)
-        )
-        ends = given.get(
-            None, "suffixes", default=("_x", "_y") if "merge" in name else ("", "_right")
-        )
-        ends = (
-            given.named.get("lsuffix", ends[0]),
-            given.get(None, "rsuffix", "suffix", default=ends[1]),
-        )
-        relation = with_suffixes(left.relation, joined, [end or "" for end in ends])
-        is_inner = given.get(None, "how", default="inner" if name == "merge" else "left") == "inner"
-        rows = replace(left.rows, keys=()).where(right.rows.filters if is_inner else frozenset())
-        return Frame(replace(relation, rows=replace(rows, joined=True)))
+        return merged(self.code, self.frame, self.name, self.given, self._vectors)
 
     def _computing(self) -> Any:
         code, given, frame, name = self.code, self.given, self.frame, self.name

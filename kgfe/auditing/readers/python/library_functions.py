@@ -1,5 +1,6 @@
 """The functions of NumPy, pandas, Polars, scikit-learn and the standard library."""
 
+import ast
 import math
 import re
 from dataclasses import replace
@@ -31,10 +32,10 @@ from kgfe.auditing.readers.python.series_methods import (
     days_in,
     time_unit,
 )
-from kgfe.auditing.translation.builder import DAYS
 from kgfe.auditing.translation.lineage import NULL, Value
 from kgfe.auditing.translation.relation import Relation
 from kgfe.auditing.translation.row_sets import shift, statistic
+from kgfe.auditing.translation.timeline import DAYS
 
 LIBRARIES = ("numpy", "pandas", "polars", "math", "scipy", "datetime", "dateutil", "statistics")
 USUAL_NAMES = {"np": "numpy", "pd": "pandas", "pl": "polars", "math": "math"}
@@ -90,8 +91,7 @@ class LibraryCall:
             self.given.get(0, "data", "objs"),
         )
         if READS_TABLE.fullmatch(name):
-            stem = re.search(r"(\w+)(\.\w+)*$", first) if isinstance(first, str) else None
-            return first if isinstance(first, Frame) else code.source(stem[1] if stem else "")
+            return first if isinstance(first, Frame) else self._read(first)
         match name:
             case "DataFrame" | "LazyFrame" | "from_dict" | "from_records":
                 return self._frame(first[0] if isinstance(first, list) and first else first)
@@ -115,6 +115,20 @@ class LibraryCall:
             case "column_stack" | "stack" | "vstack" | "hstack":
                 return Frame(Relation({str(i): code.value(each) for i, each in enumerate(first)}))
         return None
+
+    def _read(self, path: Any) -> Frame:
+        """A table from a file, under the file's name."""
+        written = ast.unparse(self.given.node) if self.given.node else ""
+        text = (
+            path if isinstance(path, str) else "".join(re.findall(r"(\w+\.\w+)['\"]", written)[:1])
+        )
+        stem = re.search(r"(\w+)(\.\w+)*$", text)
+        frame = self.code.source(stem[1] if stem else "")
+        dates = [
+            each for each in flattened(self.given.named.get("parse_dates")) if isinstance(each, str)
+        ]
+        self.build.timeline.read_from[frame.rows.table].update(dates)
+        return frame
 
     def _frame(self, data: Any) -> Frame:
         code = self.code
@@ -160,7 +174,7 @@ class LibraryCall:
         build, given, name = self.build, self.given, self.name
         match name:
             case "now" | "today" | "utcnow":
-                return build.today()
+                return build.now()
             case (
                 "to_datetime"
                 | "Timestamp"

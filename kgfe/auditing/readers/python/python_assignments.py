@@ -21,9 +21,10 @@ from kgfe.auditing.readers.python.python_objects import (
     flattened,
 )
 from kgfe.auditing.translation.builder import Builder
+from kgfe.auditing.translation.leaks import reaches_of, with_leaks
 from kgfe.auditing.translation.lineage import NULL, Language, Location, Value
 from kgfe.auditing.translation.relation import KNOWN
-from kgfe.auditing.translation.row_sets import in_own_fold, without_prior
+from kgfe.auditing.translation.row_sets import RowSet, in_own_fold, without_prior
 from kgfe.errors import InputError
 
 PYTHON = Language()
@@ -52,6 +53,10 @@ class AssignmentFollower(ExpressionFollower):
 
     def define(self, name: Any, thing: Any, form: ast.expr | None = None) -> Value:
         value, build = without_prior(self.build, self.value(thing)), self.build
+        rows = thing.rows if isinstance(thing, Vector) else RowSet()
+        # Rows that only have a start may yet be given an end, but a row that is picked stays.
+        reaches = [each for each in reaches_of(value, rows.filters) if each.picks or each.by_period]
+        value = with_leaks(build, value, [each for each in reaches if each.sides])
         own = getattr(thing, "form", None)
         form = (own if isinstance(form, ast.Name) else form) or own or form
         if not isinstance(name, str | int):
@@ -191,7 +196,9 @@ class AssignmentFollower(ExpressionFollower):
                 )
             if before and value.literal is not None and tests:
                 continue  # A default for a column that may be absent.
-            defined = self.define(name, Vector(value, form=getattr(part, "form", None)), form)
+            defined = self.define(
+                name, Vector(value, frame.rows, form=getattr(part, "form", None)), form
+            )
             if isinstance(name, str | int):
                 frame.relation.columns[str(name)] = defined
 

@@ -22,6 +22,7 @@ from kgfe.auditing.translation.builder import Builder
 from kgfe.auditing.translation.lineage import Value
 from kgfe.auditing.translation.relation import KNOWN, Relation
 from kgfe.auditing.translation.row_sets import RowSet
+from kgfe.formula import Column
 
 MISFITS = (UnknownForm, TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
 """What arguments of a form that a reader does not expect lead to. The call is then unknown."""
@@ -159,7 +160,7 @@ class Follower(ABC):
                 or outside.find(name, certainty)
             )
 
-        return Frame(Relation({}, look_up))
+        return Frame(Relation({}, look_up, outside.rows))
 
     def as_frame(self, thing: Any) -> Frame:
         if isinstance(thing, Frame):
@@ -221,4 +222,7 @@ def listed_columns(code: Follower, frame: Frame) -> list[str]:
 
 def column(code: Follower, frame: Frame, name: Any) -> Vector:
     name = "_".join(name) if isinstance(name, tuple) else str(name)
-    return frame.vector(frame.relation.get(code.build, name), name)
+    value = frame.relation.get(code.build, name)
+    if isinstance(value.node, Column) and not frame.rows.joined:
+        code.build.timeline.read_from[frame.rows.table].add(value.node.name)
+    return frame.vector(value, name)

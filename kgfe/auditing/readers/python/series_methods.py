@@ -16,12 +16,12 @@ from kgfe.auditing.readers.python.python_objects import (
     Vector,
     flattened,
 )
-from kgfe.auditing.translation.builder import DAYS
 from kgfe.auditing.translation.idioms import AS_TEXT
+from kgfe.auditing.translation.leaks import later
 from kgfe.auditing.translation.lineage import NULL, StandIn, Truncated, Value
-from kgfe.auditing.translation.relation import OWN, Relation
+from kgfe.auditing.translation.relation import KNOWN, Relation
 from kgfe.auditing.translation.row_sets import RowSet, condition_notes, shift, statistic
-from kgfe.auditing.translation.time_conditions import later
+from kgfe.auditing.translation.timeline import DAYS
 from kgfe.formula import gives_keys
 
 ARITHMETIC = {
@@ -71,7 +71,7 @@ UNCHANGED = words(
     """copy values to_numpy to_list tolist to_dict array dropna drop_nulls drop_nans squeeze ravel
     flatten reshape item droplevel sort_index reindex reindex_like set_axis infer_objects
     convert_dtypes unique drop_duplicates tz_localize tz_convert replace_time_zone convert_time_zone
-    set_index T to_physical to_series shrink_dtype iloc loc at iat date head tail add_categories
+    set_index T to_physical to_series shrink_dtype iloc loc at iat head tail add_categories
     as_ordered set_categories isocalendar to_pydatetime"""
 )
 ACCESSORS = ("dt", "str", "cat", "name")
@@ -399,9 +399,10 @@ class SeriesMethods:
             case "strftime" | "to_string":
                 return build.formatted_date(self.value, self.given.args[0])
             case "to_period" | "truncate" | "floor":
-                return build.truncated(
-                    self.value, time_unit(self.given.get(0, "freq", "every").removeprefix("1"))
-                )
+                unit = time_unit(self.given.get(0, "freq", "every").removeprefix("1"))
+                return build.truncated(self.value, unit, numbered=name == "to_period")
+            case "date" | "normalize":
+                return build.day_of(self.value)
             case "offset_by":
                 return build.call("+", self.value, days_in(self.given.args[0]))
             case "epoch" | "timestamp":
@@ -426,7 +427,7 @@ class SeriesMethods:
             periods := self.value.noted(Truncated)
         ):  # Of a difference of periods.
             return self.build.call("/", self.value, periods[0].days)
-        if self.name in ("days", "seconds", "total_seconds", "timestamp"):
+        if self.name in ("date", "days", "seconds", "total_seconds", "timestamp"):
             return self._of_dates() or self.build.in_unit(self.value, "second")
         columns = [
             self.code.value(each) for each in self.given.everything if isinstance(each, Vector)
@@ -474,7 +475,7 @@ def spread_out(code: Follower, vector: Vector, given: Given) -> Frame:
     return Frame(
         Relation(
             dict(index),
-            lambda name, certainty: defined if certainty > OWN and not is_other(name) else None,
+            lambda name, certainty: defined if certainty >= KNOWN and not is_other(name) else None,
         )
     )
 

@@ -10,9 +10,10 @@ from typing import Any
 from sqlglot import exp
 
 from kgfe.auditing.foreign_functions import words
-from kgfe.auditing.translation.builder import DAYS, Builder
-from kgfe.auditing.translation.lineage import NULL, Value
+from kgfe.auditing.translation.builder import Builder
+from kgfe.auditing.translation.lineage import NULL, Join, Value
 from kgfe.auditing.translation.row_sets import RowSet, condition_notes, shift, statistic
+from kgfe.auditing.translation.timeline import DAYS
 
 Sql = Any  # sqlglot's base class differs between its versions
 MACRO = "kgfe_macro_"
@@ -132,11 +133,11 @@ class ExpressionReader(ABC):
             return first.reading(*others)
         if name in TO_DATE and len(node.expressions) < 3:
             value = read(node.expressions[0] if node.expressions else node.this)
-            return self._day_of(value) if name in ("date", "tsordstodate") else build.date(value)
+            return build.day_of(value) if name in ("date", "tsordstodate") else build.date(value)
         if name in SIZES and (how := _counts(next(_children(node), node))):
             return self._aggregate(next(_children(node)), self.rows, how)
         if name in TODAY:
-            return build.today()
+            return build.now()
         if name in STATISTICS or isinstance(node, exp.Window | exp.Filter | exp.WithinGroup):
             return self._aggregate(node, self.rows)
         match node:
@@ -164,7 +165,12 @@ class ExpressionReader(ABC):
                 return self._cast(read(node.expression), node.this)
             case exp.Exists():
                 listed = self.subquery(node.this)
-                count = statistic(build, "count", None, RowSet(filters=listed[0].notes), "EXISTS")
+                rows = RowSet(
+                    filters=listed[0].notes,
+                    collapses=True,
+                    last_join=tuple(listed[0].noted(Join)[-1:]),
+                )
+                count = statistic(build, "count", None, rows, "EXISTS")
                 return build.call(">", count, 0).reading(*listed)
             case exp.Query():
                 first, *others = self.subquery(node)
@@ -184,16 +190,11 @@ class ExpressionReader(ABC):
             return self.build.like("NULLIF", operands[0])
         return self.build.call(operator, *operands)
 
-    def _day_of(self, value: Value) -> Value:
-        """A cast to a date, which drops the time of day if the column has one."""
-        has_time = value.is_column and "time" in self.build.catalog.words(value.names[0])
-        return self.build.truncated(value, "day") if has_time else self.build.date(value)
-
     def _cast(self, value: Value, to: Sql) -> Value:
         if not isinstance(to, exp.DataType):
             return value
         if to.is_type(*exp.DataType.TEMPORAL_TYPES):
-            return self._day_of(value) if to.is_type("date") else self.build.date(value)
+            return self.build.day_of(value) if to.is_type("date") else self.build.date(value)
         if to.is_type("interval") and isinstance(value.literal, str):
             return self._interval(value, "")
         if isinstance(value.literal, str) and to.is_type(*exp.DataType.NUMERIC_TYPES):
@@ -281,7 +282,7 @@ class ExpressionReader(ABC):
                 part, start, end = node.expressions
                 return build.in_unit(build.call("-", read(end), read(start)), unit_of(part.name))
             case "age" if len(node.expressions) in (1, 2):
-                return build.call("-", *[build.today(), *self._operands(node)][-2:])
+                return build.call("-", *[build.now(), *self._operands(node)][-2:])
             case "timetounix" | "strtounix" | "unixseconds" | "unixmillis" | "unixmicros":
                 scale = {"unixmillis": "millisecond", "unixmicros": "microsecond"}
                 return build.in_unit(build.date(read(node.this)), scale.get(name, "second"))
@@ -405,7 +406,8 @@ class ExpressionReader(ABC):
             bool(order and order[0].args.get("desc")),
             (-math.inf, 0) if order else None,
             filters=self.rows.filters,
-            joined=self.rows.joined,
+            last_join=self.rows.last_join,
+            table=self.rows.table,
         )
         if not (spec := stated.get("spec")):
             return rows

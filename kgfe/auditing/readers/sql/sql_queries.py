@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import ChainMap
-from collections.abc import Callable, Iterator, MutableMapping, Sequence
+from collections.abc import Callable, MutableMapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,8 +13,26 @@ from sqlglot.errors import ErrorLevel
 from kgfe.auditing.readers.sql.jinja_sql import DbtSettings, WrittenOut
 from kgfe.auditing.readers.sql.sql_expressions import ExpressionReader, Sql
 from kgfe.auditing.readers.sql.sql_parsing import parse_script, variables_in
-from kgfe.auditing.translation.builder import ORDERINGS, Builder
-from kgfe.auditing.translation.lineage import Bounded, Language, Location, Note, Value, lineage_of
+from kgfe.auditing.translation.builder import Builder
+from kgfe.auditing.translation.leaks import (
+    across,
+    from_earlier_rows,
+    joined,
+    later_notes,
+    latest,
+    picked,
+    reaches_of,
+    used,
+)
+from kgfe.auditing.translation.lineage import (
+    Join,
+    Language,
+    Location,
+    Note,
+    Reach,
+    Value,
+    lineage_of,
+)
 from kgfe.auditing.translation.relation import (
     ANY,
     KNOWN,
@@ -26,13 +44,11 @@ from kgfe.auditing.translation.relation import (
 from kgfe.auditing.translation.row_sets import (
     RowSet,
     condition_notes,
-    earlier,
-    later_notes,
+    group_key,
     picking_notes,
     without_prior,
 )
-from kgfe.auditing.translation.time_conditions import later, linear_terms
-from kgfe.formula import Call, Column
+from kgfe.formula import Column
 
 SQL = Language("POWER({}, {})", "{}.0")
 ODD_TREES = (RecursionError, AttributeError, TypeError, LookupError)
@@ -213,18 +229,20 @@ class SelectReader(ExpressionReader):
         self.script, self.tables, self.outer = script, tables, outer
         self.sources: dict[str, Relation] = {}
         self.aliases: dict[str, Value] = {}
+        self.picks = frozenset[Note]()
+        """What the clauses that choose among the finished rows say of time."""
 
     def select(self, tree: Sql, is_output: bool, names: Sequence[str]) -> Relation:
         self.add_sources(tree)
+        self._correlate(tree)
         self.windows = {each.name.lower(): each for each in tree.args.get("windows") or []}
         if where := tree.args.get("where"):
             self.rows = self.rows.where(
                 condition_notes(self.build, self._quietly(where.this, tree))
             )
-            if self.sources and (self.outer or len(self.sources) > 1):
-                alias = next(reversed(self.sources))
-                self.rows = self.rows.where(self._place_in_time(alias, [where.this]))
+            self._mark_earlier_rows()
         filtered, self.rows = self.rows, replace(self.rows, keys=self._keys(tree), collapses=True)
+        chosen = self._chosen_by(tree)
         starred: list[Relation] = []
         own: dict[str, Value] = {}
         for position, item in enumerate(tree.expressions):
@@ -233,10 +251,10 @@ class SelectReader(ExpressionReader):
                 continue
             name = names[position] if position < len(names) and not starred else item.output_name
             own[(name or f"_{position}").lower()] = self._item(item, name, is_output)
-        chosen = self._chosen_by(tree)
         if tree.args.get("group"):  # Its filters now tell only which keys there are.
             picking = picking_notes(self.build, filtered.filters)
-            own, filtered = {name: value.noting(*picking) for name, value in own.items()}, RowSet()
+            own = {name: group_key(value).noting(*picking) for name, value in own.items()}
+            filtered = RowSet(table=filtered.table)
         return replace(side_by_side([Relation(own), *starred]), rows=filtered.where(chosen))
 
     def _chosen_by(self, tree: Sql) -> frozenset[Note]:
@@ -244,9 +262,14 @@ class SelectReader(ExpressionReader):
         clauses = [each.this for key in ("having", "qualify") if (each := tree.args.get(key))]
         distinct, order = tree.args.get("distinct"), tree.args.get("order")
         if order and (tree.args.get("limit") or (distinct and distinct.args.get("on"))):
-            keys = [each.this for each in order.expressions]
-            clauses += [_by_position(key, tree.expressions) for key in keys]
-        return picking_notes(self.build, lineage_of(self._quietly(each, tree) for each in clauses))
+            keys = [_by_position(each.this, tree.expressions) for each in order.expressions]
+            clauses += keys
+            for key, each in zip(keys, order.expressions, strict=True):
+                if each.args.get("desc"):
+                    self.picks |= latest(self.build, self._quietly(key, tree), "ORDER BY")
+        notes = lineage_of([self._quietly(each, tree) for each in clauses])
+        self.picks |= picked(notes)
+        return picking_notes(self.build, notes) | self.picks
 
     def _item(self, item: Sql, name: str, is_output: bool) -> Value:
         node = item.unalias()
@@ -258,6 +281,8 @@ class SelectReader(ExpressionReader):
             value = self.build.unread(
                 "an expression that is nested too deeply, or of an unknown form", *columns
             )
+        if is_output:
+            value = used(self.build, value, self.rows.filters | self.picks)
         is_column = isinstance(node.unnest(), exp.Column) or value.is_column
         is_same = is_column and name.lower() in [
             each.name.lower() for each in node.find_all(exp.Column)
@@ -292,9 +317,10 @@ class SelectReader(ExpressionReader):
         }
         found = found.renamed(self.build, renames)
         for name, value in found.columns.items() if is_output else ():
-            if value.is_column:
+            feature = used(self.build, value, self.rows.filters | self.picks)
+            if value.is_column or feature != value:
                 self.build.location = self.script.location_of(item.parent)
-                self.script.define(name, value, item, passed_on=True)
+                self.script.define(name, feature, item, passed_on=True)
         for each in star.args.get("replace") or []:
             found.columns[each.alias.lower()] = self._item(each, each.alias, is_output)
         return found
@@ -328,7 +354,7 @@ class SelectReader(ExpressionReader):
         for join in joins:
             self._join(join) if isinstance(join, exp.Join) else self.add_source(join)
 
-    def add_source(self, node: Sql) -> Relation:
+    def add_source(self, node: Sql, join: Sql = None) -> Relation:
         inner = node.this if isinstance(node, exp.Lateral) else node
         names = node.alias_column_names
         if inner.args.get("pivots"):
@@ -342,15 +368,52 @@ class SelectReader(ExpressionReader):
         elif isinstance(inner, exp.Query):
             relation = self.script.query(inner, self.tables, self, False, names)
         elif isinstance(inner, exp.Table) and not inner.find(exp.Column):  # As read_csv(...) is.
-            relation = Relation.source(self.build)
+            relation = Relation.source(self.build, _file_stem(inner))
         elif isinstance(inner, exp.Values) and names:
             relation = self.listed(inner, names)
         else:
             relation = self._unknown_table(inner, f"{inner.key.upper()} as a table")
-        self.sources[(node.alias_or_name or f"_{len(self.sources)}").lower()] = relation
-        is_joined = len(self.sources) > 1 or relation.rows.joined
-        self.rows = replace(self.rows.where(relation.rows.filters), joined=is_joined)
+        alias = (node.alias_or_name or f"_{len(self.sources)}").lower()
+        if self.sources:
+            keys, reads = _keys_of(join), _brings_rows_read(join, alias)
+            relation = self._joined(
+                relation, self.build.join(relation.rows.table, self.rows.table, keys, reads)
+            )
+        else:
+            self.rows = replace(self.rows, table=relation.rows.table)
+        self.sources[alias] = relation
+        last_join = relation.rows.last_join or self.rows.last_join
+        self.rows = replace(self.rows.where(relation.rows.filters), last_join=last_join)
         return relation
+
+    def _joined(self, relation: Relation, join: Join) -> Relation:
+        rows = replace(
+            relation.rows, filters=across(relation.rows.filters, join), last_join=(join,)
+        )
+        return replace(relation.mapped(lambda value: joined(value, join)), rows=rows)
+
+    def _correlate(self, tree: Sql) -> None:
+        """A subquery that reads the row of an outer query is joined to it."""
+        where = tree.args.get("where")
+        named = {each.table.lower() for each in where.find_all(exp.Column)} if where else set()
+        if (
+            self.outer
+            and self.sources
+            and (named - self.sources.keys()) & self.outer.sources.keys()
+        ):
+            join = self.build.join(self.rows.table, self.outer.rows.table, _keys_of(where), True)
+            self.sources = {name: self._joined(each, join) for name, each in self.sources.items()}
+            filters = across(self.rows.filters, join)
+            self.rows = replace(self.rows, filters=filters, last_join=(join,))
+
+    def _mark_earlier_rows(self) -> None:
+        """Marks the outcomes that are read from rows which a condition keeps to earlier ones."""
+        build, filters = self.build, self.rows.filters
+        if any(isinstance(note, Reach) and note.is_earlier for note in filters):
+            self.sources = {
+                alias: each.mapped(lambda v: from_earlier_rows(build, v, reaches_of(v, filters)))
+                for alias, each in self.sources.items()
+            }
 
     def listed(self, values: Sql, names: Sequence[str]) -> Relation:
         """A table of constants. Each column is read as a choice between two of its cells."""
@@ -374,57 +437,29 @@ class SelectReader(ExpressionReader):
             self.rows,
             join.parent.args.get("group"),
         )
-        joined = self.add_source(join.this)
+        right = self.add_source(join.this, join)
         alias = next(reversed(self.sources))
         tests = [test for key in ("on", "match_condition") if (test := join.args.get(key))]
         shared = [first_of(left, each.name.lower()) for each in join.args.get("using") or []]
         conditions = [self._quietly(test, join.parent) for test in tests]
         notes = set(lineage_of(filter(None, shared)))
         notes.update(
-            joined.rows.filters, *[condition_notes(self.build, each) for each in conditions]
+            right.rows.filters, *[condition_notes(self.build, each) for each in conditions]
         )
-        notes |= self._place_in_time(alias, tests)
+        timed = later_notes(self.build, notes) | {n for n in notes if isinstance(n, Reach)}
         if join.side:  # An outer join drops no row, and matters only to a count of its rows.
-            timed = [*later_notes(self.build, notes), *notes & {Bounded()}] if is_grouped else []
-            self.rows = replace(kept.where(frozenset(timed)), joined=True)
+            kept = kept.where(timed if is_grouped else frozenset())
+            self.rows = replace(kept, last_join=self.rows.last_join)
         for each in () if join.side else conditions:
-            own = condition_notes(self.build, each, keys=False)
-            self.rows = self.rows.where(own | later_notes(self.build, notes))
-        self.sources[alias] = self.sources[alias].mapped(lambda value: value.noting(*notes))
+            self.rows = self.rows.where(condition_notes(self.build, each, keys=False) | timed)
 
-    def _place_in_time(self, alias: str, tests: list[Sql]) -> frozenset[Note]:
-        """Where a table meets itself, marks its rows as earlier, or notes that they are later."""
-        lead = min((days for test in tests for days in self._leads(test, alias)), default=0)
-        if lead < 0:
-            self.sources[alias] = self.sources[alias].mapped(partial(earlier, self.build))
-        return frozenset(
-            [later(self.build, f"the join to later rows of {alias}")] if lead > 0 else []
-        )
+        def read(value: Value) -> Value:
+            value = value.noting(*notes)
+            return from_earlier_rows(self.build, value, reaches_of(value, ()))
 
-    def _leads(self, condition: Sql, alias: str) -> Iterator[float]:
-        """Where a table is joined to itself by time, how far the joined rows lie ahead at most."""
-        for test in condition.find_all(exp.GT, exp.GTE, exp.LT, exp.LTE, exp.EQ, exp.Between):
-            sides = [
-                {c.table.lower() for c in side.find_all(exp.Column)}
-                for side in test.iter_expressions()
-            ]
-            if not all(sides) or (alias in sides[0]) == any(alias in side for side in sides[1:]):
-                continue
-            node = self.read(test).node
-            node = node.args[-1] if isinstance(node, Call) and node.operator == "and" else node
-            if not (isinstance(node, Call) and node.operator in (*ORDERINGS, "==")):
-                continue
-            terms, names = linear_terms(Call("-", node.args)), linear_terms(node.args[0])
-            times = [self.build.catalog.role(Column(name)) for name in names if name]
-            if not times or terms.keys() - {""} or not (terms or names) or "identifier" in times:
-                continue
-            if times[0] in ("time", "calendar", "count"):
-                sign = 1 if alias in sides[0] else -1
-                lead, is_upper = -sign * terms.get("", 0.0), ("<" in node.operator) == (sign > 0)
-                if node.operator == "==" or is_upper:
-                    yield lead - (node.operator in "<>") * 1e-9
-                elif lead > 0 or (lead == 0 and node.operator in "<>"):
-                    yield 1e9
+        self.sources[alias] = self.sources[alias].mapped(read)
+        if conditions and not join.side:
+            self._mark_earlier_rows()
 
     # What the expressions ask for
 
@@ -435,7 +470,7 @@ class SelectReader(ExpressionReader):
         scope: SelectReader | None = self
         while scope and table:
             if table in scope.sources:
-                return scope.sources[table].get(self.build, name)
+                return self._seen(scope.sources[table], scope.sources[table].get(self.build, name))
             scope = scope.outer
         if name in self.script.variables and not table:
             return self.build.parameter(name)
@@ -443,10 +478,17 @@ class SelectReader(ExpressionReader):
             return self.unread(node, f"the field {node.sql()}", record)
         found = self._find(name, KNOWN) or self.aliases.get(name)
         found = found or (self.outer and self.outer._find(name, KNOWN)) or self._find(name, ANY)
+        if found and len(self.sources) == 1 and not self.outer:
+            return self._seen(next(iter(self.sources.values())), found)
         if found or (self.outer and not self.sources):
             return found or self.outer.column(node)  # type: ignore[union-attr]
         present = [name for relation in self.sources.values() for name in relation.columns]
         return self.build.absent(name, present) if self.sources else self.build.column(node.name)
+
+    def _seen(self, relation: Relation, value: Value) -> Value:
+        if relation.others and isinstance(value.node, Column):
+            self.build.timeline.read_from[relation.rows.table].add(value.node.name)
+        return value
 
     def named(self, word: str) -> Value | None:
         name = word.rpartition(".")[2].lower()
@@ -467,6 +509,37 @@ class SelectReader(ExpressionReader):
         value = self.build.unread(construct, *operands)
         self.build.location = location
         return value
+
+
+def _keys_of(clause: Sql) -> list[str]:
+    """The names of the columns that a join or a WHERE matches on."""
+    if clause is None:
+        return []
+    test = clause.args.get("on") if isinstance(clause, exp.Join) else clause
+    sides = (
+        [side for each in test.find_all(exp.EQ) for side in each.iter_expressions()] if test else []
+    )
+    columns = [side for side in sides if isinstance(side, exp.Column)]
+    return [each.name for each in (*columns, *(clause.args.get("using") or []))]
+
+
+def _brings_rows_read(join: Sql, alias: str) -> bool | None:
+    """True if the joined rows are read, False if they are scored, and None if that is not shown."""
+    if join is None or join.side == "LEFT" or join.method == "ASOF":
+        return True
+    group, items = join.parent.args.get("group"), join.parent.expressions
+    keys = [_by_position(key, items) for key in group.expressions] if group else []
+    tables = {column.table.lower() for key in keys for column in key.find_all(exp.Column)}
+    if join.side == "RIGHT" or tables == {alias}:
+        return False
+    return True if tables and not tables & {"", alias} else None
+
+
+def _file_stem(table: Sql) -> str:
+    """The name of the file in `read_csv('data/loans.csv')`."""
+    path = table.find(exp.Literal)
+    found = path and re.search(r"(\w+)(\.\w+)+$", path.name)
+    return found[1] if found else ""
 
 
 def _is_read_later(name: str, tree: Sql, text: str) -> bool:

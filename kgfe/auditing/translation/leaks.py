@@ -1,0 +1,205 @@
+"""The rule on time: each read of other dated rows must end at the cut-off or before it.
+
+Conditions leave a `Reach` on the rows that they keep. One that passes the cut-off is a leak once
+the rows are used, unless another condition has ended the same rows by then.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from kgfe.auditing.translation.builder import Builder
+from kgfe.auditing.translation.catalog import Leak
+from kgfe.auditing.translation.lineage import (
+    CLOCK,
+    Ended,
+    Join,
+    Lag,
+    Latest,
+    Location,
+    Note,
+    OpenWindow,
+    Reach,
+    Step,
+    Value,
+)
+from kgfe.auditing.translation.time_conditions import instant
+from kgfe.auditing.translation.timeline import TODAY
+from kgfe.formula import Column, Node, columns_of
+
+END_THE_ROWS = "Keep only the rows from before the cut-off."
+
+
+def later(build: Builder, spelt: str) -> Column:
+    """The note that a construct reads later rows."""
+    return _leak(build, Leak(f"They enter by {spelt}"), build.location)
+
+
+def joined(value: Value, join: Join) -> Value:
+    """The value as a column of the table that a join brings in."""
+    notes = across(value.notes, join) | {join}
+    return Value(value.node, notes, Step("joined", (value,), join))
+
+
+def across(notes: frozenset[Note], join: Join) -> frozenset[Note]:
+    """What is known of a table's rows, once it is joined."""
+    own = [note for note in notes if isinstance(note, Reach)]
+    moved = [replace(note, sides=(*note.sides, join.number)) for note in own]
+    return notes.difference(own).union(moved) if own else notes
+
+
+def latest(build: Builder, order: Value, spelt: str) -> frozenset[Note]:
+    """The note that the last row by this order is picked, if that is the latest event of all."""
+    date = instant(order)
+    if not (date and build.timeline.is_date(date.column) and build.timeline.cut_offs):
+        return frozenset()
+    if build.timeline.is_cut_off(date.column) and not any(join.reads for join in date.joins):
+        return frozenset()  # It picks the rows that are scored.
+    if build.timeline.is_of_loading(date.column):
+        return frozenset()  # It drops the copies of a row.
+    why = f"{spelt} takes the latest row by {date.column}, which may be after the cut-off"
+    return frozenset([Reach(math.inf, date.sides, why, build.location, picks=True)])
+
+
+def picked(notes: Iterable[Note]) -> frozenset[Note]:
+    """What a filter on a rank says of time."""
+    return frozenset(note.reach for note in notes if isinstance(note, Latest))
+
+
+def reaches_of(value: Value, filters: Iterable[Note], of_all: bool = False) -> list[Reach]:
+    """What is known of the rows that the value comes from. With `of_all`, of every joined table."""
+    found = {note for note in (*value.notes, *filters) if isinstance(note, Reach)}
+    if not found:
+        return []
+    sides = {join.number for join in value.noted(Join)}
+    own = [each for each in found if of_all or not each.sides or each.sides[0] in sides]
+    ends = [each for each in found if each.days <= 0]
+    return sorted(each for each in own if each.days <= 0 or not _is_ended(each, ends))
+
+
+def used(build: Builder, value: Value, filters: Iterable[Note] = ()) -> Value:
+    """The value as a feature. It leaks if it comes from joined rows that nothing has ended."""
+    return with_leaks(build, value, [each for each in reaches_of(value, filters) if each.sides])
+
+
+def with_leaks(build: Builder, value: Value, reaches: Iterable[Reach]) -> Value:
+    for reach in reaches:
+        is_later = reach.days > 0 and (not reach.picks or build.timeline.cut_offs)
+        if is_later and (not reach.by_period or _spans_period(build, value)):
+            return value.noting(_leak(build, Leak(reach.words, END_THE_ROWS), reach.location))
+    return value
+
+
+def from_earlier_rows(build: Builder, value: Value, reaches: Iterable[Reach]) -> Value:
+    """The value, with the outcomes that it reads marked as those of earlier rows if they are."""
+    ends = [each for each in reaches if each.is_earlier]
+    if not (ends and outcomes(build, value)):
+        return value
+    if targets(build, value) and all(each.lag is not None for each in ends):
+        end = max(ends, key=lambda each: each.lag or 0.0)
+        value = value.noting(Lag(end.lag or 0.0, "days", end.words, end.location))
+    return as_earlier(build, value)
+
+
+def as_earlier(build: Builder, value: Value) -> Value:
+    twins: dict[str, Node] = {n: build.catalog.earlier(Column(n)) for n in outcomes(build, value)}
+    return build.replaced(value, twins) if twins else value
+
+
+def targets(build: Builder, value: Value) -> set[str]:
+    if "Target" not in (stated := build.catalog.stated).values():
+        return set()
+    return {name for name in value.names if stated.get(name) == "Target"}
+
+
+def outcomes(build: Builder, value: Value) -> set[str]:
+    """The columns in its lineage that are not known at their own row's cut-off."""
+    return targets(build, value) | set(filter(build.timeline.late_words, value.names))
+
+
+def settle(build: Builder) -> None:
+    """Adds the leaks that can be told only when all of the code has been read."""
+    for position, each in enumerate(build.defined):
+        value = each.value
+        if each.language is None:
+            continue
+        proved = {w: leak for w in value.noted(OpenWindow) if (leak := _open_to_later(build, w))}
+        found = [*proved.values(), *_unripe(build, value), *_late_columns(build, value)]
+        if found:
+            value = replace(value, notes=value.notes.difference(proved).union(found))
+            build.defined[position] = replace(each, value=value)
+
+
+def _is_ended(reach: Reach, ends: list[Reach]) -> bool:
+    if not reach.sides:
+        return any(not end.sides for end in ends)
+    return any(reach.sides[0] in end.sides for end in ends)
+
+
+def _spans_period(build: Builder, value: Value) -> bool:
+    """Whether a value that is joined on a period needs the whole of that period."""
+    if Ended() in value.notes:
+        return False
+    return not value.is_column or build.timeline.sums_up_period(value.names[0])
+
+
+def _open_to_later(build: Builder, window: OpenWindow) -> Column | None:
+    """The leak, if the rows of a statistic with no end are known to be dated."""
+    timeline = build.timeline
+    if not (date := window.order or timeline.date_of(window.table)):
+        if not (window.is_window and set(window.keys) & timeline.series):
+            return None
+    elif timeline.is_cut_off(date) and any(map(timeline.shares_cut_off, window.keys)):
+        return None
+    whose = f"every row of one {window.keys[0]}, whatever its {date or 'date'}"
+    remedy = f"{END_THE_ROWS} If there are no others, record an exception."
+    leak = Leak(f"{window.function} reads {whose}", remedy, "open window")
+    return _leak(build, leak, window.location)
+
+
+def _unripe(build: Builder, value: Value) -> Iterator[Column]:
+    """Earlier rows' targets leak while their horizon has not passed."""
+    lags = value.noted(Lag)
+    if not (lags and (horizon := build.timeline.horizon)):
+        return
+    for lag in lags:
+        spacing = build.timeline.spacing([*lag.dates, *build.timeline.cut_offs])
+        if lag.unit == "days":
+            days = max(lag.size, spacing or 0.0)
+        else:
+            days = lag.size * (spacing or horizon.days / horizon.number)
+        if days < 0.95 * horizon.days:  # Months differ in length.
+            size = f"{lag.size:g} {'row' if lag.unit == 'events' else 'day'}{'s' * (lag.size != 1)}"
+            why = (
+                f"The target takes {horizon} to be known, and {lag.function} reads it"
+                f" {f'only {size} back' if lag.size else 'in rows that may be more recent'}"
+            )
+            remedy = f"Read the target only in rows that are at least {horizon} old."
+            yield _leak(build, Leak(why, remedy), lag.location)
+
+
+def _late_columns(build: Builder, value: Value) -> Iterator[Column]:
+    timeline = build.timeline
+    for name in value.names:
+        if words := timeline.late_words(name):
+            why = f'{name} is not known when a prediction is made: its description says "{words}"'
+            remedy = "Leave it out, or take the value that it had at the cut-off."
+            yield _leak(build, Leak(why, remedy, "column"))
+    read = columns_of(value.node)
+    if CLOCK in value.notes and TODAY in read and read[1:] and timeline.is_cut_off_stated:
+        why = f"It is counted to the day on which the code runs, and not to {timeline.cut_offs[0]}"
+        yield _leak(build, Leak(why, "Count to the cut-off.", "column"))
+
+
+def _leak(build: Builder, leak: Leak, where: Location | None = None) -> Column:
+    """The leaf that stands for a leak, and which the reasoner rejects."""
+    why = " ".join(leak.reason.split())[:300]
+    why += f", at {where}" if where and (where.line or where.cell) else ""
+    leaf = build.catalog.make_up(f"({why})", None, "LaterRow")
+    build.catalog.leaks[leaf.name] = leak._replace(reason=f"{why}.")
+    return leaf
+
+
+def later_notes(build: Builder, notes: Iterable[Note]) -> frozenset[Note]:
+    leaves = [note for note in notes if isinstance(note, Column)]
+    return frozenset(leaf for leaf in leaves if leaf.name in build.catalog.leaks)

@@ -1,0 +1,297 @@
+"""What names and descriptions say of time: the cut-off, the target's horizon, and late columns."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from kgfe.auditing.translation.catalog import Catalog, bare_name, stems, table_of
+from kgfe.formula import Column
+
+DAYS = {
+    **{"nanosecond": 1 / 864e11, "microsecond": 1 / 864e8, "millisecond": 1 / 864e5},
+    **{"second": 1 / 86_400, "minute": 1 / 1440, "hour": 1 / 24, "day": 1.0, "week": 7.0},
+    **{"month": 30.4375, "quarter": 91.3125, "year": 365.25},
+}
+TODAY = "(today)"
+NO_SIGN, USUAL_NAME, STARTS_HORIZON, STATED = range(4)
+"""How sure it is that a date is the cut-off."""
+
+_UNIT = "(minute|hour|day|week|month|quarter|year)"
+_NUMBERS = [
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+]
+_LENGTH = rf"(\d+|{'|'.join(_NUMBERS)})[ -](?:calendar |full )?{_UNIT}s?\b"
+_HORIZON = re.compile(
+    rf"\b(?:within|next|following|coming|subsequent|first|(?:in|over|during)(?: the)?) {_LENGTH}"
+    rf"(?! (?:past|or more|overdue|late|in arrears|before))|{_LENGTH} (?:after|from|ahead|later)"
+)
+_ADVERBS = {"hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week"}
+_ADVERBS |= {"monthly": "month", "quarterly": "quarter", "yearly": "year", "annual": "year"}
+_ADVERBS |= {"billing cycle": "month"}
+_NAMED_AS_DATE = re.compile(r"(^|_)(date|ts|timestamp|datetime|dt|at|on)$|^date_", re.I)
+_USUAL_CUT_OFF = re.compile(
+    r"\b(app|applied|application|as ?of|snapshot|observation|obs|decision|cut ?off|scoring|score"
+    r"|prediction|reference|ref|index|origination|anchor|quote)\b"
+)
+_PREDICTS = re.compile(
+    r"\b(scored|scoring|predictions?|predicted|rated|priced|underwritten|cut-?off"
+    r"|decision (point|time|date|is)|(model|score)s? (is |are )?(runs?|computed|made|applied)"
+    r"|forecasts? (is|are) (made|issued|run)|features are)\b"
+)
+_RELATIVE = re.compile(
+    r"\b(before|after|prior to|earlier than|later than|until|up to|as of|known at|ahead of)\b"
+    r"( [\w-]+){1,5}"
+)
+_PLANNED = re.compile(
+    r"\b(due|matur\w*|expir\w*|schedul\w*|plan(ned)?|forecast\w*|expected|predicted|projected"
+    r"|holiday\w*|budget\w*|contract(ed|ual)|booked for|in advance|requested|quoted|declared)\b"
+)
+_ENDING = re.compile(
+    r"\b(end(s|ed)?|until|clos(e|ed|ure|ing)|settle\w*|discharged?|resol\w+|outcome|slot"
+    r"|depart\w*|deliver\w*|extract\w*|export\w*)\b| to$"
+)
+_KNOWN_LATE = re.compile(
+    r"\b(only (be |becomes? )?(known|available)|(known|available) only) (after|once|when|at|on)\b"
+    r"|\b(not|un) ?(yet )?(known|available) (until|at|when|before)\b"
+    rf"|\b(in|within|over|during) the (next|following|subsequent) ({_LENGTH}|{_UNIT}|term)"
+    r"|\bafter (the )?(outcome|prediction|scoring|cut-?off)\b"
+    r"|\b(eventual(ly)?|ultimate(ly)?|in hindsight|retrospectively|after the fact)\b"
+)
+_RECORDED = r"(?:known|recorded|set|entered|assigned|coded|filled(?: in)?|populated|determined"
+_RECORDED += r"|written|raised|booked|finalised|finalized|added|available|completed|final\b[^,;]*)"
+_RECORDED_AFTER = re.compile(
+    rf"\b(?:{_RECORDED}(?: only)?(?: by [\w ]{{1,30}}?)?|{_UNIT}s?) (?:after|following)"
+    r" (?P<event>[\w -]+)"
+)
+_RECORDED_AT = re.compile(
+    rf"\b{_RECORDED}(?: only)?(?: by [\w ]{{1,30}}?)? (?:at|on|when|once|after) (?P<event>[\w -]+)"
+)
+_CLOSES = re.compile(r"\b(clos(?:ed|ure|es)|settle\w*|discharged?|resol\w+)\b")
+_OVERWRITTEN = re.compile(
+    r"\b(as (of|at)|at|on) (the )?((time|date|day) of (the )?)?(today|(data )?extract(ion)?|export)\b"
+    r"|\b(?<!never )(?<!not )(overwritten|updated in place)\b"
+)
+_SUMMARY = re.compile(
+    r"\b(average|mean|total|highest|lowest|max\w*|min(imum)?|peak|observed|actual|realised)\b"
+    rf"|\b(in|over|during|for) (the|that) (whole |calendar )*{_UNIT}\b"
+)
+_SAYS_EARLIER = re.compile(r"\b(before|prior|previous|preceding|earlier|ago)\b")
+
+
+class Horizon(NamedTuple):
+    """How long after its row the target becomes known."""
+
+    number: int
+    unit: str
+
+    @property
+    def days(self) -> float:
+        return self.number * DAYS[self.unit]
+
+    def __str__(self) -> str:
+        return f"{self.number} {self.unit}" + "s" * (self.number != 1)
+
+
+class Timeline:
+    """Answers questions about time from the catalog, and from what the code has shown so far."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.read_from: defaultdict[str, set[str]] = defaultdict(set)
+        """The columns that the code is seen to read from each table."""
+        self.series: set[str] = set()
+        """The keys whose rows the code follows through time."""
+        self._signs: dict[tuple[str, str], int] = {}
+        self._best: tuple[int, list[str]] = (-1, [])
+        self._late: dict[tuple[str, str], str | None] = {}
+
+    def description(self, name: str) -> str:
+        return str(self.catalog.entries.get(name, {}).get("description", "")).lower()
+
+    # Dates
+
+    def is_date(self, name: str) -> bool:
+        if name not in self.catalog.made_up and _NAMED_AS_DATE.search(bare_name(name)):
+            if re.match(r"[^,;]*\b(date|day|time|timestamp|moment|when)\b", self.description(name)):
+                return True
+        return self.catalog.role(Column(name)) == "time"
+
+    def has_time_of_day(self, name: str) -> bool:
+        words = self.catalog.words(name)
+        is_day = re.match(r"(the )?(date|day)\b(?! and time)", self.description(name))
+        return not is_day and bool(re.search(r"\b(\w*time\w*|ts|at|moment|hour\w*)\b", words))
+
+    def is_planned(self, name: str) -> bool:
+        """Whether it is known ahead of its date, as a due date or a forecast is."""
+        return bool(_PLANNED.search(self.catalog.words(name)))
+
+    def follows_cut_off(self, name: str) -> bool:
+        """Whether a date in the row of a prediction lies after that prediction."""
+        words = self.catalog.words(name)
+        if self.is_cut_off(name) or not self.cut_offs or re.search(r"\b(last|latest)\b", words):
+            return False
+        if self.says_earlier(name):
+            return False
+        return bool(_ENDING.search(words) or _PLANNED.search(words) or self.late_words(name))
+
+    def is_of_loading(self, name: str) -> bool:
+        """Whether the date tells only when a row was copied into its table."""
+        return bool(
+            re.search(r"\b(load|ingest|sync|insert|etl|batch)\w*", self.catalog.words(name))
+        )
+
+    def says_earlier(self, name: str) -> bool:
+        return bool(_SAYS_EARLIER.search(self.description(name)))
+
+    def sums_up_period(self, name: str) -> bool:
+        """Whether it is known only once its row's period is over, as a monthly mean is."""
+        text = self.description(name)
+        is_ahead = _PLANNED.search(text) or self.says_earlier(name) or "start of" in text
+        return bool(_SUMMARY.search(text)) and not is_ahead
+
+    # The cut-off
+
+    @property
+    def cut_offs(self) -> list[str]:
+        """The dates with the surest sign of being the time at which a prediction is made."""
+        known = self.catalog.known
+        if self._best[0] != len(known):
+            signs = {name: self._sign(name) for name in known}
+            best = max(signs.values(), default=NO_SIGN)
+            self._best = len(known), [name for name in known if best and signs[name] == best]
+        return [self.catalog.time] if self.catalog.time else self._best[1]
+
+    @property
+    def is_cut_off_stated(self) -> bool:
+        return bool(self.catalog.time) or any(self._sign(n) > USUAL_NAME for n in self.cut_offs)
+
+    def is_cut_off(self, name: str) -> bool:
+        if time := self.catalog.time:
+            return time.lower() in (name.lower(), bare_name(name).lower())
+        if name in self.catalog.known or self.is_cut_off_stated:
+            return name in self.cut_offs
+        return bool(self._sign(name))
+
+    def names_prediction(self, name: str) -> bool:
+        """Whether it is named like the key of an application or a quote."""
+        return bool(_USUAL_CUT_OFF.match(self.catalog.words(name)))
+
+    def shares_cut_off(self, key: str) -> bool:
+        """Whether rows with this key may share a cut-off, as an order's lines do."""
+        own = stems(bare_name(key))
+        named = any(own & stems(self.catalog.words(name)) for name in self.cut_offs)
+        return named and key not in self.series and not self.spacing(self.cut_offs)
+
+    def _sign(self, name: str) -> int:
+        text = self.description(name)
+        if (name, text) not in self._signs:
+            words = self.catalog.words(name)
+            sign = USUAL_NAME if _USUAL_CUT_OFF.search(words) else NO_SIGN
+            if self._starts_horizon(name):
+                sign = STARTS_HORIZON
+            if _PREDICTS.search(_RELATIVE.sub("", text)):
+                sign = STATED
+            self._signs[name, text] = sign if sign and self.is_date(name) else NO_SIGN
+        return self._signs[name, text]
+
+    def _starts_horizon(self, name: str) -> bool:
+        """Whether the target is counted from it, as in "within 30 days of discharge"."""
+        start = re.search(rf"{_UNIT}s? (?:after|from|of|following) ([\w ]+)", self._of_target)
+        if not start or (own := bare_name(name).lower()) in start[2].split():
+            return bool(start)
+        event = stems(start[2])
+        return bool(event) and event in (stems(own), stems(self.description(name).split(",")[0]))
+
+    # The target, and columns that are known as late
+
+    @property
+    def _of_target(self) -> str:
+        target = self.catalog.target
+        return (
+            self.description(self.catalog.find(target) or self._in_a_table(target))
+            if target
+            else ""
+        )
+
+    def _in_a_table(self, name: str) -> str:
+        return next(iter(self.catalog.alike(name)), name)
+
+    @property
+    def horizon(self) -> Horizon | None:
+        if found := _HORIZON.search(self._of_target):
+            number, unit = filter(None, found.groups())
+            return Horizon(int(number) if number.isdigit() else _NUMBERS.index(number) + 1, unit)
+        if found := re.search(rf"\b(?:next|following|coming) {_UNIT}\b", self._of_target):
+            return Horizon(1, found[1])
+        name = (self.catalog.target or "").lower()
+        if found := re.search(
+            r"[_ ](\d{1,4})_?([hdwmy])(?:ours?|ays?|eeks?|o|onths?|ears?)?$", name
+        ):
+            units = {unit[0]: unit for unit in ("hour", "day", "week", "month", "year")}
+            return Horizon(int(found[1]), units[found[2]])
+        return None
+
+    def spacing(self, dates: Iterable[str]) -> float | None:
+        """The days from one row to the next, if the description of one of these dates says it."""
+        for text in (f"{self.description(name)}; {self.catalog.words(name)}" for name in dates):
+            if found := re.search(rf"\b(\d+)-{_UNIT}\b", text):
+                return int(found[1]) * DAYS[found[2]]
+            if found := re.search(rf"\b({'|'.join(_ADVERBS)})\b", text):
+                return DAYS[_ADVERBS[found[1]]]
+            period = rf"\b{_UNIT}[ -](?:end|start)|(?:day|end|start) of (?:the|each|this) {_UNIT}\b"
+            if found := re.search(rf"{period}|\b(?:per|each|every) {_UNIT}\b|^{_UNIT}\b", text):
+                return DAYS[next(filter(None, found.groups()))]
+        return None
+
+    def late_words(self, name: str) -> str | None:
+        """The words of a column's description by which it is not known at the cut-off."""
+        text = self.description(name)
+        if (name, text) not in self._late:
+            is_exempt = name in self.catalog.made_up or self.catalog.is_target(name)
+            self._late[name, text] = None if is_exempt else self._late_words(name, text)
+        return self._late[name, text]
+
+    def _late_words(self, name: str, text: str) -> str | None:
+        said = _KNOWN_LATE.search(text) or _OVERWRITTEN.search(text)
+        after, at = _RECORDED_AFTER.search(text), _RECORDED_AT.search(text)
+        if not (said or after or at) or self.is_cut_off(name) or _PLANNED.search(text):
+            return None
+        if not (self.catalog.target or self.cut_offs) or self.says_earlier(name):
+            return None
+        if said:
+            return said[0] if said.re is _KNOWN_LATE or self.is_cut_off_stated else None
+        now = stems(" ".join(f"{bare_name(n)} {self.description(n)}" for n in self.cut_offs))
+        outcome = stems(self.catalog.target or "") - now
+        if after and stems(after["event"]) & (now | outcome):
+            return after[0]
+        ends = at and self.is_cut_off_stated and stems(" ".join(_CLOSES.findall(at["event"]))) - now
+        return at[0] if at and (ends or stems(at["event"]) & outcome) else None
+
+    # Tables
+
+    def may_be_dated(self, names: Iterable[str]) -> bool:
+        """False if the table of these columns is described by name, and has no date."""
+        listed = [
+            name for each in set(map(table_of, names)) for name in self.catalog.of_table(each)
+        ]
+        return not listed or any(map(self.is_date, listed))
+
+    def date_of(self, table: str) -> str | None:
+        """A date of the table's rows: one that is read from it, or is described with its name."""
+        own = [*sorted(self.read_from[table]), *self.catalog.of_table(table)]
+        if not self.catalog.qualifies:
+            own += [name for name in self.catalog.known if self.catalog.suggests(name, table)]
+        dates = (name for name in own if table and self.is_date(name) and name != TODAY)
+        return next((name for name in dates if "birth" not in self.catalog.words(name)), None)
