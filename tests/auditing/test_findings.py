@@ -106,7 +106,7 @@ def test_the_report_tells_a_declared_unit_from_one_that_a_description_states():
 
 def test_a_cut_off_may_be_named(audited):
     sql = "select sum(amount) as spent from t where txn_at > opened group by customer_id"
-    assert audited("f.sql", sql).passed
+    assert audited("f.sql", sql).rows[0].rule == "open-window"
     assert audited("f.sql", time="opened").rows[0].rule == "forward-window"
 
 

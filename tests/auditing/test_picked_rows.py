@@ -12,10 +12,10 @@ SQL = [
     SPENT.format("open_spent"),
     f"select sum(t.amount) as open_spent, count(*) as open_count, min(txn_at) as ok_first {JOINED}"
     " group by l.loan_id, l.app_date",
-    f"select sum(amount) as open_90 {JOINED} and txn_at >= app_date - interval 90 day"
+    f"select sum(amount) as fwd_90 {JOINED} and txn_at >= app_date - interval 90 day"
     " group by l.loan_id",
-    f"select sum(amount) as open_not {JOINED} where not txn_at < app_date group by l.loan_id",
-    f"select sum(case when txn_at < app_date then 0 else amount end) as open_else, sum(case when"
+    f"select sum(amount) as fwd_not {JOINED} where not txn_at < app_date group by l.loan_id",
+    f"select sum(case when txn_at < app_date then 0 else amount end) as fwd_else, sum(case when"
     f" txn_at < app_date then amount else 0 end) as ok_then {JOINED} group by l.loan_id",
     "select count(*) as ok_count from loans l left join txns t on t.customer_id = l.customer_id"
     " and txn_at < app_date group by l.loan_id",
@@ -90,7 +90,7 @@ def test_one_exception_may_cover_every_open_window_and_nothing_else(audited):
     exceptions = [{"feature": "*", "rule": rule, "reason": "An extract."} for rule in rules]
     rows = audited("f.sql", text, exceptions=exceptions).rows
     assert [(row.verdict, row.exception) for row in rows] == [
-        ("not assessed", "An extract."),
+        ("rejected", "An extract."),
         ("rejected", None),
     ]
 

@@ -43,12 +43,28 @@ def joined(value: Value, join: Join) -> Value:
 
 def across(notes: frozenset[Note], join: Join) -> frozenset[Note]:
     """What is known of a table's rows, once it is joined."""
-    own = [note for note in notes if isinstance(note, Reach)]
-    moved = [replace(note, sides=(*note.sides, join.number)) for note in own]
-    return notes.difference(own).union(moved) if own else notes
+
+    def moved(note: Note) -> Note:
+        if isinstance(note, Latest):
+            return Latest(replace(note.reach, sides=(*note.reach.sides, join.number)))
+        return replace(note, sides=(*note.sides, join.number)) if isinstance(note, Reach) else note
+
+    return frozenset(map(moved, notes))
 
 
-def latest(build: Builder, order: Value, spelt: str) -> frozenset[Note]:
+def matched(build: Builder, notes: Iterable[Note], value: Value) -> Value:
+    """A column of a joined table, with the notes of the condition that picks its row."""
+    if not _spans_period(build, value):
+        notes = [note for note in notes if not is_by_period(note)]
+    value = value.noting(*notes)
+    return from_earlier_rows(build, value, reaches_of(value, ()))
+
+
+def is_by_period(note: Note) -> bool:
+    return isinstance(note, Reach) and note.by_period
+
+
+def latest(build: Builder, order: Value, spelt: str) -> frozenset[Reach]:
     """The note that the last row by this order is picked, if that is the latest event of all."""
     date = instant(order)
     if not (date and build.timeline.is_date(date.column) and build.timeline.cut_offs):
@@ -79,23 +95,26 @@ def reaches_of(value: Value, filters: Iterable[Note], of_all: bool = False) -> l
 
 def used(build: Builder, value: Value, filters: Iterable[Note] = ()) -> Value:
     """The value as a feature. It leaks if it comes from joined rows that nothing has ended."""
-    return with_leaks(build, value, [each for each in reaches_of(value, filters) if each.sides])
+    reaches = reaches_of(value, [note for note in filters if not is_by_period(note)])
+    return with_leaks(build, value, [each for each in reaches if each.sides])
 
 
 def with_leaks(build: Builder, value: Value, reaches: Iterable[Reach]) -> Value:
     for reach in reaches:
-        is_later = reach.days > 0 and (not reach.picks or build.timeline.cut_offs)
-        if is_later and (not reach.by_period or _spans_period(build, value)):
+        if reach.days > 0 and (not reach.picks or build.timeline.cut_offs):
             return value.noting(_leak(build, Leak(reach.words, END_THE_ROWS), reach.location))
     return value
 
 
 def from_earlier_rows(build: Builder, value: Value, reaches: Iterable[Reach]) -> Value:
     """The value, with the outcomes that it reads marked as those of earlier rows if they are."""
-    ends = [each for each in reaches if each.is_earlier]
+    ends = [each for each in reaches if each.is_earlier or (each.column and each.days <= 0)]
     if not (ends and outcomes(build, value)):
         return value
-    if targets(build, value) and all(each.lag is not None for each in ends):
+    is_target, ends = targets(build, value), [each for each in ends if each.is_earlier]
+    if is_target and not ends:
+        return value
+    if is_target and all(each.lag is not None for each in ends):
         end = max(ends, key=lambda each: each.lag or 0.0)
         value = value.noting(Lag(end.lag or 0.0, "days", end.words, end.location))
     return as_earlier(build, value)
@@ -146,7 +165,7 @@ def _spans_period(build: Builder, value: Value) -> bool:
 def _open_to_later(build: Builder, window: OpenWindow) -> Column | None:
     """The leak, if the rows of a statistic with no end are known to be dated."""
     timeline = build.timeline
-    if not (date := window.order or timeline.date_of(window.table)):
+    if not (date := timeline.date_of(window.table) or window.order):
         if not (window.is_window and set(window.keys) & timeline.series):
             return None
     elif timeline.is_cut_off(date) and any(map(timeline.shares_cut_off, window.keys)):

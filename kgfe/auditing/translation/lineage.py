@@ -86,6 +86,8 @@ class Reach:
     picks: bool = False
     """Whether it picks the latest row. That is a leak only in a table that is joined."""
     by_period: bool = False
+    column: str = ""
+    """The date that it ends. Empty if it only matches one date with another."""
     is_earlier: bool = False
     """Whether the row at hand is not among them."""
     after: int = field(default=0, compare=False)

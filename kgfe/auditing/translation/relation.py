@@ -30,7 +30,7 @@ class Relation:
         def look_up(name: str, certainty: int) -> Value | None:
             found = certainty == ANY or build.catalog.find(name, table, own=certainty == OWN)
             if certainty == LIKELY and isinstance(found, str):
-                found = build.catalog.suggests(found, table)
+                found = found if build.catalog.suggests(found, table) else None
             return build.column(name, table) if found else None
 
         return cls({}, look_up, RowSet(table=table.lower()))

@@ -8,6 +8,7 @@ from kgfe.auditing.translation.idioms import CROSS_FITTED, RUNNING
 from kgfe.auditing.translation.leaks import (
     as_earlier,
     from_earlier_rows,
+    is_by_period,
     later,
     later_notes,
     latest,
@@ -56,6 +57,9 @@ STATISTICS = {
 SHAPES = ("skew", "kurt", "corr", "entropy", "percentile")
 """Statistics whose result is a plain number."""
 RANKS = ("rank", "ntile")
+PLACES = (*RANKS, "percentile")
+_SPENT = Join | Reach | Latest | Lasting | Truncated
+"""The notes on rows that say nothing of a statistic of those rows."""
 NOT_TIMES = ("money", "ratio", "score")
 
 
@@ -102,12 +106,15 @@ def statistic(build: Builder, how: str, value: Value | None, rows: RowSet, spelt
         rows = replace(rows, frame=(-math.inf, math.inf))
     if how not in (*RANKS, *SHAPES):
         rows = rows.where(timing_within(build, value, how in ("sum", "max", "any")))
-    looks = how not in (*RANKS, "percentile") and (how != "first" or rows.descending)
+    looks = how not in PLACES and (how != "first" or rows.descending)
     reaches = _reaches(build, value, rows, is_count)
-    if looks and not rows.frame and not rows.held_out and not reaches:
+    is_whole = (
+        _ranks_amount(build, value, rows, is_count) if how in PLACES else looks and not rows.frame
+    )
+    if is_whole and not rows.held_out and not reaches:
         value = value.noting(*_unended(build, how, value, rows, spelt))
     value = _with_lineage(build, value, rows, spelt, looks, reaches)
-    if how in RANKS and rows.order and rows.descending:
+    if how in RANKS and rows.order and rows.descending and all(each.days for each in reaches):
         value = value.noting(*[Latest(each) for each in latest(build, rows.order[0], spelt)])
     if how in RANKS:
         return build.like(spelt, build.call("count_over", value, "all"))
@@ -125,7 +132,7 @@ def statistic(build: Builder, how: str, value: Value | None, rows: RowSet, spelt
         found = build.call(STATISTICS[how], value, _window(rows, how, value))
     found = build.like(spelt, found).noting(*[RUNNING] * (rows.frame == (-math.inf, 0)))
     if rows.frame is None:  # Its groups may in turn be earlier or later ones.
-        spent = [note for note in found.notes if isinstance(note, Reach | Lasting | Truncated)]
+        spent = [note for note in found.notes if isinstance(note, _SPENT)]
         found = Value(found.node, found.notes.difference(spent))
     if _is_overall(rows) and targets(build, value):
         # It barely tells one row from another, and is the usual prior of a smoothed encoding.
@@ -168,7 +175,8 @@ def condition_notes(build: Builder, condition: Value, keys: bool = True) -> froz
                 notes |= lineage_of(map(Value, sides)) if keys or not is_match else set()
             case Call() | Column():
                 notes.add(part)
-    return frozenset(notes) | timing(build, condition) | picked(condition.notes)
+    kept = frozenset(note for note in notes if not isinstance(note, Latest))
+    return kept | timing(build, condition) | picked(condition.notes)
 
 
 def picking_notes(build: Builder, notes: frozenset[Note]) -> frozenset[Note]:
@@ -192,32 +200,49 @@ def without_prior(build: Builder, value: Value) -> Value:
 
 def _reaches(build: Builder, value: Value, rows: RowSet, is_count: bool = False) -> list[Reach]:
     """What conditions say of the time of the rows that a statistic reads."""
-    found = reaches_of(value, rows.filters, of_all=is_count)
+    filters = [note for note in rows.filters if rows.collapses or not is_by_period(note)]
+    found = reaches_of(value, filters, of_all=is_count)
     if rows.collapses and rows.last_join and not found:
         # Code may not show which of the joined tables has the column.
         every = reaches_of(value, rows.filters, of_all=True)
         found = [each for each in every if each.after >= rows.last_join[0].number]
-    if not rows.joined and any(
-        build.timeline.names_prediction(n) for n in _entities(build, rows.keys)
-    ):
-        return [each for each in found if each.days <= 0 or each.sides]
-    found = [each for each in found if each.sides or not (each.picks or (rows.frame and each.days))]
+    entities = _entities(build, rows.keys)
+    is_of_entity = entities and not any(map(build.timeline.names_prediction, entities))
+    if rows.frame or not (is_of_entity or rows.joined):
+        # A test within one table's row, such as an account's age, lets in no other row.
+        found = [each for each in found if each.days <= 0 or each.sides]
+    found = [each for each in found if each.sides or not each.picks]
+    return [
+        each for each in found if each.days > 0 or rows.collapses or _ends_window(build, each, rows)
+    ]
+
+
+def _ranks_amount(build: Builder, value: Value, rows: RowSet, is_count: bool) -> bool:
+    """Whether rows are ranked by a size, so that later rows change the rank of an earlier one."""
+    ranked = rows.order[:1] if is_count and rows.frame else (value,)
+    is_amount = any(build.catalog.quantity(each.node).scale == "amount" for each in ranked)
+    return is_amount and not any(is_in_time(build, each.node) for each in ranked)
+
+
+def _ends_window(build: Builder, end: Reach, rows: RowSet) -> bool:
+    """An end at each prediction's own cut-off is none for a window that runs over predictions."""
     date = instant(rows.order[0]) if rows.order else None
-    if date and not date.joins and build.timeline.is_cut_off(date.column):
-        # The window runs over predictions, so an end at each one's own cut-off is none for it.
-        return [each for each in found if each.days > 0]
-    return found
+    if not (end.column and date and build.timeline.is_date(date.column)):
+        return bool(end.column)
+    if build.timeline.is_cut_off(date.column) and not date.joins:
+        return False
+    return date.column == end.column or not end.sides or end.sides[0] in date.sides
 
 
 def _with_lineage(
     build: Builder, value: Value, rows: RowSet, spelt: str, looks: bool, reaches: list[Reach]
 ) -> Value:
-    is_ended, is_own = any(each.days <= 0 for each in reaches), bool(targets(build, value))
+    is_ended, own = any(each.days <= 0 for each in reaches), reaches_of(value, rows.filters)
+    own = [each for each in reaches if each in own]
     value = value.reading(*_dividing(build, rows), *rows.order).noting(*rows.filters)
     if looks:
-        value = with_leaks(build, build.like(spelt, value) if reaches else value, reaches)
-    if not is_own or any(each.sides for each in reaches):
-        value = from_earlier_rows(build, value, reaches)
+        value = with_leaks(build, value, reaches)
+    value = from_earlier_rows(build, value, own if targets(build, value) else reaches)
     start, end = rows.frame or (-math.inf, math.inf)
     if rows.descending:
         start, end = -end, -start
@@ -276,6 +301,7 @@ def _unended(build: Builder, how: str, value: Value, rows: RowSet, spelt: str) -
     ):
         return []
     table = joins[-1].table if joins and is_joined else rows.table
+    order = order * (not is_joined)
     if any(join.by_prediction for join in joins) or (is_joined and is_own_key and not joins):
         table = order = ""
     names = tuple(sorted(entities))

@@ -98,7 +98,7 @@ def _guards(build: Builder, value: Value, adds_up: bool, joins: Joins) -> Iterat
             yield from _notes(build, value, True, joins) if adds_up else ()
         case Step("coalesce", (inner, other)) if adds_up and other.number == 0:
             yield from _guards(build, inner, adds_up, joins)
-        case Step("*" | "/", operands):
+        case Step("*" | "/" | "neg", operands):
             for each in operands:
                 yield from _guards(build, each, adds_up, joins)
 
@@ -170,7 +170,7 @@ def _compared(
         is_upper = sign == "==" or ("<" in sign) == (terms[found[0]] > 0)
         is_date = abs(constant / terms[found[0]]) > 3_650  # And not a month's number.
         if is_upper and is_date and not timeline.is_cut_off_stated:
-            yield Reach(0.0, found[0].sides)
+            yield Reach(0.0, found[0].sides, column=found[0].column)
     if len(found) != 2 or not _are_times(build, *found):
         return
     event, anchor = _event_first(build, *found)
@@ -225,15 +225,15 @@ def _reach(
     timeline, join, is_start = build.timeline, _parting(event, anchor), ">" in sign
     is_same, unclear = event.column == anchor.column, _unclear(*event.joins)
 
-    def later(why: str, days: float = math.inf, by_period: bool = False) -> Reach:
-        return Reach(days, event.sides, f"{spelt} {why}", build.location, by_period=by_period)
+    def later(why: str, days: float = math.inf) -> Reach:
+        return Reach(days, event.sides, f"{spelt} {why}", build.location)
 
     if anchor.column == TODAY:
         if timeline.is_cut_off_stated and (anchor.is_clock or timeline.is_cut_off(event.column)):
             return None
         if is_start or days > 1:  # A date that the code is given may be either end of a window.
             return unclear
-        return Reach(0.0, event.sides)
+        return Reach(0.0, event.sides, column=event.column)
     if not (_is_cut_off(build, anchor) or (is_same and join)):
         if not join:
             return None
@@ -256,12 +256,14 @@ def _reach(
     if days + overhang > (1.0 if is_day and (sign == "<" or overhang) else 0.0) + 1e-3:
         if days > 0:
             return later(f"lets in rows up to {days:g} days after the cut-off", days)
-        return later("lets in the rest of the period in which the cut-off lies", overhang, True)
+        why = f"The test of {event.column} lets in all of the period that {anchor.column} lies in"
+        return Reach(overhang, event.sides, why, build.location, by_period=True)
     is_earlier = days < 0 or sign == "<" or (sign == "<=" and not _is_cut_off(build, event))
     is_earlier &= bool(join) and not (is_same and days == 0 and sign != "<")
     # Only a row's own cut-off leaves its outcome open. Another date may be that of the outcome.
     lag = max(-days, 0.0) if is_same else None
-    return Reach(0.0, event.sides, spelt, build.location, is_earlier=is_earlier, lag=lag)
+    column = event.column * (sign != "==")
+    return Reach(0.0, event.sides, spelt, build.location, False, False, column, is_earlier, lag=lag)
 
 
 def _overhang(build: Builder, event: Instant, anchor: Instant, sign: str) -> float:
@@ -275,7 +277,7 @@ def _overhang(build: Builder, event: Instant, anchor: Instant, sign: str) -> flo
 
 def _unclear(*joins: Join) -> Reach:
     """A test of time that is not understood is taken for an end."""
-    return Reach(0.0, tuple(join.number for join in joins))
+    return Reach(0.0, tuple(join.number for join in joins), column="?")
 
 
 def _spelt(test: Value) -> str:

@@ -80,7 +80,8 @@ _RECORDED_AT = re.compile(
 )
 _CLOSES = re.compile(r"\b(clos(?:ed|ure|es)|settle\w*|discharged?|resol\w+)\b")
 _OVERWRITTEN = re.compile(
-    r"\b(as (of|at)|at|on) (the )?((time|date|day) of (the )?)?(today|(data )?extract(ion)?|export)\b"
+    r"\b(as (of|at)|at|on) (the )?((time|date|day) of (the )?)?"
+    r"(today|(data )?extract(ion)?|export)\b"
     r"|\b(?<!never )(?<!not )(overwritten|updated in place)\b"
 )
 _SUMMARY = re.compile(
@@ -123,10 +124,11 @@ class Timeline:
     # Dates
 
     def is_date(self, name: str) -> bool:
-        if name not in self.catalog.made_up and _NAMED_AS_DATE.search(bare_name(name)):
-            if re.match(r"[^,;]*\b(date|day|time|timestamp|moment|when)\b", self.description(name)):
-                return True
-        return self.catalog.role(Column(name)) == "time"
+        is_said = re.match(
+            r"[^,;]*\b(date|day|time|timestamp|moment|when)\b", self.description(name)
+        )
+        is_named = _NAMED_AS_DATE.search(bare_name(name))
+        return bool(is_said and is_named) or self.catalog.role(Column(name)) == "time"
 
     def has_time_of_day(self, name: str) -> bool:
         words = self.catalog.words(name)

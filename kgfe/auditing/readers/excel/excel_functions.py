@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from kgfe.auditing.readers.excel.excel_syntax import CellPart
 from kgfe.auditing.translation.builder import ORDERINGS, Builder
-from kgfe.auditing.translation.leaks import joined
+from kgfe.auditing.translation.leaks import latest, with_leaks
 from kgfe.auditing.translation.lineage import NULL, Value
 from kgfe.auditing.translation.row_sets import RowSet, condition_notes, statistic
+from kgfe.formula import Call, Column, Node
 
 OPERATORS = {"=": "==", "<>": "!=", "^": "**"} | {
     each: each for each in (*ORDERINGS, *"+-*/", "neg")
@@ -46,8 +47,8 @@ class Cells:
 class FormulaEvaluator(ABC):
     """Reads one cell's formula. A subclass knows what its references mean."""
 
-    def __init__(self, build: Builder, table: str) -> None:
-        self.build, self.table = build, table
+    def __init__(self, build: Builder) -> None:
+        self.build = build
         self.locals: dict[str, Value] = {}
 
     @abstractmethod
@@ -227,10 +228,10 @@ class FormulaEvaluator(ABC):
                     _product(build, each)
                     for each in zip(*[each.values for each in ranges], strict=True)
                 ]
+                rows = next((each.rows for each in ranges if each.rows), None)
+                same = [key for term in terms for key in _matched_columns(term.node)]
                 return self._statistic(
-                    "sum",
-                    [Cells(terms, next((each.rows for each in ranges if each.rows), None))],
-                    name,
+                    "sum", [Cells(terms, rows and rows.where(frozenset(same)))], name
                 )
             case "VLOOKUP":
                 table, position = cells(parts[1]), int(self.value(parts[2]).number or 0) - 1
@@ -244,6 +245,8 @@ class FormulaEvaluator(ABC):
                 found = self._looked_up(
                     parts[0], cells(parts[1]), cells(parts[min(2, len(parts) - 1)]), is_sorted
                 )
+                if parts[5:] and self.value(parts[5]).number == -1:
+                    found = self._from_last_row(found, cells(parts[1]).rows, name)
                 return build.call("coalesce", found, self.value(parts[3])) if parts[3:] else found
             case "INDEX" if parts[1].kind == "MATCH(" and len(parts) == 2:
                 key, among, *kind = parts[1].operands
@@ -282,8 +285,7 @@ class FormulaEvaluator(ABC):
     ) -> Value:
         """SUMIFS and its kin. A range that is matched with the row's own cell is a key."""
         build, tests = self.build, []
-        table = (self.cells(parts[0]).rows or RowSet()).table
-        join, rows = build.join(table, self.table, (), True), RowSet(table=table)
+        rows = RowSet(table=(self.cells(parts[0]).rows or RowSet()).table)
         for part, criterion in zip(parts[::2], parts[1::2], strict=True):
             tested, (operator, other) = self.cells(part), self._criterion(criterion)
             if not tested.rows:
@@ -303,8 +305,7 @@ class FormulaEvaluator(ABC):
                     rows, frame=reach if not rows.frame or reach[1] < rows.frame[1] else rows.frame
                 )
             else:
-                test = self._operated(operator, joined(value, join), other)
-                rows = rows.where(condition_notes(build, test))
+                rows = rows.where(condition_notes(build, self._operated(operator, value, other)))
         if tests:  # Its ranges lie in the row itself.
             flags = [build.call("and", *each) for each in zip(*tests, strict=True)]
             kept = (
@@ -313,7 +314,7 @@ class FormulaEvaluator(ABC):
                 else flags
             )
             return build.like(name, build.call(ACROSS.get(how, "total"), *kept))
-        return statistic(build, how, summed and joined(summed.values[0], join), rows, name)
+        return statistic(build, how, summed.values[0] if summed else None, rows, name)
 
     def _criterion(self, part: CellPart) -> tuple[str, Value]:
         is_joined = part.kind == "&" and part.operands[0].kind == "text"
@@ -328,6 +329,12 @@ class FormulaEvaluator(ABC):
             float(rest) if is_number else rest or None
         )
 
+    def _from_last_row(self, found: Value, rows: RowSet | None, name: str) -> Value:
+        """A search from the bottom of a dated sheet finds the latest row of all."""
+        date = rows and not rows.frame and self.build.timeline.date_of(rows.table)
+        reaches = latest(self.build, self.build.column(date), name) if date else ()
+        return with_leaks(self.build, found, reaches)
+
     def _looked_up(self, part: CellPart, keys: Cells, results: Cells, is_sorted: bool) -> Value:
         build, key = self.build, self.value(part)
         if not (keys.grid and results.grid):
@@ -338,6 +345,16 @@ class FormulaEvaluator(ABC):
                 [(build.call(">=", key, low), result) for low, result in pairs[:0:-1]], pairs[0][1]
             )
         return build.cases([(build.call("==", key, each), result) for each, result in pairs])
+
+
+def _matched_columns(node: Node) -> list[Node]:
+    """The keys in a product such as `(A:A = A2) * C:C`."""
+    match node:
+        case Call("==", (Column() as key, Column())):
+            return [key]
+        case Call("*" | "neg", factors):
+            return [key for each in factors for key in _matched_columns(each)]
+    return []
 
 
 def _product(build: Builder, factors: tuple[Value, ...]) -> Value:

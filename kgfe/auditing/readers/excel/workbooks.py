@@ -5,7 +5,7 @@ import re
 import warnings
 import zipfile
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import lru_cache
 from pathlib import Path
@@ -17,7 +17,8 @@ from openpyxl.utils import column_index_from_string, get_column_letter
 from kgfe.auditing.readers.excel.excel_functions import MAX_LOOK_UP, Cells, FormulaEvaluator
 from kgfe.auditing.readers.excel.excel_syntax import parse_cell
 from kgfe.auditing.translation.builder import Builder
-from kgfe.auditing.translation.lineage import Language, Location, Value
+from kgfe.auditing.translation.leaks import joined
+from kgfe.auditing.translation.lineage import Join, Language, Location, Value
 from kgfe.auditing.translation.row_sets import RowSet, shift, without_prior
 from kgfe.errors import FormulaError, InputError
 
@@ -198,7 +199,8 @@ class WorkbookReader:
 
 class _CellReader(FormulaEvaluator):
     def __init__(self, book: WorkbookReader, sheet: Worksheet, row: int) -> None:
-        super().__init__(book.build, sheet.title.lower())
+        super().__init__(book.build)
+        self._joins: dict[Worksheet, Join] = {}
         self.book, self.sheet, self.row = book, sheet, row
 
     def reference(self, text: str) -> Cells:
@@ -272,17 +274,22 @@ class _CellReader(FormulaEvaluator):
             or not is_own
             or (rows.start <= sheet.header_row + 1 and rows.stop > sheet.last_row > self.row + 5)
         )
-        return Cells(
-            [book.column(sheet, c) for c in columns],
-            self._rows_of(sheet, None if is_whole else (start, end)),
-            grid,
+        return replace(
+            self._over_rows(sheet, columns, None if is_whole else (start, end)), grid=grid
         )
 
-    def _rows_of(self, sheet: Worksheet, frame: tuple[float, float] | None = None) -> RowSet:
-        table, find = sheet.title.lower(), self.build.catalog.find
-        headers = (find(header, table) or header for header in sheet.headers.values())
-        self.build.timeline.read_from[table].update(headers)
-        return RowSet(frame=frame, table=table)
+    def _over_rows(
+        self, sheet: Worksheet, columns: range, frame: tuple[float, float] | None
+    ) -> Cells:
+        """Columns over many rows. Whole ones are joined to the formula's own row."""
+        build, table = self.build, sheet.title.lower()
+        values = [self.book.column(sheet, column) for column in columns]
+        if sheet not in self._joins:
+            self._joins[sheet] = build.join(table, self.sheet.title.lower(), (), True)
+            headers = (build.catalog.find(each, table) or each for each in sheet.headers.values())
+            build.timeline.read_from[table].update(headers)
+        values = values if frame else [joined(value, self._joins[sheet]) for value in values]
+        return Cells(values, RowSet(frame=frame, table=table))
 
     def _structured(self, inside: str, spelt: str) -> Cells:
         """A reference to a table's columns by name, as in `Loans[@debt]`."""
@@ -294,10 +301,10 @@ class _CellReader(FormulaEvaluator):
                 by_name.get(" ".join(name.replace("'", "").lower().split()), 0) for name in names
             ]
             if all(ends):
-                values = [
-                    self.book.column(sheet, column) for column in range(ends[0], ends[-1] + 1)
-                ]
-                return Cells(values, None if is_own_row else self._rows_of(sheet))
+                columns = range(ends[0], ends[-1] + 1)
+                if is_own_row:
+                    return Cells([self.book.column(sheet, column) for column in columns])
+                return self._over_rows(sheet, columns, None)
         return Cells([self.build.unread(f"the reference {spelt}")])
 
 

@@ -8,8 +8,8 @@ from kgfe.auditing.readers.python.frame_operations import concatenated, joinable
 from kgfe.auditing.readers.python.python_follower import Follower
 from kgfe.auditing.readers.python.python_objects import Frame, Given, Vector, flattened
 from kgfe.auditing.translation.builder import Builder
-from kgfe.auditing.translation.leaks import across, from_earlier_rows, joined, later, reaches_of
-from kgfe.auditing.translation.lineage import Join, Note, Value
+from kgfe.auditing.translation.leaks import across, is_by_period, joined, later, matched
+from kgfe.auditing.translation.lineage import Join, Note, Reach, Value
 from kgfe.auditing.translation.row_sets import condition_notes
 from kgfe.auditing.translation.time_conditions import timing
 
@@ -24,28 +24,29 @@ def merged(code: Follower, frame: Frame, name: str, given: Given, columns: Colum
     right = others[0] if len(others) == 1 else concatenated(code, others, beside=True)
     on, by = flattened(given.get(None if name == "merge" else 1, "on")), flattened(named.get("by"))
     own = flattened([on, named.get("left_on"), by, named.get("left_by"), named.get("by_left")])
-    keys, matched = columns(own, frame), columns([on, named.get("right_on")], right)
+    keys, theirs = columns(own, frame), columns([on, named.get("right_on")], right)
     is_inner = named.get("how", "inner" if name == "merge" else "left") == "inner"
     key_names = [str(key.name) for key in keys]
     join = build.join(right.rows.table, left.rows.table, key_names, None if is_inner else True)
     filters = across(right.rows.filters, join)
     notes = filters.union(*[condition_notes(build, key.value) for key in keys])
-    notes = notes.union(_in_time(build, name, given, join, keys, matched))
+    timed = frozenset(_in_time(build, name, given, join, keys, theirs))
 
     def read(value: Value) -> Value:
-        value = joined(value, join).noting(*notes)
-        return from_earlier_rows(build, value, reaches_of(value, ()))
+        return matched(build, notes | timed, joined(value, join))
 
     brought = right.relation.without(each for each in (*on, *by) if isinstance(each, str))
     ends = named.get("suffixes", ("_x", "_y") if "merge" in name else ("", "_right"))
     ends = (named.get("lsuffix", ends[0]), given.get(None, "rsuffix", "suffix", default=ends[1]))
     relation = with_suffixes(left.relation, brought.mapped(read), [end or "" for end in ends])
-    rows = replace(left.rows, keys=(), last_join=(join,))
+    rows = replace(left.rows, keys=(), last_join=(join,)).where(
+        frozenset(filter(is_by_period, timed))
+    )
     return Frame(replace(relation, rows=rows.where(filters if is_inner else frozenset())))
 
 
 def _in_time(
-    build: Builder, name: str, given: Given, join: Join, keys: list[Vector], matched: list[Vector]
+    build: Builder, name: str, given: Given, join: Join, keys: list[Vector], theirs: list[Vector]
 ) -> Iterator[Note]:
     """What the match says of the time of the joined rows."""
     way = given.get(None, "direction", "strategy", default="backward")
@@ -54,5 +55,6 @@ def _in_time(
         return
     is_strict = given.named.get("allow_exact_matches") is False
     sign = "==" if "asof" not in name else "<" if is_strict else "<="
-    for key, other in zip(keys, matched, strict=False):
-        yield from timing(build, build.call(sign, joined(other.value, join), key.value))
+    for key, other in zip(keys, theirs, strict=False):
+        for note in timing(build, build.call(sign, joined(other.value, join), key.value)):
+            yield replace(note, picks=True) if isinstance(note, Reach) and sign != "==" else note

@@ -58,7 +58,7 @@ OWN = words(
     filter query assign with_columns select insert eval drop rename add_prefix add_suffix merge join
     join_asof agg aggregate apply pipe get get_column pop columns iterrows itertuples to_dict index
     cumcount ngroup pivot_table pivot unstack drop_duplicates unique head tail limit nlargest
-    nsmallest"""
+    nsmallest join_where"""
 )
 
 
@@ -281,6 +281,9 @@ class FrameMethods:
         return renamed(self.code, self.frame, change)
 
     def _joining(self) -> Any:
+        if self.name == "join_where":
+            pairs = merged(self.code, self.frame, "join", Given(self.given.args[:1]), self._vectors)
+            return FrameMethods(self.code, pairs, "filter", self.given.rest).result()
         if self.name not in ("merge", "join", "merge_asof", "join_asof"):
             return None
         return merged(self.code, self.frame, self.name, self.given, self._vectors)

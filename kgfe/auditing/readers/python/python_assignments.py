@@ -21,7 +21,7 @@ from kgfe.auditing.readers.python.python_objects import (
     flattened,
 )
 from kgfe.auditing.translation.builder import Builder
-from kgfe.auditing.translation.leaks import reaches_of, with_leaks
+from kgfe.auditing.translation.leaks import is_by_period, reaches_of, with_leaks
 from kgfe.auditing.translation.lineage import NULL, Language, Location, Value
 from kgfe.auditing.translation.relation import KNOWN
 from kgfe.auditing.translation.row_sets import RowSet, in_own_fold, without_prior
@@ -55,7 +55,8 @@ class AssignmentFollower(ExpressionFollower):
         value, build = without_prior(self.build, self.value(thing)), self.build
         rows = thing.rows if isinstance(thing, Vector) else RowSet()
         # Rows that only have a start may yet be given an end, but a row that is picked stays.
-        reaches = [each for each in reaches_of(value, rows.filters) if each.picks or each.by_period]
+        found = reaches_of(value, [note for note in rows.filters if not is_by_period(note)])
+        reaches = [each for each in found if each.picks or each.by_period]
         value = with_leaks(build, value, [each for each in reaches if each.sides])
         own = getattr(thing, "form", None)
         form = (own if isinstance(form, ast.Name) else form) or own or form

@@ -17,10 +17,11 @@ from kgfe.auditing.readers.python.python_objects import (
     flattened,
 )
 from kgfe.auditing.translation.idioms import AS_TEXT
-from kgfe.auditing.translation.leaks import later
+from kgfe.auditing.translation.leaks import joined, later, matched
 from kgfe.auditing.translation.lineage import NULL, StandIn, Truncated, Value
 from kgfe.auditing.translation.relation import KNOWN, Relation
 from kgfe.auditing.translation.row_sets import RowSet, condition_notes, shift, statistic
+from kgfe.auditing.translation.time_conditions import timing
 from kgfe.auditing.translation.timeline import DAYS
 from kgfe.formula import gives_keys
 
@@ -462,7 +463,13 @@ def looked_up(code: Follower, key: Any, table: Any, default: Any) -> Value:
     """The entry of a dict, or of a Series of statistics, for each key."""
     build, value = code.build, code.value(key)
     if not isinstance(table, dict):
-        return build.call("coalesce", code.picked(table, key), code.value(default)).reading(value)
+        found = code.picked(table, key)
+        if isinstance(table, Vector) and isinstance(key, Vector):
+            join = build.join(table.rows.table, key.rows.table, (), True)
+            tests = [build.call("==", joined(own, join), value) for _, own in table.index[-1:]]
+            notes = [note for test in tests for note in timing(build, test)]
+            found = matched(build, notes, joined(found, join))
+        return build.call("coalesce", found, code.value(default)).reading(value)
     branches = [(build.call("==", value, code.value(k)), code.value(v)) for k, v in table.items()]
     return build.cases(branches, NULL if default is None else code.value(default))
 

@@ -10,12 +10,15 @@ from typing import Any
 from sqlglot import exp
 
 from kgfe.auditing.foreign_functions import words
+from kgfe.auditing.readers.sql.sql_functions import SqlFunction
 from kgfe.auditing.translation.builder import Builder
 from kgfe.auditing.translation.lineage import NULL, Join, Value
 from kgfe.auditing.translation.row_sets import RowSet, condition_notes, shift, statistic
 from kgfe.auditing.translation.timeline import DAYS
 
 Sql = Any  # sqlglot's base class differs between its versions
+MAX_CALLS = 100
+"""Of a script's own functions, within one call of such a function."""
 MACRO = "kgfe_macro_"
 """Begins the name of the function that stands for a macro of dbt."""
 
@@ -100,8 +103,11 @@ def has_sound_units(tree: Sql) -> bool:
 class ExpressionReader(ABC):
     """Reads the expressions of one SELECT. A subclass knows its tables."""
 
-    def __init__(self, build: Builder, dialect: str) -> None:
-        self.build, self.dialect = build, dialect
+    def __init__(self, build: Builder, dialect: str, functions: dict[str, SqlFunction]) -> None:
+        self.build, self.dialect, self.functions = build, dialect, functions
+        self._arguments: list[dict[str, Value]] = []
+        """Of the script's own functions that are being read."""
+        self._calls = 0
         self.rows = RowSet()
         """What the query's aggregates read."""
         self.windows: dict[str, Sql] = {}
@@ -126,6 +132,8 @@ class ExpressionReader(ABC):
     def _value(self, node: Sql) -> Value:
         build, read = self.build, self.read
         name = node.name.lower() if isinstance(node, exp.Anonymous) else node.key
+        if self.functions and (called := self._called(node)):
+            return called
         if name in OPERATORS:
             return self._operator(node, OPERATORS[name])
         if name in UNCHANGED:
@@ -142,7 +150,9 @@ class ExpressionReader(ABC):
             return self._aggregate(node, self.rows)
         match node:
             case exp.Column():
-                return self.column(node)
+                return (
+                    self._arguments[-1][node.name.lower()] if self._arguments else self.column(node)
+                )
             case exp.Literal():
                 return build.constant(node.this if node.is_string else _number(node.this))
             case exp.National() | exp.RawString():
@@ -178,6 +188,24 @@ class ExpressionReader(ABC):
             case exp.Bracket() if node.this.key in STATISTICS:
                 return read(node.this)
         return self._condition(node) or self._dated(node, name) or self._function(node, name)
+
+    def _called(self, node: Sql) -> Value | None:
+        """The result of a function that the script defines."""
+        call = node.expression if isinstance(node, exp.Dot) else node
+        if not isinstance(call, exp.Func):
+            return None
+        name = call.name if isinstance(call, exp.Anonymous) else call.sql_name()
+        function, given = self.functions.get(name.lower()), list(_children(call))
+        self._calls = self._calls + bool(function) if self._arguments else 0
+        if not function or len(given) != len(function.parameters) or self._calls > MAX_CALLS:
+            return None
+        self._arguments.append(dict(zip(function.parameters, map(self.read, given), strict=True)))
+        parts, self.build.parts = self.build.parts, []  # A repair must not touch its body.
+        try:
+            return self.read(function.body)
+        finally:
+            self._arguments.pop()
+            self.build.parts = parts
 
     def _operands(self, node: Sql) -> list[Value]:
         return [self.read(child) for child in _children(node)] or [NULL]

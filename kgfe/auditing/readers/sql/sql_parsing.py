@@ -10,6 +10,7 @@ from sqlglot.errors import ParseError, SqlglotError
 from sqlglot.tokens import Token, TokenType
 
 from kgfe.auditing.readers.sql.sql_expressions import Sql, has_sound_units
+from kgfe.auditing.readers.sql.sql_functions import SqlFunction, function_in
 from kgfe.errors import InputError, suggestion
 
 # What marks each dialect. They are tried in this order, the marked ones first.
@@ -27,7 +28,7 @@ DIALECTS = {
     "oracle": r"\b(sysdate|varchar2)\b",
     "trino": "(?!)",
 }
-Statements = list[tuple[int, Sql | str]]
+Statements = list[tuple[int, Sql | SqlFunction | str]]
 """Where each starts, and its tree or else what is wrong with it."""
 
 _WRITING = {TokenType.INSERT, TokenType.UPDATE, TokenType.CREATE, TokenType.MERGE}
@@ -74,7 +75,9 @@ def parse_script(text: str, dialects: Sequence[str]) -> tuple[str, Statements]:
         with _quiet():
             found = list(_statements(text, dialect))
         faults = [offset for offset, each in found if isinstance(each, str)]
-        doubts = sum(not (isinstance(each, str) or has_sound_units(each)) for _, each in found)
+        doubts = sum(
+            not (isinstance(each, str | SqlFunction) or has_sound_units(each)) for _, each in found
+        )
         attempts.append(((len(faults), doubts, -sum(faults)), dialect, found))
         if not (faults or doubts):
             break
@@ -92,7 +95,7 @@ def _quiet() -> Iterator[None]:
         logger.removeFilter(nothing)
 
 
-def _statements(text: str, name: str) -> Iterator[tuple[int, Sql | str]]:
+def _statements(text: str, name: str) -> Iterator[tuple[int, Sql | SqlFunction | str]]:
     dialect = Dialect.get_or_raise(name)
     if name == "tsql":
         text = _BATCH_LINE.sub(lambda line: ";" + re.sub(".", " ", line[0][1:]), text)
@@ -101,7 +104,11 @@ def _statements(text: str, name: str) -> Iterator[tuple[int, Sql | str]]:
     except SqlglotError:
         yield 0, "SQL with a quote or a comment that is never closed"
         return
-    for statement in filter(_may_define, _split(tokens)):
+    for statement in filter(None, _split(tokens)):
+        if function := function_in(statement, text, dialect):
+            yield statement[0].start, function
+        if function or not _may_define(statement):
+            continue
         try:
             [tree] = dialect.parser().parse(statement, text)
             is_read = not isinstance(tree, exp.Command)
@@ -139,7 +146,7 @@ def _goes_on(statement: list[Token]) -> bool:
 
 
 def _may_define(statement: list[Token]) -> bool:
-    if not statement or statement[0].text.upper() in _HOUSEKEEPING:
+    if statement[0].text.upper() in _HOUSEKEEPING:
         return False
     kinds = {each.token_type for each in statement}
     if statement[0].text.upper() in ("ALTER", "CREATE") and "GENERATED ALWAYS AS (" in " ".join(

@@ -12,6 +12,7 @@ from sqlglot.errors import ErrorLevel
 
 from kgfe.auditing.readers.sql.jinja_sql import DbtSettings, WrittenOut
 from kgfe.auditing.readers.sql.sql_expressions import ExpressionReader, Sql
+from kgfe.auditing.readers.sql.sql_functions import SqlFunction
 from kgfe.auditing.readers.sql.sql_parsing import parse_script, variables_in
 from kgfe.auditing.translation.builder import Builder
 from kgfe.auditing.translation.leaks import (
@@ -20,6 +21,7 @@ from kgfe.auditing.translation.leaks import (
     joined,
     later_notes,
     latest,
+    matched,
     picked,
     reaches_of,
     used,
@@ -86,6 +88,7 @@ class ScriptReader:
     def __init__(self, build: Builder, tables: Tables, text: str, locate: Locate) -> None:
         self.build, self.tables, self.locate = build, tables, locate
         self.text, self.dialect, self.variables = text, "duckdb", variables_in(text)
+        self.functions: dict[str, SqlFunction] = {}
         build.declared = {name: x for name, x in self.variables.items() if x is not None}
 
     def read(self, dialects: Sequence[str], is_output: bool = True) -> Relation | None:
@@ -93,6 +96,9 @@ class ScriptReader:
         result, (self.dialect, statements) = None, parse_script(self.text, dialects)
         for offset, statement in statements:
             self.build.location = self.locate(offset)
+            if isinstance(statement, SqlFunction):
+                self.functions[statement.name] = statement
+                continue
             if isinstance(statement, str):
                 self.build.skip(statement)
                 continue
@@ -225,7 +231,7 @@ class SelectReader(ExpressionReader):
     """One SELECT, with the tables that it reads."""
 
     def __init__(self, script: ScriptReader, tables: Tables, outer: "SelectReader | None") -> None:
-        super().__init__(script.build, script.dialect)
+        super().__init__(script.build, script.dialect, script.functions)
         self.script, self.tables, self.outer = script, tables, outer
         self.sources: dict[str, Relation] = {}
         self.aliases: dict[str, Value] = {}
@@ -453,11 +459,7 @@ class SelectReader(ExpressionReader):
         for each in () if join.side else conditions:
             self.rows = self.rows.where(condition_notes(self.build, each, keys=False) | timed)
 
-        def read(value: Value) -> Value:
-            value = value.noting(*notes)
-            return from_earlier_rows(self.build, value, reaches_of(value, ()))
-
-        self.sources[alias] = self.sources[alias].mapped(read)
+        self.sources[alias] = self.sources[alias].mapped(partial(matched, self.build, notes))
         if conditions and not join.side:
             self._mark_earlier_rows()
 
