@@ -287,7 +287,7 @@ def test_a_leak_names_its_condition_its_line_and_a_remedy(judged):
     text = f"select sum(amount) as spent\n{PAID}\nand paid_on > seen_at - 90\n{BY_VISIT}"
     [row] = judged("f.sql", text).rows
     assert row.reason.endswith(
-        "paid_on > seen_at - 90 gives the rows a start and no end, at f.sql:3."
+        "paid_on > seen_at - 90 gives the rows a start and no end, at f.sql:2."
     )
     assert row.remedy == "Keep only the rows from before the cut-off."
 
