@@ -26,6 +26,7 @@ COLUMNS = {
     "valid_to": "Date until which the version applies",
     "is_current": "Whether it is the current version",
     "loaded_at": "Time the row was loaded",
+    "closed_on": "Date the case ended, null if still open",
     "income": "Income, in EUR per year",
     "month_start": "Date on which the month begins",
     "rain": "Total rainfall in the month, in mm",
@@ -55,6 +56,7 @@ CONDITIONS = {
     "p.paid_on > v.seen_at - interval 90 day where p.paid_on < v.seen_at": "ok",
     "p.paid_on > v.seen_at - interval 90 day": "fwd",
     "p.paid_on >= v.joined_on": "fwd",
+    "p.paid_on <= coalesce(v.closed_on, current_date)": "fwd",
     "date_diff('day', p.paid_on, v.seen_at) <= 90": "fwd",
     "abs(date_diff('day', p.paid_on, v.seen_at)) <= 7": "fwd",
     "p.paid_on <= v.seen_at + interval 6 hour": "fwd",
@@ -113,6 +115,17 @@ SQL = [
     "select c.debt * 2 as ok_debt, lead(c.debt) over (partition by v.member_id order by v.seen_at)"
     " as fwd_next from visits v asof join checks c"
     " on c.member_id = v.member_id and c.checked_on <= v.seen_at",
+    "select c.debt * 2 as fwd_debt from visits v join checks c using (member_id)"
+    f" qualify {RANK} v.visit_id order by abs(date_diff('day', c.checked_on, v.seen_at))) = 1",
+    "with m as (select *, lead(valid_from) over (partition by member_id order by valid_from) as"
+    " fwd_until from members) select m.income / 12 as ok_income from visits v join m on"
+    " m.member_id = v.member_id and m.valid_from <= v.seen_at and v.seen_at < m.fwd_until",
+    # Later stages, and tests for any row
+    "select max(p.closed_on - p.paid_on) as fwd_days, count_if(p.closed_on is null) as fwd_n,"
+    " count_if(p.closed_on is null or p.closed_on > v.seen_at) as ok_n"
+    f" {PAID} and p.paid_on < v.seen_at {BY_VISIT}",
+    "select member_id in (select member_id from payments) as open_any,"
+    " member_id in (select member_id from staff) as ok_any from visits",
     # Periods
     MONTHLY.format("fwd_share", "m.month = date_trunc('month', v.seen_at)"),
     MONTHLY.format("fwd_share", "m.month <= v.seen_at"),
@@ -191,6 +204,14 @@ PYTHON = [
     "k = v.merge(c, on='member_id').query('checked_on < seen_at').sort_values('checked_on')\n"
     "k = k.drop_duplicates('visit_id', keep='last')[['visit_id', 'debt']]\n"
     "v = v.merge(k, on='visit_id')\nv['ok_debt'] = v.debt / v.fee",
+    "c = c.sort_values('checked_on').groupby('member_id').last()\n"
+    "v = v.join(c[['debt']], on='member_id')\nv['open_debt'] = v.debt / v.fee",
+    "v['open_any'] = v.member_id.isin(p.member_id)\nv = v[v.member_id.isin(p.member_id)]\n"
+    "v['ok_sum'] = v.groupby('member_id').fee.cumsum()\nv['fwd_slope'] = np.gradient(v.fee)",
+    "g = p.groupby(['member_id', pd.Grouper(key='paid_on', freq='MS')])\n"
+    "m = g.agg(ok_n=('amount', 'size')).reset_index()"
+    "\nv = pd.merge_asof(v, m, left_on='seen_at', right_on='paid_on', by='member_id')"
+    "\nv['fwd_n'] = v.ok_n * 2",
     BY_MONTH.format("", "fwd_share"),
     BY_MONTH.format(" - 1", "ok_share"),
     "v['fwd_day'] = v.groupby(['member_id', v.seen_at.dt.date]).fee.transform('mean')\n"
@@ -267,7 +288,7 @@ def test_in_sql(text, judged, misjudged):
 @pytest.mark.parametrize("text", [*(OPENING + each for each in PYTHON), POLARS])
 def test_in_python(text, judged, misjudged):
     audit = judged("f.py", text)
-    audit.rows[:] = [row for row in audit.rows if row.name != "month"]
+    audit.rows[:] = [row for row in audit.rows if row.name not in ("month", "debt")]
     assert not misjudged(audit, text)
     assert "not assessed" not in [row.verdict for row in audit.rows]
 
@@ -316,6 +337,8 @@ def test_a_lagged_target_must_be_as_old_as_its_horizon(spacing, rows, verdict, j
         ("Final cost, in EUR, set when the case is closed", True),
         ("Balance as of the extract date, in EUR", True),
         ("Balance, in EUR, overwritten every night", True),
+        ("Balance at lapse, in EUR", True),
+        ("Current balance, in EUR, refreshed daily", True),
         ("Balance after the visit, in EUR", False),
         ("Fees due in the next 30 days, in EUR", False),
         ("Fees paid in the 30 days before the visit, in EUR", False),
@@ -326,3 +349,59 @@ def test_a_lagged_target_must_be_as_old_as_its_horizon(spacing, rows, verdict, j
 def test_a_description_may_say_that_a_column_is_known_too_late(description, is_late, judged):
     [row] = judged("f.sql", "select other / fee as share from visits", other=description).rows
     assert row.rule == ("forward-window" if is_late else None)
+
+
+SUMS = (
+    "select sum(if(paid_on < {0}, amount, 0)) as ok_sum,"
+    " sum(if(paid_on > {0} - interval 30 day, amount, 0)) as fwd_recent,"
+    " sum(if(paid_on < {0} + interval 30 day, amount, 0)) as fwd_next"
+    " from payments {1} group by member_id"
+)
+TOTALS = """
+    out = pd.DataFrame()
+    out['ok_sum'] = p[p.paid_on < cutoff].groupby('member_id').amount.sum()
+    out['open_sum'] = p.groupby('member_id').amount.sum()
+    out['fwd_sum'] = p[p.paid_on > cutoff - pd.Timedelta(days=9)].groupby('member_id').amount.sum()
+    out.to_csv()
+"""
+
+
+@pytest.mark.parametrize(
+    "described",
+    [
+        {"seen_at": "Timestamp of the call"},
+        {"seen_at": "Timestamp of the call", "snapshot_date": "Date of scoring"},
+    ],
+)
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("f.sql", SUMS.format(":as_of", "")),
+        ("f.sql", SUMS.format("cast('{{ var(\"as_of_date\") }}' as date)", "")),
+        ("f.sql", SUMS.format("as_of", ", (select date '2024-06-30' as as_of) t")),
+        ("f.sql", SUMS.format("as_of", ", (select month_start as as_of from months) t")),
+        (
+            "f.sql",
+            SUMS.format("as_of", ", generate_series(:a, :b, interval 1 month) t(as_of)"),
+        ),
+        ("f.py", f"{OPENING}cutoff = pd.Timestamp('2024-06-30')\nif True:{TOTALS}"),
+        ("f.py", f"{OPENING}for cutoff in pd.date_range('2024-01-01', periods=6):{TOTALS}"),
+        ("f.py", f"{OPENING}def build(cutoff):{TOTALS}build(month_end())"),
+    ],
+)
+def test_code_may_name_one_cut_off_for_all_rows(name, text, described, judged, misjudged):
+    assert not misjudged(judged(name, text, **described), text)
+
+
+def test_a_fixed_date_is_no_end_where_each_row_has_its_own_cut_off(judged):
+    text = f"{OPENING}cutoff = pd.Timestamp('2024-06-30')\nif True:{TOTALS}"
+    assert {row.rule for row in judged("f.py", text).rows} == {"open-window"}
+
+
+def test_a_prediction_may_be_made_some_time_after_its_date(judged, misjudged):
+    text = (
+        "select sum(if(paid_on < seen_at + interval 48 hour, amount, 0)) as ok_sum,"
+        f" sum(if(paid_on < seen_at + interval 4 day, amount, 0)) as fwd_sum {PAID} {BY_VISIT}"
+    )
+    seen_at = "Timestamp of the visit. The prediction is made 48 hours later"
+    assert not misjudged(judged("f.sql", text, seen_at=seen_at), text)

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from kgfe.auditing import foreign_functions
-from kgfe.auditing.translation.catalog import MISSPELT, Catalog
+from kgfe.auditing.translation.catalog import MISSPELT, Catalog, bare_name
 from kgfe.auditing.translation.great_circles import great_circle
 from kgfe.auditing.translation.idioms import AS_TEXT, CROSS_FITTED, as_meant, calendar_band
 from kgfe.auditing.translation.lineage import (
@@ -106,7 +106,33 @@ class Builder:
         """A value that is given when the code runs. Only one that is named as a date is read."""
         if name.lower() in self.declared:
             return self.constant(self.declared[name.lower()])
-        return self.today() if _NAMES_DATE.search(name) else self.unread(f"the parameter {name}")
+        if not _NAMES_DATE.search(name):
+            return self.unread(f"the parameter {name}")
+        return self.named(name.rpartition(".")[2], self.today())
+
+    def named(self, name: str, value: Value) -> Value:
+        """The value of a variable or a new column, marked if its name says it is the cut-off."""
+        timeline = self.timeline
+        if CLOCK in value.notes or not timeline.names_cut_off(name):
+            return value
+        match value.node:
+            case Constant(text):
+                date = self.date(value) if _ISO_DATE.match(str(text)) else value
+                if date.number and date.made:  # And not a plain number, such as a score's cut-off.
+                    timeline.fixed.add(date.number)
+                    timeline.is_named = True
+                return value
+            case Call("+", (Column(start), Constant())) if timeline.is_date(start):
+                if timeline.is_said_to_be_scored(start) or bare_name(start) == name:
+                    return value
+            case Column(own) if own not in self.catalog.made_up:
+                if value.is_column and bare_name(own).lower() != name.lower():
+                    timeline.renamed.add(own)
+                return value
+            case _ if not set(value.names) <= self.catalog.made_up.keys():
+                return value
+        timeline.is_named = True
+        return replace(value, made=Step("cut-off"))
 
     def date(self, value: Value) -> Value:
         """A cast to a date. Text becomes days since 1970."""
@@ -119,7 +145,7 @@ class Builder:
         except ValueError:
             return self.today().reading(value)
         days = (moment - datetime(1970, 1, 1)).total_seconds() / 86_400
-        return self.constant(days).noting(*value.notes)
+        return replace(self.constant(days).noting(*value.notes), made=Step("date"))
 
     # What cannot be read, or only roughly
 
@@ -388,6 +414,7 @@ class Builder:
         parts, self.parts = self.parts, []
         if self.catalog.is_target(name):
             return self._as_target(name, value)
+        value = self.named(name, value)
         is_unchanged = value.node == Column(name) and not (value.beside or passed_on)
         own = None if passed_on else self.definition_of(value)
         if own and (self.defined[own.position].name, self.as_read(own.position)) == (name, value):

@@ -40,7 +40,7 @@ class Leak(NamedTuple):
 
     reason: str
     remedy: str | None = None
-    kind: Literal["rows", "open window", "column"] = "rows"
+    kind: Literal["rows", "next date", "open window", "column"] = "rows"
 
 
 class Catalog:

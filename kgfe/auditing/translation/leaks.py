@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from kgfe.auditing.translation.builder import Builder
+from kgfe.auditing.translation.builder import ORDERINGS, Builder
 from kgfe.auditing.translation.catalog import Leak
 from kgfe.auditing.translation.lineage import (
     CLOCK,
@@ -23,15 +23,18 @@ from kgfe.auditing.translation.lineage import (
     Step,
     Value,
 )
-from kgfe.auditing.translation.time_conditions import instant
+from kgfe.auditing.translation.time_conditions import instant, is_distance_in_time
 from kgfe.auditing.translation.timeline import TODAY
-from kgfe.formula import Column, Node, columns_of
+from kgfe.formula import Call, Column, Node, columns_of
 
 END_THE_ROWS = "Keep only the rows from before the cut-off."
 
 
-def later(build: Builder, spelt: str) -> Column:
-    """The note that a construct reads later rows."""
+def later(build: Builder, spelt: str, is_next_date: bool = False) -> Column:
+    """The note that a construct reads later rows, or only the date of the next one."""
+    if is_next_date:
+        leak = Leak(f"The date of the next enters by {spelt}", kind="next date")
+        return _leak(build, leak, build.location)
     return _leak(build, Leak(f"They enter by {spelt}"), build.location)
 
 
@@ -64,10 +67,15 @@ def is_by_period(note: Note) -> bool:
     return isinstance(note, Reach) and note.by_period
 
 
-def latest(build: Builder, order: Value, spelt: str) -> frozenset[Reach]:
-    """The note that the last row by this order is picked, if that is the latest event of all."""
+def top_row(build: Builder, order: Value, descending: bool, spelt: str) -> frozenset[Reach]:
+    """The note that the first row by this order is picked, if that is the latest or the nearest."""
+    if not descending:
+        sides = tuple(join.number for join in order.noted(Join)[-1:])
+        why = f"{spelt} takes the row that is nearest to the cut-off, which may be after it"
+        reach = Reach(math.inf, sides, why, build.location, picks=True)
+        return frozenset([reach] * is_distance_in_time(build, order.node))
     date = instant(order)
-    if not (date and build.timeline.is_date(date.column) and build.timeline.cut_offs):
+    if not (date and build.timeline.is_date(date.column) and build.timeline.has_cut_off):
         return frozenset()
     if build.timeline.is_cut_off(date.column) and not any(join.reads for join in date.joins):
         return frozenset()  # It picks the rows that are scored.
@@ -101,7 +109,7 @@ def used(build: Builder, value: Value, filters: Iterable[Note] = ()) -> Value:
 
 def with_leaks(build: Builder, value: Value, reaches: Iterable[Reach]) -> Value:
     for reach in reaches:
-        if reach.days > 0 and (not reach.picks or build.timeline.cut_offs):
+        if reach.days > 0 and (not reach.picks or build.timeline.has_cut_off):
             return value.noting(_leak(build, Leak(reach.words, END_THE_ROWS), reach.location))
     return value
 
@@ -144,6 +152,7 @@ def settle(build: Builder) -> None:
             continue
         proved = {w: leak for w in value.noted(OpenWindow) if (leak := _open_to_later(build, w))}
         found = [*proved.values(), *_unripe(build, value), *_late_columns(build, value)]
+        found += _later_stages(build, value)
         if found:
             value = replace(value, notes=value.notes.difference(proved).union(found))
             build.defined[position] = replace(each, value=value)
@@ -208,6 +217,29 @@ def _late_columns(build: Builder, value: Value) -> Iterator[Column]:
     if CLOCK in value.notes and TODAY in read and read[1:] and timeline.is_cut_off_stated:
         why = f"It is counted to the day on which the code runs, and not to {timeline.cut_offs[0]}"
         yield _leak(build, Leak(why, "Count to the cut-off.", "column"))
+
+
+def _later_stages(build: Builder, value: Value) -> Iterator[Column]:
+    """A row that began before the cut-off may have reached its next stage only after it."""
+    timeline, read = build.timeline, columns_of(value.node)
+    for name in filter(timeline.is_filled_later, read if timeline.has_cut_off else ()):
+        is_feature = Ended() in value.notes or any(map(timeline.is_cut_off, read))
+        is_tested = name in [each.column for each in value.noted(Reach)] or any(
+            _is_ordered(name, part) for part in (value.node, *value.beside)
+        )
+        if (is_feature or timeline.names_outcome(name)) and not is_tested:
+            why = f"{name} may be filled in after the cut-off, and nothing tests whether it was"
+            remedy = "Treat it as missing if it is after the cut-off."
+            yield _leak(build, Leak(why, remedy, "column"))
+
+
+def _is_ordered(name: str, node: Node) -> bool:
+    """Whether the formula sets the date against another value, by a test or by their minimum."""
+    if not (isinstance(node, Call) and name in columns_of(node)):
+        return False
+    return node.operator in (*ORDERINGS, "min", "clip") or any(
+        _is_ordered(name, each) for each in node.args
+    )
 
 
 def _leak(build: Builder, leak: Leak, where: Location | None = None) -> Column:

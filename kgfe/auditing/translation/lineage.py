@@ -45,6 +45,8 @@ class OpenWindow:
     order: str = ""
     """The date by which they are sorted."""
     is_window: bool = False
+    is_test: bool = False
+    """Whether it asks only if there are any such rows."""
 
 
 @dataclass(frozen=True, order=True)

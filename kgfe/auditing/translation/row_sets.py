@@ -11,11 +11,11 @@ from kgfe.auditing.translation.leaks import (
     is_by_period,
     later,
     later_notes,
-    latest,
     outcomes,
     picked,
     reaches_of,
     targets,
+    top_row,
     with_leaks,
 )
 from kgfe.auditing.translation.lineage import (
@@ -114,8 +114,8 @@ def statistic(build: Builder, how: str, value: Value | None, rows: RowSet, spelt
     if is_whole and not rows.held_out and not reaches:
         value = value.noting(*_unended(build, how, value, rows, spelt))
     value = _with_lineage(build, value, rows, spelt, looks, reaches)
-    if how in RANKS and rows.order and rows.descending and all(each.days for each in reaches):
-        value = value.noting(*[Latest(each) for each in latest(build, rows.order[0], spelt)])
+    if how in RANKS and rows.order and all(each.days for each in reaches):
+        value = value.noting(*map(Latest, top_row(build, rows.order[0], rows.descending, spelt)))
     if how in RANKS:
         return build.like(spelt, build.call("count_over", value, "all"))
     if how in SHAPES:
@@ -155,6 +155,18 @@ def shift(build: Builder, value: Value, steps: float, rows: RowSet, spelt: str) 
     return build.like(spelt, build.call("last_over", value, f"{math.ceil(abs(steps))} events"))
 
 
+def membership(build: Builder, key: Value, members: Value, rows: RowSet, spelt: str) -> Value:
+    """Whether a key is among those of other rows. Of dated rows, that is a count of them."""
+    test = build.test(spelt, key, members)
+    if not (build.timeline.date_of(rows.table) and _entities(build, (members,))):
+        return test
+    count = statistic(build, "count", None, replace(rows, keys=(members,), collapses=True), spelt)
+    found = [*later_notes(build, count.notes), *count.noted(OpenWindow)]
+    return test.noting(
+        *[replace(n, is_test=True) if isinstance(n, OpenWindow) else n for n in found]
+    )
+
+
 def group_key(key: Value) -> Value:
     """The key of a group that has become one row. A rounded date then stands for its period."""
     return Value(key.node, key.notes, Step("grouped", (key,))) if key.made else key
@@ -175,6 +187,11 @@ def condition_notes(build: Builder, condition: Value, keys: bool = True) -> froz
                 notes |= lineage_of(map(Value, sides)) if keys or not is_match else set()
             case Call() | Column():
                 notes.add(part)
+    if any(map(build.timeline.is_cut_off, columns_of(condition.node))):
+        # That the next row comes after the cut-off is known at the cut-off.
+        notes -= {note for note in later_notes(build, notes) if _is_next_date(build, note)}
+    # To keep the rows of some keys changes no statistic of a key that is kept.
+    notes -= {note for note in notes if isinstance(note, OpenWindow) and note.is_test}
     kept = frozenset(note for note in notes if not isinstance(note, Latest))
     return kept | timing(build, condition) | picked(condition.notes)
 
@@ -196,6 +213,10 @@ def without_prior(build: Builder, value: Value) -> Value:
     if Column(PRIOR) in value.notes and CROSS_FITTED in value.notes:
         return Value(value.node, value.notes - {Column(PRIOR)})
     return value
+
+
+def _is_next_date(build: Builder, note: Note) -> bool:
+    return isinstance(note, Column) and build.catalog.leaks[note.name].kind == "next date"
 
 
 def _reaches(build: Builder, value: Value, rows: RowSet, is_count: bool = False) -> list[Reach]:
@@ -237,6 +258,7 @@ def _ends_window(build: Builder, end: Reach, rows: RowSet) -> bool:
 def _with_lineage(
     build: Builder, value: Value, rows: RowSet, spelt: str, looks: bool, reaches: list[Reach]
 ) -> Value:
+    is_next_date = rows.frame == (1, 1) and value.node in [each.node for each in rows.order]
     is_ended, own = any(each.days <= 0 for each in reaches), reaches_of(value, rows.filters)
     own = [each for each in reaches if each in own]
     value = value.reading(*_dividing(build, rows), *rows.order).noting(*rows.filters)
@@ -252,7 +274,7 @@ def _with_lineage(
     if rows.frame and in_time:
         build.timeline.series.update(name for key in rows.keys for name in columns_of(key.node))
     if looks and rows.frame and end > 0 and in_time and not is_ended:
-        return as_earlier(build, value).noting(later(build, spelt))
+        return as_earlier(build, value).noting(later(build, spelt, is_next_date))
     is_before = end < 0 and in_time
     value = _further_back(build, value, -end, rows, spelt, dates) if is_before else value
     value = value.noting(*[Ended()] * (is_before or is_ended))
@@ -283,7 +305,7 @@ def _unended(build: Builder, how: str, value: Value, rows: RowSet, spelt: str) -
     order = next(
         (n for each in rows.order for n in columns_of(each.node) if timeline.is_date(n)), ""
     )
-    if not entities or not (order or timeline.cut_offs):
+    if not entities or not (order or timeline.has_cut_off):
         return []
     joins = [join for join in value.noted(Join) or rows.last_join if join.reads is not False]
     is_joined = rows.collapses and rows.joined

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from kgfe.auditing.translation.builder import ORDERINGS, Builder, is_test
 from kgfe.auditing.translation.lineage import Join, Lasting, Note, Reach, Step, Value
-from kgfe.auditing.translation.timeline import DAYS, TODAY
+from kgfe.auditing.translation.timeline import CUT_OFF, DAYS, TODAY
 from kgfe.formula import Call, Column, Constant, Node, call, columns_of, to_infix
 
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
@@ -55,6 +55,20 @@ def instant(value: Value) -> Instant | None:
     """The one column that the value is, shifted or rounded."""
     found = [each for each in _terms(value, ()) or () if each]
     return found[0] if len(found) == 1 else None
+
+
+def is_distance_in_time(build: Builder, node: Node) -> bool:
+    """Whether it is the time from the cut-off to another date, whichever comes first."""
+    if not (isinstance(node, Call) and node.operator in ("abs", "*", "/")):
+        return False
+    if node.operator != "abs":
+        return is_distance_in_time(build, node.args[0])
+    timeline, names = build.timeline, columns_of(node)
+    return (
+        len(names) == 2
+        and all(map(timeline.is_date, names))
+        and any(map(timeline.is_cut_off, names))
+    )
 
 
 def is_in_time(build: Builder, node: Node) -> bool:
@@ -167,9 +181,15 @@ def _compared(
         return
     constant, found = terms.pop(None, 0.0), [each for each in terms if each]
     if len(found) == 1 and timeline.is_date(found[0].column):
-        is_upper = sign == "==" or ("<" in sign) == (terms[found[0]] > 0)
-        is_date = abs(constant / terms[found[0]]) > 3_650  # And not a month's number.
-        if is_upper and is_date and not timeline.is_cut_off_stated:
+        weight = terms[found[0]]
+        is_upper, day = sign == "==" or ("<" in sign) == (weight > 0), -constant / weight
+        is_date = abs(day) > 3_650  # And not a month's number.
+        is_end = day <= max(timeline.fixed) if timeline.fixed else not timeline.is_cut_off_stated
+        if is_date and timeline.fixed and (fixed := timeline.fixed & _constants(left, right)):
+            constant += weight * max(fixed)
+            terms[Instant(CUT_OFF)] = -weight
+            found.append(Instant(CUT_OFF))
+        elif is_upper and is_date and is_end:
             yield Reach(0.0, found[0].sides, column=found[0].column)
     if len(found) != 2 or not _are_times(build, *found):
         return
@@ -184,6 +204,12 @@ def _compared(
         yield Lasting(-days)
     if reach := _reach(build, event, anchor, sign, days, _spelt(test)):
         yield reach
+
+
+def _constants(*values: Value) -> set[float]:
+    """The numbers from which the values were made."""
+    found = {value.number for value in values if value.number is not None}
+    return found.union(*[_constants(*value.made.operands) for value in values if value.made])
 
 
 def _are_times(build: Builder, one: Instant, other: Instant) -> bool:
@@ -234,6 +260,10 @@ def _reach(
         if is_start or days > 1:  # A date that the code is given may be either end of a window.
             return unclear
         return Reach(0.0, event.sides, column=event.column)
+    if anchor.column == CUT_OFF and not join and timeline.is_said_to_be_scored(event.column):
+        return None  # It picks the rows that are scored.
+    if not is_same and timeline.is_cut_off(anchor.column):
+        days -= timeline.delay(anchor.column)
     if not (_is_cut_off(build, anchor) or (is_same and join)):
         if not join:
             return None
@@ -298,6 +328,8 @@ def _terms(value: Value, joins: Joins) -> Terms | None:
             return _times(_changed(_terms(inner, joins), period=days), 1 / days)
         case Step(part, (inner,)), _ if part in PERIODS:
             return _times(_changed(_terms(inner, joins), period=PERIODS[part]), 1 / PERIODS[part])
+        case Step("cut-off"), _:
+            return {Instant(CUT_OFF, joins): 1.0}
         case Step("grouped", (inner,)), _:
             return _changed(_terms(inner, joins), is_whole=True)
         case _, Constant(float(number)):
@@ -306,7 +338,7 @@ def _terms(value: Value, joins: Joins) -> Terms | None:
             return {Instant(name, joins, is_clock=bool(made and made.operator == "clock")): 1.0}
         case Step("+" | "-" | "total" as sign, (left, right)), _:
             return _sum(_terms(left, joins), _terms(right, joins), -1 if sign == "-" else 1)
-        case Step("total" | "coalesce", (inner,)), _:
+        case Step("total", (inner,)) | Step("coalesce", (inner, *_)), _:
             return _terms(inner, joins)
         case Step("neg", (inner,)), _:
             return _times(_terms(inner, joins), -1)

@@ -14,25 +14,14 @@ DAYS = {
     **{"month": 30.4375, "quarter": 91.3125, "year": 365.25},
 }
 TODAY = "(today)"
+CUT_OFF = "(cut-off)"
+"""Stands, in a test of time, for a value that the code names as the cut-off."""
 NO_SIGN, USUAL_NAME, STARTS_HORIZON, STATED = range(4)
 """How sure it is that a date is the cut-off."""
 
 _UNIT = "(minute|hour|day|week|month|quarter|year)"
-_NUMBERS = [
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
-_LENGTH = rf"(\d+|{'|'.join(_NUMBERS)})[ -](?:calendar |full )?{_UNIT}s?\b"
+_NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+_LENGTH = rf"(\d+|{_NUMBERS})[ -](?:calendar |full )?{_UNIT}s?\b"
 _HORIZON = re.compile(
     rf"\b(?:within|next|following|coming|subsequent|first|(?:in|over|during)(?: the)?) {_LENGTH}"
     rf"(?! (?:past|or more|overdue|late|in arrears|before))|{_LENGTH} (?:after|from|ahead|later)"
@@ -42,9 +31,15 @@ _ADVERBS |= {"monthly": "month", "quarterly": "quarter", "yearly": "year", "annu
 _ADVERBS |= {"billing cycle": "month"}
 _NAMED_AS_DATE = re.compile(r"(^|_)(date|ts|timestamp|datetime|dt|at|on)$|^date_", re.I)
 _USUAL_CUT_OFF = re.compile(
-    r"\b(app|applied|application|as ?of|snapshot|observation|obs|decision|cut ?off|scoring|score"
-    r"|prediction|reference|ref|index|origination|anchor|quote)\b"
+    r"\b(app|applied|application|as ?of|snapshot|observation|obs|decision|cut ?off|scoring"
+    r"|prediction|origination|anchor|quote|(score|reference|ref|index) (date|dt|time|ts|at))\b"
 )
+_NAMES_CUT_OFF = re.compile(
+    r"(\w_)?(as_?of|cut_?off|snapshot|(observation|obs|scoring|score|prediction|pred|reference|ref"
+    r"|index|anchor)(?=_?[dt]))(_?(date|dt|day|time|ts|at))?",
+    re.I,
+)
+_DELAY = re.compile(rf"{_LENGTH} (?:later|after|into)\b|\b(?:after|of|on) the first {_LENGTH}")
 _PREDICTS = re.compile(
     r"\b(scored|scoring|predictions?|predicted|rated|priced|underwritten|cut-?off"
     r"|decision (point|time|date|is)|(model|score)s? (is |are )?(runs?|computed|made|applied)"
@@ -83,7 +78,13 @@ _OVERWRITTEN = re.compile(
     r"\b(as (of|at)|at|on) (the )?((time|date|day) of (the )?)?"
     r"(today|(data )?extract(ion)?|export)\b"
     r"|\b(?<!never )(?<!not )(overwritten|updated in place)\b"
+    r"|^current\b.*\b(refreshed|updated) (daily|nightly|every (day|night))"
 )
+_EMPTY_SO_FAR = re.compile(
+    r"\b(null|blank|empty|missing|nat) (while|until|(if|when|for)( \w+){0,3}"
+    r" (still|not yet|open|active|ongoing|outstanding|unpaid|unresolved|unsettled))\b"
+)
+_LATER_STAGE = re.compile(r"\b(resolved|resolution|returned|(was|is) (closed|settled))\b")
 _SUMMARY = re.compile(
     r"\b(average|mean|total|highest|lowest|max\w*|min(imum)?|peak|observed|actual|realised)\b"
     rf"|\b(in|over|during|for) (the|that) (whole |calendar )*{_UNIT}\b"
@@ -105,6 +106,11 @@ class Horizon(NamedTuple):
         return f"{self.number} {self.unit}" + "s" * (self.number != 1)
 
 
+def _length(found: re.Match[str]) -> Horizon:
+    number, unit = filter(None, found.groups())
+    return Horizon(int(number) if number.isdigit() else _NUMBERS.split("|").index(number) + 1, unit)
+
+
 class Timeline:
     """Answers questions about time from the catalog, and from what the code has shown so far."""
 
@@ -114,6 +120,12 @@ class Timeline:
         """The columns that the code is seen to read from each table."""
         self.series: set[str] = set()
         """The keys whose rows the code follows through time."""
+        self.fixed: set[float] = set()
+        """The days since 1970 that the code names as the cut-off."""
+        self.renamed = {CUT_OFF}
+        """The columns to which the code gives the name of the cut-off."""
+        self.is_named = False
+        """Whether the code names any value as the cut-off."""
         self._signs: dict[tuple[str, str], int] = {}
         self._best: tuple[int, list[str]] = (-1, [])
         self._late: dict[tuple[str, str], str | None] = {}
@@ -124,6 +136,8 @@ class Timeline:
     # Dates
 
     def is_date(self, name: str) -> bool:
+        if name in self.renamed:
+            return True
         is_said = re.match(
             r"[^,;]*\b(date|day|time|timestamp|moment|when)\b", self.description(name)
         )
@@ -146,13 +160,23 @@ class Timeline:
             return False
         if self.says_earlier(name):
             return False
-        return bool(_ENDING.search(words) or _PLANNED.search(words) or self.late_words(name))
+        is_late = self.late_words(name) or self.is_filled_later(name)
+        return bool(_ENDING.search(words) or _PLANNED.search(words) or is_late)
 
     def is_of_loading(self, name: str) -> bool:
         """Whether the date tells only when a row was copied into its table."""
         return bool(
             re.search(r"\b(load|ingest|sync|insert|etl|batch)\w*", self.catalog.words(name))
         )
+
+    def is_filled_later(self, name: str) -> bool:
+        """Whether it is the date of a row's later stage: "resolved", or "null if still open"."""
+        text = self.description(name)
+        is_stage = _EMPTY_SO_FAR.search(text) or _LATER_STAGE.search(self.catalog.words(name))
+        if not is_stage or re.search(r"\b(last|latest|as (of|at))\b", text):
+            return False
+        is_known = self.says_earlier(name) or self.is_planned(name) or self.is_cut_off(name)
+        return self.is_date(name) and not is_known
 
     def says_earlier(self, name: str) -> bool:
         return bool(_SAYS_EARLIER.search(self.description(name)))
@@ -180,11 +204,37 @@ class Timeline:
         return bool(self.catalog.time) or any(self._sign(n) > USUAL_NAME for n in self.cut_offs)
 
     def is_cut_off(self, name: str) -> bool:
+        if name in self.renamed:
+            return True
         if time := self.catalog.time:
             return time.lower() in (name.lower(), bare_name(name).lower())
         if name in self.catalog.known or self.is_cut_off_stated:
             return name in self.cut_offs
         return bool(self._sign(name))
+
+    @property
+    def has_cut_off(self) -> bool:
+        return bool(self.cut_offs) or self.is_named
+
+    def names_cut_off(self, name: str) -> bool:
+        """Whether a variable or a new column of this name holds the cut-off.
+
+        It does not where each row has an event of its own for that, such as an application.
+        """
+        own = [bare_name(each).lower() for each in self.cut_offs]
+        if name.lower() in own or not _NAMES_CUT_OFF.fullmatch(name):
+            return name.lower() in own
+        return not self.is_cut_off_stated or any(map(_NAMES_CUT_OFF.fullmatch, own))
+
+    def is_said_to_be_scored(self, name: str) -> bool:
+        return self.is_cut_off(name) if self.catalog.time else self._sign(name) == STATED
+
+    def delay(self, name: str) -> float:
+        """The days from this cut-off to the prediction, as in "scored 24 hours later"."""
+        for clause in re.split(r"[;.(]", f"{self.description(name)};{self._of_target}"):
+            if (said := _PREDICTS.search(clause)) and (found := _DELAY.search(clause, said.end())):
+                return _length(found).days
+        return 0.0
 
     def names_prediction(self, name: str) -> bool:
         """Whether it is named like the key of an application or a quote."""
@@ -233,8 +283,7 @@ class Timeline:
     @property
     def horizon(self) -> Horizon | None:
         if found := _HORIZON.search(self._of_target):
-            number, unit = filter(None, found.groups())
-            return Horizon(int(number) if number.isdigit() else _NUMBERS.index(number) + 1, unit)
+            return _length(found)
         if found := re.search(rf"\b(?:next|following|coming) {_UNIT}\b", self._of_target):
             return Horizon(1, found[1])
         name = (self.catalog.target or "").lower()
@@ -268,18 +317,30 @@ class Timeline:
     def _late_words(self, name: str, text: str) -> str | None:
         said = _KNOWN_LATE.search(text) or _OVERWRITTEN.search(text)
         after, at = _RECORDED_AFTER.search(text), _RECORDED_AT.search(text)
+        said = said or self._at_outcome(text)
         if not (said or after or at) or self.is_cut_off(name) or _PLANNED.search(text):
             return None
         if not (self.catalog.target or self.cut_offs) or self.says_earlier(name):
             return None
         if said:
-            return said[0] if said.re is _KNOWN_LATE or self.is_cut_off_stated else None
+            return said[0] if said.re is not _OVERWRITTEN or self.is_cut_off_stated else None
         now = stems(" ".join(f"{bare_name(n)} {self.description(n)}" for n in self.cut_offs))
         outcome = stems(self.catalog.target or "") - now
         if after and stems(after["event"]) & (now | outcome):
             return after[0]
         ends = at and self.is_cut_off_stated and stems(" ".join(_CLOSES.findall(at["event"]))) - now
         return at[0] if at and (ends or stems(at["event"]) & outcome) else None
+
+    def names_outcome(self, words: str) -> bool:
+        """As "cancellation" does, where the target is "1 if the account cancels"."""
+        verb = re.search(
+            r"\b(?:if|whether) the \w+ (?:was |is )?(\w{4,}(?:ed|s))\b", self._of_target
+        )
+        return bool(verb and stems(words) & stems(verb[1]))
+
+    def _at_outcome(self, text: str) -> re.Match[str] | None:
+        events = re.finditer(r"\b(?:at|after|upon) (\w+)(?=$|[,;.]| \()", text)
+        return next((each for each in events if self.names_outcome(each[1])), None)
 
     # Tables
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from kgfe.auditing.readers.excel.excel_syntax import CellPart
 from kgfe.auditing.translation.builder import ORDERINGS, Builder
-from kgfe.auditing.translation.leaks import latest, with_leaks
+from kgfe.auditing.translation.leaks import top_row, with_leaks
 from kgfe.auditing.translation.lineage import NULL, Value
 from kgfe.auditing.translation.row_sets import RowSet, condition_notes, statistic
 from kgfe.formula import Call, Column, Node
@@ -332,7 +332,7 @@ class FormulaEvaluator(ABC):
     def _from_last_row(self, found: Value, rows: RowSet | None, name: str) -> Value:
         """A search from the bottom of a dated sheet finds the latest row of all."""
         date = rows and not rows.frame and self.build.timeline.date_of(rows.table)
-        reaches = latest(self.build, self.build.column(date), name) if date else ()
+        reaches = top_row(self.build, self.build.column(date), True, name) if date else ()
         return with_leaks(self.build, found, reaches)
 
     def _looked_up(self, part: CellPart, keys: Cells, results: Cells, is_sorted: bool) -> Value:

@@ -38,7 +38,12 @@ def merged(code: Follower, frame: Frame, name: str, given: Given, columns: Colum
     brought = right.relation.without(each for each in (*on, *by) if isinstance(each, str))
     ends = named.get("suffixes", ("_x", "_y") if "merge" in name else ("", "_right"))
     ends = (named.get("lsuffix", ends[0]), given.get(None, "rsuffix", "suffix", default=ends[1]))
-    relation = with_suffixes(left.relation, brought.mapped(read), [end or "" for end in ends])
+    brought = brought.mapped(read)
+    relation = with_suffixes(left.relation, brought, [end or "" for end in ends])
+    if not any("suffix" in option for option in named):
+        # A column that was picked for the join is the right table's, unless the left has shown it.
+        shown = left.relation.columns.keys() | build.timeline.read_from[left.rows.table]
+        relation.columns |= {n: value for n, value in brought.columns.items() if n not in shown}
     rows = replace(left.rows, keys=(), last_join=(join,)).where(
         frozenset(filter(is_by_period, timed))
     )
@@ -57,4 +62,5 @@ def _in_time(
     sign = "==" if "asof" not in name else "<" if is_strict else "<="
     for key, other in zip(keys, theirs, strict=False):
         for note in timing(build, build.call(sign, joined(other.value, join), key.value)):
-            yield replace(note, picks=True) if isinstance(note, Reach) and sign != "==" else note
+            is_pick = sign != "==" or not is_by_period(note)
+            yield replace(note, picks=True) if isinstance(note, Reach) and is_pick else note

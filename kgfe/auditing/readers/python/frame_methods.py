@@ -35,8 +35,9 @@ from kgfe.auditing.readers.python.series_methods import (
     how_name,
     moving,
     spread_out,
+    time_unit,
 )
-from kgfe.auditing.translation.leaks import latest
+from kgfe.auditing.translation.leaks import top_row
 from kgfe.auditing.translation.lineage import Value, lineage_of
 from kgfe.auditing.translation.relation import Relation
 from kgfe.auditing.translation.row_sets import group_key, statistic
@@ -90,9 +91,8 @@ class FrameMethods:
             if isinstance(each, Frame):
                 found += [column(self.code, each, name) for name in each.relation.columns]
             elif getattr(each, "name", "").endswith("Grouper()"):
-                found += [
-                    column(self.code, frame, key) for key in flattened(each.options.get("key"))
-                ]
+                keys = [column(self.code, frame, key) for key in flattened(each.options.get("key"))]
+                found += [self._period_of(key, each.options) for key in keys]
             elif isinstance(each, Conditional):
                 found.append(Vector(self.code.value(each), name=each.name))
             else:
@@ -102,6 +102,13 @@ class FrameMethods:
                     else self.code.vector(each)
                 )
         return found
+
+    def _period_of(self, time: Vector, options: dict[str, Any]) -> Vector:
+        """A time, rounded down if the options label each period by its start."""
+        every = str(options.get("freq")).removeprefix("1")
+        is_start = every in ("h", "H", "D", "MS", "QS", "YS") and options.get("label") != "right"
+        unit = time_unit(every if every == "MS" else every[:1])
+        return time.holding(self.build.truncated(time.value, unit)) if is_start else time
 
     def _rows(self) -> Any:
         given, frame, rows, name = self.given, self.frame, self.rows, self.name
@@ -176,8 +183,10 @@ class FrameMethods:
         is_by_key = rows.keys or (
             self.given.get(0, "subset") and self.name in ("drop_duplicates", "unique")
         )
-        if rows.order and is_by_key and is_last != rows.descending:
-            notes |= latest(self.build, rows.order[0], f"{self.name}()")
+        if rows.order and is_by_key:
+            notes |= top_row(
+                self.build, rows.order[0], is_last != rows.descending, f"{self.name}()"
+            )
         return self.frame.on(replace(rows.where(notes), keys=rows.keys * self.frame.stays_grouped))
 
     def _is_picked(self, name: str) -> bool:

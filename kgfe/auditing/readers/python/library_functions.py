@@ -32,6 +32,7 @@ from kgfe.auditing.readers.python.series_methods import (
     days_in,
     time_unit,
 )
+from kgfe.auditing.translation.leaks import later
 from kgfe.auditing.translation.lineage import NULL, Value
 from kgfe.auditing.translation.relation import Relation
 from kgfe.auditing.translation.row_sets import shift, statistic
@@ -47,6 +48,9 @@ POLARS_EXPRESSIONS = re.compile(
 )
 CASTS = re.compile(r"to_numeric|as(any)?array|array|Series|Categorical|float\d*|double|str|copy")
 READS_TABLE = re.compile(r"(read|scan)_\w+|from_(pandas|arrow)")
+TWO_SIDED = dict.fromkeys(["gradient", "savgol_filter", "medfilt", "gaussian_filter1d"], 0)
+TWO_SIDED |= {"detrend": 0, "sosfiltfilt": 1, "filtfilt": 2}
+"""Filters that read both sides of each row, with the position of their series."""
 TRANSFORMERS = {
     **dict.fromkeys(["StandardScaler", "MinMaxScaler", "RobustScaler", "MaxAbsScaler"], "min_max"),
     **dict.fromkeys(["QuantileTransformer", "PowerTransformer"], "min_max"),
@@ -218,6 +222,8 @@ class LibraryCall:
             case _ if "offsets" in self.path:
                 unit = next((unit for unit in DAYS if unit in name.lower()), "day")
                 return build.duration(self._value(0, "n", default=1), unit)
+            case "date_range" | "period_range":
+                return build.today()
             case "busday_count":
                 return build.like(name, build.call("-", self._value(1), self._value(0)))
         return None
@@ -314,6 +320,9 @@ class LibraryCall:
             return build.like(name, build.call("min_max", code.value(first)))
         if name == "log" and len(given.args) == 2:
             return build.call("/", *[build.call("log", code.value(each)) for each in given.args])
+        if name in TWO_SIDED:
+            series = code.value(given.args[TWO_SIDED[name]])
+            return build.like(name, series).noting(later(build, f"{name}()"))
         if name == "winsorize":
             return build.like(name, code.value(first))
         if name == "factorize":

@@ -105,7 +105,7 @@ class AssignmentFollower(ExpressionFollower):
     def bind(self, target: ast.expr, thing: Any, form: ast.expr | None = None) -> None:
         match target:
             case ast.Name(name):
-                self.names[name] = thing
+                self.names[name] = thing = self.named(name, thing)
                 if isinstance(thing, Vector) and form and len(self.calls) == 1:
                     self.variables.append((name, thing))
             case ast.Tuple(targets) | ast.List(targets):

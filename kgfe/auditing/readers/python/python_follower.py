@@ -21,7 +21,7 @@ from kgfe.auditing.readers.python.python_objects import (
 from kgfe.auditing.translation.builder import Builder
 from kgfe.auditing.translation.lineage import Value
 from kgfe.auditing.translation.relation import KNOWN, Relation
-from kgfe.auditing.translation.row_sets import RowSet
+from kgfe.auditing.translation.row_sets import RowSet, membership
 from kgfe.formula import Column
 
 MISFITS = (UnknownForm, TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
@@ -76,7 +76,10 @@ class Follower(ABC):
         """Whether the thing is in a list, or among the values of a column."""
         if isinstance(members, list | tuple | dict) and members:
             return self.operate("in", thing, *[self.picked(each, thing) for each in members])
-        test = self.build.test("isin", self.value(thing), self.picked(members, thing))
+        rows = members.rows if isinstance(members, Vector) else RowSet()
+        if rows.table == getattr(thing, "rows", rows).table:
+            rows = RowSet()
+        test = membership(self.build, self.value(thing), self.picked(members, thing), rows, "isin")
         return self.result(test, thing, members)
 
     def picked(self, thing: Any, beside: Any) -> Value:
@@ -119,6 +122,18 @@ class Follower(ABC):
                 return thing[-1].value.reading(*self.lineage(thing[:-1]))
         kind = {Frame: "a table", Deferred: "a Polars expression"}.get(type(thing), "an object")
         return build.unread(f"{kind} where one column is expected", *self.lineage(thing))
+
+    def named(self, name: str, thing: Any) -> Any:
+        """What a variable holds, marked if its name says that it is the cut-off."""
+        if not self.build.timeline.names_cut_off(name):
+            return thing
+        if isinstance(thing, Opaque) and not self.lineage(thing):
+            return Opaque(name)
+        if isinstance(thing, str):
+            self.build.named(name, self.value(thing))
+        if isinstance(thing, Vector):
+            return replace(thing, value=self.build.named(name, thing.value))
+        return thing
 
     def named_column(self, name: str) -> Value | None:
         is_known = self.build.catalog.find(name)

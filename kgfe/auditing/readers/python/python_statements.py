@@ -289,7 +289,7 @@ class StatementFollower(AssignmentFollower):
             found[taken.vararg.arg] = tuple(args[len(listed) :])
         if taken.kwarg:
             found[taken.kwarg.arg] = named
-        self.names.maps[0].update(found)
+        self.names.maps[0].update({name: self.named(name, each) for name, each in found.items()})
 
 
 _OVERWRITING = tuple(f"numpy.{name}()" for name in ("putmask", "place", "copyto", "put"))

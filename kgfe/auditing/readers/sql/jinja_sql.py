@@ -83,6 +83,8 @@ class WrittenOut:
 
     def __init__(self, template: str, settings: DbtSettings) -> None:
         self.variables, self.macros = settings.variables, dict(settings.macros)
+        self.asked: dict[str, Any] = {}
+        """The project's variables that the text uses."""
         self.unread: list[tuple[int, str]] = []
         """Each line and construct that may hide columns."""
         self.tables: set[str] = set()
@@ -285,7 +287,8 @@ class WrittenOut:
                 return None
             case "var", [key, *default]:
                 found = self.variables.get(key, default[0] if default else named.get("default"))
-                return _variable(key) if found is None else found
+                self.asked[key] = _variable(key) if found is None else found
+                return self.asked[key]
             case "range", [int(), *_]:
                 return list(range(*args)[:MAX_STEPS])
             case "items" | "keys" | "values", [] if isinstance(owner, dict):
@@ -313,7 +316,8 @@ class WrittenOut:
 def _variable(name: str) -> Any:
     """A variable that the project does not set. One that is named as a date stands for any."""
     is_date = re.search(r"date|as_?of|cut_?off|snapshot", name)
-    return "2000-01-01" if is_date else Unsettled(f"var_{name}")
+    day = "1990-01-01" if re.search("start|from|min|first", name, re.I) else "2000-01-01"
+    return day if is_date else Unsettled(f"var_{name}")
 
 
 def _flat(found: Any) -> str:

@@ -13,7 +13,7 @@ from kgfe.auditing.foreign_functions import words
 from kgfe.auditing.readers.sql.sql_functions import SqlFunction
 from kgfe.auditing.translation.builder import Builder
 from kgfe.auditing.translation.lineage import NULL, Join, Value
-from kgfe.auditing.translation.row_sets import RowSet, condition_notes, shift, statistic
+from kgfe.auditing.translation.row_sets import RowSet, condition_notes, membership, shift, statistic
 from kgfe.auditing.translation.timeline import DAYS
 
 Sql = Any  # sqlglot's base class differs between its versions
@@ -120,8 +120,8 @@ class ExpressionReader(ABC):
         """The column that a word of a macro's argument names, if it is known to name one."""
 
     @abstractmethod
-    def subquery(self, query: Sql) -> list[Value]:
-        """The columns of a query within an expression."""
+    def subquery(self, query: Sql) -> tuple[list[Value], RowSet]:
+        """The columns and the rows of a query within an expression."""
 
     @abstractmethod
     def unread(self, node: Sql, construct: str, *operands: Value) -> Value: ...
@@ -174,7 +174,7 @@ class ExpressionReader(ABC):
             case exp.Convert():
                 return self._cast(read(node.expression), node.this)
             case exp.Exists():
-                listed = self.subquery(node.this)
+                listed, _ = self.subquery(node.this)
                 rows = RowSet(
                     filters=listed[0].notes,
                     collapses=True,
@@ -183,7 +183,7 @@ class ExpressionReader(ABC):
                 count = statistic(build, "count", None, rows, "EXISTS")
                 return build.call(">", count, 0).reading(*listed)
             case exp.Query():
-                first, *others = self.subquery(node)
+                (first, *others), _ = self.subquery(node)
                 return first.reading(*others)
             case exp.Bracket() if node.this.key in STATISTICS:
                 return read(node.this)
@@ -259,6 +259,9 @@ class ExpressionReader(ABC):
                 return build.between(*map(read, [node.this, node.args["low"], node.args["high"]]))
             case exp.In() if node.expressions and not isinstance(node.this, exp.Tuple):
                 return build.call("in", *self._operands(node))
+            case exp.In() if query := node.args.get("query"):
+                (first, *others), rows = self.subquery(query)
+                return membership(build, read(node.this), first.reading(*others), rows, "IN")
             case exp.In():
                 return build.test("IN", *self._operands(node))
             case exp.NullSafeEQ() | exp.NullSafeNEQ():

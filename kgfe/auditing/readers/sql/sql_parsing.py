@@ -16,7 +16,7 @@ from kgfe.errors import InputError, suggestion
 # What marks each dialect. They are tried in this order, the marked ones first.
 DIALECTS = {
     "tsql": r"\b(getdate|iif|eomonth)\s*\(|\bisnull\s*\([^()]*,"
-    r"|\b(cross|outer) apply\b|\bdbo\b|^go$",
+    r"|\b(cross|outer) apply\b|\bdbo\b|^go$|\bdeclare\s+@",
     "snowflake": r"\b(iff|div0|div0null|zeroifnull|nullifzero|dateadd|try_to_\w+)\s*\(",
     "bigquery": r"\b(safe_divide|safe_cast|countif|timestamp_diff)\s*\("
     r"|\b(int|float)64\b|`[\w-]+\.",

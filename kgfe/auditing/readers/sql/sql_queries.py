@@ -20,10 +20,10 @@ from kgfe.auditing.translation.leaks import (
     from_earlier_rows,
     joined,
     later_notes,
-    latest,
     matched,
     picked,
     reaches_of,
+    top_row,
     used,
 )
 from kgfe.auditing.translation.lineage import (
@@ -75,6 +75,8 @@ def read_sql(
         for line, construct in written.unread:
             build.location = Location(file, line)
             build.skip(construct)
+        for name, given in written.asked.items():
+            build.named(str(name), build.constant(str(given)))
         text, line_at = written.text, written.line_at
     else:
         line_at = partial(bisect_left, [-1, *(hit.start() for hit in re.finditer("\n", text))])
@@ -271,8 +273,8 @@ class SelectReader(ExpressionReader):
             keys = [_by_position(each.this, tree.expressions) for each in order.expressions]
             clauses += keys
             for key, each in zip(keys, order.expressions, strict=True):
-                if each.args.get("desc"):
-                    self.picks |= latest(self.build, self._quietly(key, tree), "ORDER BY")
+                is_down = bool(each.args.get("desc"))
+                self.picks |= top_row(self.build, self._quietly(key, tree), is_down, "ORDER BY")
         notes = lineage_of([self._quietly(each, tree) for each in clauses])
         self.picks |= picked(notes)
         return picking_notes(self.build, notes) | self.picks
@@ -287,6 +289,7 @@ class SelectReader(ExpressionReader):
             value = self.build.unread(
                 "an expression that is nested too deeply, or of an unknown form", *columns
             )
+        value = self.build.named(name, value)
         if is_output:
             value = used(self.build, value, self.rows.filters | self.picks)
         is_column = isinstance(node.unnest(), exp.Column) or value.is_column
@@ -373,6 +376,9 @@ class SelectReader(ExpressionReader):
             )
         elif isinstance(inner, exp.Query):
             relation = self.script.query(inner, self.tables, self, False, names)
+        elif _lists_dates(inner):
+            own = (names or [node.alias or "generate_series"])[0].lower()
+            relation = Relation({own: self.build.named(own, self.build.today())})
         elif isinstance(inner, exp.Table) and not inner.find(exp.Column):  # As read_csv(...) is.
             relation = Relation.source(self.build, _file_stem(inner))
         elif isinstance(inner, exp.Values) and names:
@@ -499,12 +505,12 @@ class SelectReader(ExpressionReader):
     def _find(self, name: str, certainty: int) -> Value | None:
         return first_of(list(self.sources.values()), name, certainty)
 
-    def subquery(self, query: Sql) -> list[Value]:
+    def subquery(self, query: Sql) -> tuple[list[Value], RowSet]:
         location, parts = self.build.location, self.build.parts
         found = self.script.query(query, self.tables, self)
         self.build.location, self.build.parts = location, parts
         values = list(found.columns.values()) or [self.build.constant(1)]
-        return [value.noting(*found.rows.filters) for value in values]
+        return [value.noting(*found.rows.filters) for value in values], found.rows
 
     def unread(self, node: Sql, construct: str, *operands: Value) -> Value:
         location, self.build.location = self.build.location, self.script.location_of(node)
@@ -535,6 +541,12 @@ def _brings_rows_read(join: Sql, alias: str) -> bool | None:
     if join.side == "RIGHT" or tables == {alias}:
         return False
     return True if tables and not tables & {"", alias} else None
+
+
+def _lists_dates(table: Sql) -> bool:
+    """Whether it is a series of dates between two fixed ones."""
+    series = table.find(exp.GenerateSeries, exp.GenerateDateArray)
+    return bool(series and series.find(exp.Interval) and not table.find(exp.Column))
 
 
 def _file_stem(table: Sql) -> str:
