@@ -51,6 +51,7 @@ CONDITIONS = {
     "p.paid_on < date_trunc('month', v.seen_at)": "ok",
     "year(p.paid_on) = year(v.seen_at) - 1": "ok",
     "p.paid_on < v.joined_on": "ok",
+    "p.paid_on <= v.seen_at::date": "ok",
     "p.paid_on < least(v.seen_at, v.expires_on)": "ok",
     "p.due_on between v.seen_at and v.seen_at + interval 30 day": "ok",
     "p.paid_on > v.seen_at - interval 90 day where p.paid_on < v.seen_at": "ok",

@@ -223,7 +223,7 @@ def _reaches(build: Builder, value: Value, rows: RowSet, is_count: bool = False)
     """What conditions say of the time of the rows that a statistic reads."""
     filters = [note for note in rows.filters if rows.collapses or not is_by_period(note)]
     found = reaches_of(value, filters, of_all=is_count)
-    if rows.collapses and rows.last_join and not found:
+    if not rows.frame and rows.last_join and not found:
         # Code may not show which of the joined tables has the column.
         every = reaches_of(value, rows.filters, of_all=True)
         found = [each for each in every if each.after >= rows.last_join[0].number]

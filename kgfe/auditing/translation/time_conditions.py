@@ -300,6 +300,8 @@ def _overhang(build: Builder, event: Instant, anchor: Instant, sign: str) -> flo
     """By how many days rounding to a period lets the rows pass the bound."""
     period = event.period or (anchor.period if sign != "<" and event.joins else 0.0)
     covers = anchor.is_whole or (build.timeline.spacing([anchor.column]) or 0) >= period
+    is_daily = not (event.period or build.timeline.has_time_of_day(event.column))
+    covers |= period == 1 and sign == "<=" and is_daily  # No test can split that day's rows.
     if covers or (sign == "<" and anchor.period >= period):
         return 0.0
     return period
