@@ -17,6 +17,7 @@ from kgfe.knowledge.units import Unit
 
 ASSUMED_CURRENCY = "no currency is stated, so it is taken to be the table's one currency"
 _GAINS = w.CHANGES | {"loss", "attenuation", "amplification", "margin", "reduction", "ratio"}
+_FRACTIONS = frozenset({"fraction", "proportion", "probability"})
 _POWER_LEVELS = frozenset({"dbm", "dbw"})
 
 
@@ -122,7 +123,8 @@ def _ratio(guess: Guess, said: Phrases, values: Values, context: TableContext) -
     words = {word for phrase in said for word in (*phrase.words, *w.split(phrase.text))}
     top = next(filter(None, map(role_words.runs_to, said)), None)
     below_one = values.within(-1, 1) and values.distinct > 2
-    if top == 1 or (words & {"fraction", "proportion", "probability"} and not values.distinct):
+    is_decimal = any("as a decimal" in phrase.text.lower() for phrase in said)
+    if top == 1 or ((words & _FRACTIONS or is_decimal) and not values.distinct):
         return guess.because("it runs from 0 to 1", unit=graph.unit("dimensionless"))
     if top == 100 or (words & {"percent", "percentage"} and not below_one):
         return guess.because("it is a percentage", unit=graph.unit("percent"))

@@ -20,13 +20,22 @@ _FROM_ONE_TO = re.compile(r"[,:(]\s*(from )?[01]\s*(\(\w+\) )?(to|-|–)\s*(\d+)
 _MISSING = re.compile(r"\b(missing|unknown|not (recorded|measured|known|available)|never)\b", re.I)
 _WHOLE = re.compile(r"\b(whole|integer|completed|rounded to|to the nearest)\b", re.I)
 _GROWTH = re.compile(r"(?<![a-z])(interest|growth|return|yield|inflation|apr|rate)(?![a-z])", re.I)
-_ORDER = re.compile(r"\b(ordinal|ordered|rank(ed|ing)?|band(ed)?|stage|grade|tier|level)\b", re.I)
+_ORDER = re.compile(
+    r"\b(ordered|rank(ed|ing)?|band(ed)?|bucket|stage|grade|tier|level|rating|priority|acuity"
+    r"|severity|(risk|functional|damage) (class|category|group)|(physical|performance) status)\b",
+    re.I,
+)
 _DEGREE = re.compile(
     r"\b(none|never|low|mild|poor|bad|worst|normal|small|primary|rarely|sometimes|medium|moderate"
     r"|fair|average|raised|secondary|school|often|always|high|severe|good|excellent|best|large"
-    r"|university|(?:dis)?agree|above|below|under|over)\b",
+    r"|university|(?:dis)?agree|above|below|under|over|most|least|lowest|highest|minor|major"
+    r"|critical|weak|strong|healthy)\b",
     re.I,
 )
+_SAYS_ORDER = re.compile(
+    r"\b(ordinal|(higher|lower|larger) (is|are|means?|values?|numbers?))\b", re.I
+)
+_SAYS_NO_ORDER = re.compile(r"\b(unordered|not (ordered|ordinal)|no (\w+ )?order)\b", re.I)
 _RANGE = re.compile(r"(?<![\d.])([01])\s*(?:\([^()]*\)\s*)?(?:to|-|–)\s*(\d+)\b")
 _PLACING = re.compile(r"\b(rank|ranking|position|place)\b", re.I)
 
@@ -91,7 +100,9 @@ def ranking(description: str) -> str:
     span = _RANGE.search(description)
     is_coded = span or len(re.findall(r"\b\d\d?\b", description)) > 1
     is_ordered = _ORDER.search(subject or legend) or is_graded or (span and "(" in span[0])
-    if not (is_coded and is_ordered):
+    if _SAYS_NO_ORDER.search(description):
+        return ""
+    if not (is_coded and is_ordered or _SAYS_ORDER.search(description)):
         return ""
     return stated_scale(description) if span and not subject else legend.strip().lower()
 

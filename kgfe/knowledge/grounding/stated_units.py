@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
 from kgfe.knowledge.grounding import homonyms
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.concept_units import suits
-from kgfe.knowledge.grounding.guess import TableContext, role_of
+from kgfe.knowledge.grounding.guess import LABELS, TableContext, role_of
 from kgfe.knowledge.grounding.noun_phrases import BRACKETS, Phrase, sentence
 from kgfe.knowledge.units import Unit
 from kgfe.knowledge.units.basis import ZEROS
@@ -40,6 +41,8 @@ _PRICES = re.compile(
     r"|\b(current|nominal) prices",
     re.I,
 )
+_REMARK = re.compile(r" (rms|peak|ac|dc|by (volume|mass|weight)|\w+-to-\w+|over the .*)$", re.I)
+_OPENS_NO_UNIT = re.compile(r"(?!10(\^|\*|00))[\d.]+|(an?|per|the|in|units?) ")
 _ACRONYM = re.compile(r"\b[A-Z]{4,}\b")
 _TOKEN = re.compile(r"[^\s_.]+")
 _PREFIXED = re.compile(r"[ _.(]k[A-Z][A-Za-z]{1,4}\)?$")
@@ -103,13 +106,18 @@ def _as_meant(stated: Stated, phrase: Phrase, context: TableContext) -> Stated |
             phrase.nouns or not phrase.is_header
         ):
             return replace(stated, unit=rate)
-    if w.MONEY.intersection(phrase.heads) and "pound" in stated.text.lower() and not unit.currency:
+    if "pound" in stated.text.lower() and not unit.currency and _names_money(phrase, context):
         return replace(stated, unit=graph.unit("GBP") * (unit / graph.unit("lb")))
     goods = any(unit.like(graph.unit(text)) for text in ("kg", "m", "m**2", "m**3", "kWh"))
     if phrase.head in w.TARIFFS and goods and stated.sure:
         return replace(stated, unit=graph.unit("money") / unit)
     is_timed = unit.like(graph.unit("s")) and phrase.has(w.SPANS)
     return replace(stated, sure=stated.sure or is_timed or bool(_SYMBOL.fullmatch(stated.text)))
+
+
+def _names_money(phrase: Phrase, context: TableContext) -> bool:
+    roles = {match.concept.role for match in context.lexicon.matches(phrase) if not match.aside}
+    return bool(w.MONEY.intersection(phrase.heads)) or roles - {None} == {"money"}
 
 
 def _settled(stated: Stated, rest: Phrase, text: str, context: TableContext) -> Stated | None:
@@ -145,7 +153,30 @@ def _in_description(text: str, context: TableContext) -> Stated | None:
         *(_after(plain[mark.end() :], context, loose=True) for mark in _IN.finditer(plain)),
         *(_whole(clause, context, alone=len(clauses) == 1) for clause in clauses),
     )
-    return next(filter(None, found), None) or _in_passing(text.rstrip(". "), context)
+    first = next(filter(None, found), None)
+    if (not first or not first.sure) and (closing := _after_a_comma(text, context)):
+        return closing
+    return first or _in_passing(text.rstrip(". "), context)
+
+
+def _after_a_comma(text: str, context: TableContext) -> Stated | None:
+    """A unit that opens a later clause, with or without a remark: "Vibration, mm/s RMS"."""
+    subject, *clauses = re.split(r"[,;]\s+", BRACKETS.sub("", text).rstrip(". "))
+    role = w.ROLE_NOUNS.get(w.stem(subject.rpartition(" ")[2].lower()))
+    if ":" in subject or role in (*LABELS, "time") or sum(len(c) < 3 for c in clauses) > 1:
+        return None
+    for clause in clauses:
+        words = list(dropwhile(lambda word: word.lower() in w.BEFORE_A_UNIT, clause.split()))
+        bare = _REMARK.sub("", " ".join(words))
+        stated = None if _OPENS_NO_UNIT.match(bare) else _after(bare, context)
+        if stated and _is_no_word(stated):
+            return stated
+    return None
+
+
+def _is_no_word(stated: Stated) -> bool:
+    """Whether it can only be a unit, as "days" and "Wh" can, and "day" and "each" cannot."""
+    return stated.unit.kind != "count" and stated.text.lower() not in ("in", *w.TIME_UNITS)
 
 
 def _in_multiples(stated: Stated, text: str) -> Stated:
@@ -244,7 +275,8 @@ def period(phrase: Phrase) -> str | None:
             return word
         if (before, word) == ("per", "annum"):
             return "year"
-    return next((w.PERIODS[word] for word in phrase.words if word in w.PERIODS), None)
+    clauses = re.split(r"[,;(]\s*|\)", phrase.text.lower())  # As in "Income, monthly, in EUR".
+    return next((w.PERIODS[word] for word in (*phrase.words, *clauses) if word in w.PERIODS), None)
 
 
 def _in_brackets(text: str, context: TableContext) -> Iterator[Stated | None]:

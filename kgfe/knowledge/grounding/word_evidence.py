@@ -40,7 +40,7 @@ def from_words(
         found = [
             *(_from_label(match, phrase, context) for match in context.lexicon.matches(phrase)),
             *_from_nouns(phrase, context),
-            *_from_cues(phrase, values, context),
+            *_from_cues(phrase, values, context, bool(stated and stated.sure)),
             *role_words.from_codes(phrase, values, bool(stated and stated.sure)),
             *role_words.from_calendar(phrase, values, context),
         ]
@@ -154,13 +154,16 @@ def _by_place(noun: str, phrase: Phrase) -> float:
     return ASIDE + (1 if closes else -1)  # "Food and drink prices"
 
 
-def _from_cues(phrase: Phrase, values: Values, context: TableContext) -> Iterator[Guess]:
+def _from_cues(
+    phrase: Phrase, values: Values, context: TableContext, has_unit: bool
+) -> Iterator[Guess]:
     """The wording of `cues.toml`, which counts only in a spelling that is likely."""
     subjects = {"text": w.uncamel(phrase.text), "words": " ".join(phrase.spelt)}
     for cue in w.CUES["cues"] if phrase.cost <= 1.5 else ():
         is_said = any(_pattern(cue[key]).search(subjects[key]) for key in subjects if key in cue)
         fits = "within" not in cue or values.form == "absent" or values.within(*cue["within"])
         fits = fits and cue.get("form", values.shape) == values.shape
+        fits = fits and not (has_unit and cue.get("unitless"))
         if is_said and fits and cue.get("only", phrase.source) == phrase.source:
             guess = Guess(cue["role"], context.graph.concepts.get(cue.get("concept", "")))
             yield guess.plus(cue["points"], f"the {phrase.source} {cue['says']}")

@@ -98,6 +98,7 @@ THINGS, EVENTS, SPANS = LISTS["things"], LISTS["events"], LISTS["spans"]
 MODIFYING, DIVIDENDS, DIVISORS = LISTS["modifying"], LISTS["dividends"], LISTS["divisors"]
 LABORATORY, ELEMENTS = LISTS["laboratory"], LISTS["elements"]
 COUNTABLE, TARIFFS = LISTS["countable"], LISTS["tariffs"]
+BEFORE_A_UNIT = frozenset(DATA["lists"]["before_a_unit"].split())
 MOMENTS = EVENTS | ORIGINS | DESTINATIONS | {"of", "date", "local", "utc"}
 MONEY = frozenset(word for word, role in ROLE_NOUNS.items() if role == "money")
 SUFFIXES = frozenset(DATA["lists"]["suffixes"].split())

@@ -298,3 +298,77 @@ def test_a_hyphenated_compound_only_qualifies_the_noun_after_it(description, con
 )
 def test_ordered_codes_may_have_several_digits(description, ordered):
     assert bool(role_words.ranking(description)) == ordered
+
+
+def described(description, header="q"):
+    return ground(None, {header: description}).columns[header]
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        "Time the order was placed",
+        "Time patient entered the operating room",
+        "Time of first incision",
+        "Time at which the fault was logged",
+        "Day the policy starts",
+        "Day of the surgery",
+        "Last day on which the card is valid",
+        "End of the billing period",
+        "Hour of the reading (timestamp)",
+        "Month of the statement, as its first day",
+    ],
+)
+def test_without_values_a_moment_is_read_from_its_words(description):
+    assert described(description).role == "time"
+
+
+@pytest.mark.parametrize(
+    ("header", "description", "role"),
+    [
+        ("q", "Time the call lasted", "measure"),
+        ("q", "Time the machine warms up, in minutes", "measure"),
+        ("q", "Trip duration, ISO 8601", "measure"),
+        ("q", "Hour of departure, local time", "calendar"),
+        ("q", "Day of the week", "calendar"),
+        ("q", "End of the month balance", "money"),
+        ("days_from_start_date", "Days since start", "measure"),
+        ("balance_at_due_date", "Balance on the due date, in EUR", "money"),
+        ("spend_to_date", "Spend so far", "money"),
+        ("logged_on", "Whether the user is logged on", "flag"),
+    ],
+)
+def test_what_only_mentions_a_moment_is_none(header, description, role):
+    assert described(description, header).role == role
+
+
+@pytest.mark.parametrize(
+    ("description", "is_ordered"),
+    [
+        ("ECOG performance status, 0 to 4", True),
+        ("Health state: 0 = healthy, 1 = degraded, 2 = critical", True),
+        ("Alarm severity code: 1 = info, 2 = warning, 3 = trip", True),
+        ("Insurance group, 1 to 50, higher is riskier", True),
+        ("Marital status, 1 to 4", False),
+        ("Product: 1 = loan, 2 = card, 3 = mortgage", False),
+        ("Service level, 1 to 3, in no particular order", False),
+    ],
+)
+def test_codes_are_in_order_only_if_their_words_say_so(description, is_ordered):
+    assert bool(role_words.ranking(description)) == is_ordered
+
+
+@pytest.mark.parametrize(
+    ("description", "expected"),
+    [
+        ("Vibration, mm/s RMS", "mm/s"),
+        ("Income, monthly, in EUR", "EUR/month"),
+        ("Balance, in USD, updated monthly", "USD"),
+        ("Rate, as a decimal", "dimensionless"),
+        ("Margin, percent, to one decimal", "percent"),
+        ("Cooling, tons of refrigeration", "refrigeration_ton"),
+        ("Fuel burnt, in MMBtu", "1000000*Btu"),
+    ],
+)
+def test_a_unit_or_period_may_stand_in_a_clause_of_its_own(description, expected):
+    assert described(description).unit.text == expected
