@@ -12,10 +12,10 @@ from rich.text import Text
 
 from kgfe.auditing.sarif import as_sarif
 from kgfe.knowledge.columns import INFERRED, GroundedColumn
+from kgfe.report import phrases
 from kgfe.report.escaping import one_line
 from kgfe.report.formats import Document
 from kgfe.report.glossary import GENERAL
-from kgfe.report.phrases import count
 from kgfe.report.templating import render
 from kgfe.report.text_table import Grid
 from kgfe.tables.atomic import write_text
@@ -69,6 +69,11 @@ class AuditRow:
         text = " ".join(self.formula.split()) if self.file else self.formula
         text = f"{text[:297]}..." if self.file and len(text) > 300 else text
         return f"{self.name} = {text.removeprefix('=')}" if self.name else text
+
+    @property
+    def unit_words(self) -> str | None:
+        """The unit as a report shows it: "EUR per 90 days" for `EUR/(90*day)`."""
+        return self.unit and phrases.per_window(self.unit)
 
     @property
     def remarks(self) -> list[tuple[str, str]]:
@@ -129,7 +134,9 @@ class Audit(Document):
     def headline(self) -> str:
         rejected, unread = len(self.rejected), len(self.not_assessed)
         excepted = sum(bool(row.exception) for row in self.rows)
-        total = count(len(self.rows), "feature" if self.settings.get("sources") else "formula")
+        total = phrases.count(
+            len(self.rows), "feature" if self.settings.get("sources") else "formula"
+        )
         said = f"{total}: {len(self.rows) - rejected - unread:,} accepted, {rejected:,} rejected"
         said += f", {unread:,} not assessed." if unread else "."
         return said + (f" Exceptions are recorded for {excepted:,}." if excepted else "")
@@ -161,7 +168,7 @@ class Audit(Document):
                 row.name if self.settings.get("sources") and row.name else row.title,
                 row.verdict,
                 row.grade,
-                row.unit,
+                row.unit_words,
                 row.concept,
             )
             for number, row in enumerate(self.rows, 1)
@@ -192,9 +199,10 @@ class Audit(Document):
         return render(f"audit.{ending}", "kgfe.auditing", audit=self, **parts)
 
     def _verdicts_table(self) -> Grid:
-        shown = ["name", "source", "formula", "verdict", "grade", "unit", "concept", "rule"]
+        shown = ["name", "source", "formula", "verdict", "grade", "unit_words", "concept", "rule"]
         rows = [(n, *(getattr(row, each) for each in shown)) for n, row in enumerate(self.rows, 1)]
-        return Grid(["#", *map(str.title, shown)], "nttcwwttw", rows).compact()
+        headers = [each.removesuffix("_words").title() for each in shown]
+        return Grid(["#", *headers], "nttcwwttw", rows).compact()
 
     def _exceptions_table(self) -> Grid:
         rows = [
@@ -262,7 +270,8 @@ def _column(column: GroundedColumn) -> list[str]:
     assumed = _assumed(column)
 
     def cell(key: str) -> str:
-        mark = "" if key in column.declared else " (inferred)"
+        is_stated = key in column.declared or (key == "unit" and column.unit_in_words)
+        mark = "" if is_stated else " (inferred)"
         return assumed[key] + mark if assumed[key] else ""
 
     role = NOT_ASSESSED if column.role == "unknown" else cell("role")

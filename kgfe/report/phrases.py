@@ -42,6 +42,17 @@ def unit(text: str) -> str:
     return powers.replace("**", "^").replace("*", "·").replace("dimensionless", "no unit")
 
 
+def per_window(text: str) -> str:
+    """A unit with its length of time in words: EUR/(90*day) becomes "EUR per 90 days"."""
+    found = re.fullmatch(r"([^()]+)/\((\d+)\*(year|month|day|hour|min|s)\)", text)
+    if not found:
+        return text
+    amount, length, step = found[1], int(found[2]), found[3]
+    step = {"min": "minute", "s": "second"}.get(step, step)
+    span = step if length == 1 else count(length, step)
+    return f"per {span}" if amount == "1" else f"{amount} per {span}"
+
+
 def model(name: str, loss: str | None = None) -> str:
     """Such as "a Poisson GLM"."""
     words = MODELS.get(name, name)

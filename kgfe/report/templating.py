@@ -6,7 +6,14 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, Undefined
 from markupsafe import Markup, escape
 
-from kgfe.report.escaping import markdown_block, markdown_code, markdown_text, one_line
+from kgfe.report.escaping import (
+    html_prose,
+    markdown_block,
+    markdown_code,
+    markdown_prose,
+    markdown_text,
+    one_line,
+)
 
 
 def render(template: str, package: str = "kgfe.report", **values: Any) -> str:
@@ -36,6 +43,7 @@ def _environment(package: str, markdown: bool) -> Environment:
     environment.filters |= {
         "breakable": lambda text: escape(one_line(text)).replace("_", Markup("_<wbr>")),
         "code": lambda value: Markup(markdown_code(value)),
+        "prose": lambda text: Markup(markdown_prose(text) if markdown else html_prose(text)),
         "block": lambda *given: Markup(markdown_block(*given)),
         "table": lambda grid: Markup(grid.to_markdown()),
     }
