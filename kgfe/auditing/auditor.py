@@ -107,8 +107,9 @@ def audit(
         FormulaReader(build).read_all(items, listing.lines)
 
     grounding = _grounding(build, frame, reading)
+    authored = [(each.name or "", each.value.node) for each in build.defined]
     discriminator = Discriminator(
-        grounding, min_grade, _attributes(allow, grounding), catalog.stated
+        grounding, min_grade, _attributes(allow, grounding), catalog.stated, authored
     )
     verdicts = Verdicts(build.defined, catalog, discriminator)
     positions = list(verdicts.listed(build.unlisted))

@@ -49,7 +49,8 @@ class Verdicts:
     def _reconsider_totals(self, values: list[Value]) -> None:
         """A total over 90 days is a rate, and code may as well mean it as an amount."""
         nodes = {node for value in values for node in self._questions(value) if reads_events(node)}
-        others = {node: _as_amounts(node) for node in nodes if _breaks_rule(self._verdicts[node])}
+        quantity = self.discriminator.inference.quantity
+        others = {node: _as_amounts(node) for node in nodes if quantity(node).all_faults}
         for node, verdict in zip(others, self.discriminator.judge([*others.values()]), strict=True):
             if not _breaks_rule(verdict):
                 self._verdicts[node] = verdict

@@ -1,12 +1,13 @@
 """The discriminator: describes formulas to HermiT, and turns its answers into verdicts."""
 
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from kgfe.discriminator import reasoner
 from kgfe.discriminator.algebra.constants import hides
+from kgfe.discriminator.algebra.quantity import unit_rule
 from kgfe.discriminator.owl_facts import FactWriter
 from kgfe.discriminator.protection import Protection
 from kgfe.discriminator.unit_inference import Inference
@@ -20,8 +21,8 @@ from kgfe.knowledge.graph import Rule
 USES_AGE = KGFE + "UsesAge"
 GRADE_CLASSES = {grade: KGFE + grade.title() for grade in GRADES}
 UNKNOWN_COLUMN, UNNAMED_UNIT = FLOOR_RULES = KGFE + "UsesUnknownColumn", KGFE + "UnnamedUnit"
-BAD_PART = KGFE + "BadSubexpression"
-MILD_RULES = (KGFE + "ReadsTarget", KGFE + "UnconvertedUnits", BAD_PART, *FLOOR_RULES)
+BAD_PART, UNCONVERTED = KGFE + "BadSubexpression", KGFE + "UnconvertedUnits"
+MILD_RULES = (KGFE + "ReadsTarget", UNCONVERTED, BAD_PART, *FLOOR_RULES)
 """Named last, in this order, when a formula breaks several rules."""
 
 UNNAMED_RULE = Rule(
@@ -42,6 +43,9 @@ class Discriminator:
         Protected attributes that formulas may use, such as "sex".
     stated : mapping, optional
         A further fact of some columns, such as `{"default": "Target"}`. See reasoner/facts.ttl.
+    authored : iterable of (str, formula), optional
+        Formulas that someone wrote, each with its name or "". They must write their conversions
+        out, where the search would add them itself.
 
     Examples
     --------
@@ -58,6 +62,7 @@ class Discriminator:
         min_grade: str = "sound",
         allow: Iterable[str] = (),
         stated: Mapping[str, str] | None = None,
+        authored: Iterable[tuple[str, Node]] = (),
     ) -> None:
         if min_grade not in GRADES:
             hint = suggestion(min_grade, GRADES) or f" Choose among {', '.join(GRADES)}."
@@ -65,7 +70,8 @@ class Discriminator:
         self.grounding = grounding
         self.min_grade = min_grade
         self.protection = Protection(grounding, allow)
-        self.inference = Inference(grounding)
+        self.inference = Inference(grounding, authored := list(authored))
+        self._authored = {formula for _, formula in authored}
         self._stated = stated or {}
         self._rules = grounding.graph.rules
         self._depths = {c.iri: len(c.ancestors) for c in grounding.graph.concepts.values()}
@@ -82,7 +88,7 @@ class Discriminator:
         """A verdict for each formula, in order. One call for many formulas is fastest."""
         with self._lock:
             new = [formula for formula in formulas if formula not in self._verdicts]
-            repairs = {formula: self.inference.repair(formula) for formula in new}
+            repairs = {formula: self._repair(formula) for formula in new}
             self._facts.ask([*repairs, *repairs.values()])
             for formula, repair in repairs.items():
                 verdict = self._verdict(formula)
@@ -94,7 +100,18 @@ class Discriminator:
     @cached_property
     def _facts(self) -> FactWriter:
         wanted = [NON_INTERPRETABLE, USES_AGE, *GRADE_CLASSES.values(), *self._rules]
-        return FactWriter(self.inference, self.protection, self.min_grade, wanted, self._stated)
+        return FactWriter(
+            self.inference, self.protection, self.min_grade, wanted, self._stated, self._unconverted
+        )
+
+    def _unconverted(self, formula: Node) -> Node | None:
+        is_authored = formula in self._authored
+        return self.inference.mixed_units.unconverted(formula) if is_authored else None
+
+    def _repair(self, formula: Node) -> Node:
+        if self._unconverted(formula):
+            return _within(formula, self.inference.written_out)
+        return self.inference.repair(formula)
 
     def _passes(self, formula: Node) -> bool:
         return NON_INTERPRETABLE not in self._facts.classes_of_feature(formula)
@@ -150,9 +167,13 @@ class Discriminator:
         if rule.iri == UNNAMED_UNIT:
             wanted = "concept" if self.min_grade == "named" else "unit"
             return f"The graph names no {wanted} for this formula, which is {quantity.words()}."
+        if rule.iri == UNCONVERTED and (part := self._unconverted(formula)):
+            return f"{hides(to_infix(part), self.inference.quantity(part).hidden)}."
         if rule.iri == KGFE + "UsesProtectedAttribute":
-            attributes = self._facts.attributes(offender) - self.protection.allowed
-            used = f"{to_infix(offender)} ({_listed(attributes) or 'protected'})"
+            attributes = _listed(self._facts.attributes(offender) - self.protection.allowed)
+            used = to_infix(offender)
+            if attributes not in ("", used.strip("`").lower().replace("_", " ")):
+                used += f" ({attributes})"
             return f"The formula uses {used}{self._matched_by(offender)}."
         faults = [fault for fault in quantity.all_faults if fault.node == offender]
         if faults and str(faults[0]) and rule.iri.startswith(KGFE):
@@ -180,6 +201,13 @@ class Discriminator:
     def _unit(self, formula: Node) -> str | None:
         unit = self.inference.unit(formula)
         return unit.text if unit else None
+
+
+def _within(node: Node, mend: Callable[[Node], Node]) -> Node:
+    """Mends the formula, or what it is a logarithm of."""
+    if isinstance(node, Call) and unit_rule(node) == "logarithm":
+        return Call(node.operator, (_within(node.args[0], mend),))
+    return mend(node)
 
 
 def _grade(classes: frozenset[str]) -> Grade:

@@ -1,7 +1,7 @@
 """States facts about formulas in OWL, and asks HermiT which classes each belongs to."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -34,8 +34,10 @@ class FactWriter:
         min_grade: str,
         wanted: list[str],
         stated: Mapping[str, str],
+        unconverted: Callable[[Node], Node | None],
     ) -> None:
         self.stated = stated
+        self._unconverted = unconverted
         self._targets = {name for name, fact in stated.items() if fact == "Target"}
         self.inference = inference
         self.protection = protection
@@ -101,6 +103,7 @@ class FactWriter:
             "HasNamedUnit" if is_named else "LacksNamedUnit",
             "MatchesConcept" if self.concepts(formula) else "MatchesNoConcept",
             "HidesNoFactor" if quantity.hidden == 1 else "HidesFactor",
+            *(["LacksConversion"] if self._unconverted(formula) else []),
             self._knowledge(formula),
             *([] if quantity.columns else ["ReadsNoColumn"]),
             *(["NamesRows"] if quantity.role == "identifier" else []),

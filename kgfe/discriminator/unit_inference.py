@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import combinations
 
@@ -16,6 +16,7 @@ from kgfe.discriminator.algebra.unit_rules import Algebra
 from kgfe.discriminator.history_matching import HistoryMatcher
 from kgfe.discriminator.ingredients import Recipe
 from kgfe.discriminator.matching import FormulaMatch, Matcher
+from kgfe.discriminator.mixed_units import MixedUnits
 from kgfe.discriminator.unit_free import UnitFree
 from kgfe.formula import Call, Column, Node, is_window, reads_events
 from kgfe.knowledge.columns import GroundedColumn, Grounding
@@ -41,8 +42,9 @@ Pair = tuple[float, float]
 class Inference(Algebra):
     """The unit rules, and what the graph's concepts add: their formulas, units and ranges."""
 
-    def __init__(self, grounding: Grounding) -> None:
+    def __init__(self, grounding: Grounding, names: Iterable[tuple[str, Node]] = ()) -> None:
         super().__init__(grounding)
+        self.mixed_units = MixedUnits(self, names)
         self.matcher = Matcher(grounding)
         self.histories = HistoryMatcher(self.matcher)
         self._unit_free = UnitFree(self)
@@ -143,6 +145,8 @@ class Inference(Algebra):
 
     def _by_convention(self, node: Call, quantity: Quantity) -> Quantity:
         """Clears the hidden factor of a ratio whose units are mixed by convention, as mg/kg is."""
+        if self.mixed_units.is_named_rate(node):
+            return quantity._replace(hidden=1.0)
         factors = Factors.of(node, self.quantity)
         for match in self.matcher.recognise(node, quantity.columns):
             usual = self.table.conventional_unit(match.concept)

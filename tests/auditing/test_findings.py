@@ -49,7 +49,7 @@ def in_a_file(expression):
 @pytest.mark.parametrize(("wrong", "right"), REPAIRS)
 def test_a_repair_is_in_the_language_of_the_source_and_passes(wrong, right, audited):
     assert audited(*in_a_file(wrong)).rows[-1].repair == right
-    assert audited(*in_a_file(right)).passed
+    assert audited(*in_a_file(right)).rows[-1].verdict == "accepted"
 
 
 def test_a_fault_is_repaired_where_it_is_written(audited):
@@ -97,10 +97,10 @@ def test_the_report_says_which_target_was_checked(audited):
     assert "No target was named" in audited("f.sql", columns={"debt": "Debt, in EUR"}).to_markdown()
 
 
-def test_the_report_tells_a_declared_unit_from_one_that_a_description_states():
-    columns = {"debt": "Debt, in EUR", "income": {"unit": "USD"}}
-    text = kgfe.audit(["debt / income"], columns).to_markdown().replace("\\", "")
-    assert "EUR (inferred)" in text and "| USD |" in text
+def test_the_report_marks_only_the_units_that_nobody_stated():
+    columns = {"debt": "Debt, in EUR", "income": {"unit": "USD"}, "lat": "Latitude"}
+    text = kgfe.audit(["debt / income", "lat > 40"], columns).to_markdown().replace("\\", "")
+    assert "| EUR |" in text and "| USD |" in text and "degree (inferred)" in text
     assert "Inferred: read by kgfe from a description" in text and "guessed" not in text
 
 
@@ -188,3 +188,27 @@ def test_the_hook_and_its_exit_codes(audited):
 def test_a_script_a_model_and_a_workbook(name, count, rejected):
     rows = kgfe.audit(SHARED / name, columns=SHARED / "columns.yaml").rows
     assert len(rows) == count and {row.name: row.rule for row in rows if row.rule} == rejected
+
+
+def test_the_mean_of_a_flag_is_a_fraction(audited):
+    columns = {"late": "Whether it was paid late", "region": "Region"}
+    text = "select avg(late) over (partition by region) as a, avg(1.0 * late) over () as b from t"
+    assert [row.unit for row in audited("f.sql", text, columns=columns).rows] == [
+        "dimensionless"
+    ] * 2
+
+
+def test_a_report_words_the_length_of_a_window():
+    columns = {"paid": "Amount paid, in US cents"}
+    audit = kgfe.audit(['sum_over(paid, "90 days") / 100', 'count_over(paid, "1 day")'], columns)
+    assert audit.rows[0].unit == "USD/(90*day)"
+    assert kgfe.audit(['sum_over(paid, "90 days") / 100 / 90'], columns).rows[0].unit == "USD/day"
+    assert ">USD per 90 days<" in audit.to_html() and "| per day |" in audit.to_markdown()
+
+
+def test_a_report_sets_backticks_as_code():
+    audit = kgfe.audit(["sex == 1", "`<a b>` == 1"], {"sex": "Sex", "<a b>": "Religion"})
+    assert audit.rows[0].reason.endswith("from a protected attribute. The formula uses sex.")
+    assert "name it in <code>allow</code>" in audit.to_html()
+    assert "uses <code>&lt;a b&gt;</code> (religion)" in audit.to_html()
+    assert "name it in `allow`" in audit.to_markdown() and "<a b>" not in audit.to_markdown()

@@ -35,7 +35,7 @@ def group_typical(step: Step) -> Quantity:
     if not step.only(*INTERVAL, "coordinate", at=(0,)):
         return UNKNOWN
     typical = step.operands[0].bare()._replace(extensive=False)
-    return typical._replace(role="ratio") if typical.role == "flag" else typical
+    return FRACTION if typical.role == "flag" else typical
 
 
 def group_spread(step: Step) -> Quantity:

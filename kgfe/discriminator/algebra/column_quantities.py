@@ -9,6 +9,7 @@ from functools import cached_property
 from kgfe.discriminator.algebra.opaque_units import opaque, opaque_terms, or_opaque, own_scale
 from kgfe.discriminator.algebra.quantity import COUNT, FLAG, UNKNOWN, Quantity, amount
 from kgfe.discriminator.algebra.tolerances import ROUNDING
+from kgfe.discriminator.algebra.window_units import windows_of
 from kgfe.knowledge.columns import GroundedColumn, Grounding
 from kgfe.knowledge.concepts import Concept
 from kgfe.knowledge.grounding import role_words
@@ -101,11 +102,22 @@ class ColumnQuantities:
             plain = self._everyday_units(measure.on(None))
             return [*(unit.on(measure.basis) for unit in plain), *self.graph.units_of(measure)]
         if measure.dimension:
-            return self._by_dimension.get(any_currency(measure.dimension), [])
+            known = self._by_dimension.get(any_currency(measure.dimension), [])
+            return known + self._other_totals(measure)
         if measure.kind == "angle":
             return [self.graph.unit("degree"), self.graph.unit("radian")]
         is_plain = measure.kind in (None, "fraction")
         return [Unit(kind=measure.kind), self.graph.unit("percent")] if is_plain else []
+
+    def _other_totals(self, measure: Unit) -> list[Unit]:
+        """For a window's total, the same in another unit, or per day, week or month."""
+        window = windows_of(measure)
+        if window.dimension != ((TIME, -1),):
+            return []
+        total = measure / window
+        units = [total / self.graph.unit(period) for period in ("day", "week", "month")]
+        units += [unit * window for unit in self._everyday_units(total) if total.dimension]
+        return [unit for unit in units if measure.conversion_to(unit) != (1, 0)]
 
     @cached_property
     def _by_dimension(self) -> dict[Dimension, list[Unit]]:

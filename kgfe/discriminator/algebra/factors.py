@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kgfe.discriminator.algebra.opaque_units import opaque_terms
 from kgfe.discriminator.algebra.quantity import Quantity, unit_rule
 from kgfe.discriminator.algebra.tolerances import MAX_WEIGHT, PERIODS, is_period, near
-from kgfe.discriminator.algebra.window_units import DURATION, without_windows
+from kgfe.discriminator.algebra.window_units import DURATION, windows_of, without_windows
 from kgfe.formula import Call, Node
 from kgfe.knowledge.units import DIMENSIONLESS, Unit
 from kgfe.knowledge.units.unit import TIME
@@ -112,6 +112,8 @@ def hidden_factor(factors: Factors, usual: Unit | None = None) -> float:
         return factors.parts[0][0].hidden if factors.parts else 1.0
     timed = over_time(factors.unit, factors.period)
     unit, share = timed or factors.unit, factors.percentage
+    if unit.dimension and unit.dimension == windows_of(unit).dimension:
+        unit = unit / windows_of(unit)  # A window's total, over an amount of its own kind.
     if unit.factor is None or opaque_terms(unit) or any(atom.radians for atom, _ in unit.terms):
         return 1.0
     if not unit.dimension and (timed or _divides(factors)):
@@ -145,6 +147,16 @@ def _needless(factors: Factors) -> float:
         return 1.0
     is_flow = has_periods and all(part.measure.currency for part, _ in factors.parts)
     return 1 / size if is_flow and is_period(size) and max(size, 1 / size) > MAX_WEIGHT else 1.0
+
+
+def one_sided_factor(factors: Factors, above: Quantity, below: Quantity) -> float:
+    """The hidden factor of `cents / (cents / 100)`, where only one side is converted."""
+    stored = {part.measure.scale for part, _ in factors.parts}
+    top, bottom = above.measure.scale, below.measure.scale
+    is_money = above.measure.currency and below.measure.currency
+    if not (is_money and top and bottom and len(stored) == 1 and 1 not in stored):
+        return 1.0
+    return top / bottom if {top, bottom} == {1, *stored} else 1.0
 
 
 def _left_by_money(unit: Unit, factors: Factors) -> float:

@@ -155,6 +155,8 @@ def _scaled(step: Step, position: int, factor: float) -> Quantity:
 def _times(step: Step, operand: Quantity, factor: float) -> Quantity:
     """Multiplies by a constant, keeping both of its possible meanings: weight and conversion."""
     size = abs(factor)
+    if factor == 1:  # It only casts, as in SQL's `1.0 * flag`.
+        return operand.bare()
     result = operand.bare()._replace(role="count" if operand.role == "flag" else operand.role)
     if size == 1 or not 1e-15 < size < 1e15:
         return result
@@ -165,7 +167,7 @@ def _times(step: Step, operand: Quantity, factor: float) -> Quantity:
         restated = next(filter(None, found), None)
         if restated is None and operand.period and is_period(100 * size):  # As in rate / 1200.
             restated = step.table.restated(operand.measure, 0.01)
-        if restated is None and math.log10(size) % 3 == 0:
+        if restated is None and (math.log10(size) % 3 == 0 or size == operand.measure.scale):
             restated = operand.measure.times(1 / size), size
         if restated:
             measure, exact = restated

@@ -7,7 +7,15 @@ from functools import lru_cache
 
 from kgfe.discriminator.algebra.column_quantities import ColumnQuantities
 from kgfe.discriminator.algebra.opaque_units import opaque_terms
-from kgfe.discriminator.algebra.quantity import UNKNOWN, Fact, Fault, Quantity, Scale, unit_rule
+from kgfe.discriminator.algebra.quantity import (
+    FRACTION,
+    UNKNOWN,
+    Fact,
+    Fault,
+    Quantity,
+    Scale,
+    unit_rule,
+)
 from kgfe.discriminator.algebra.tolerances import ROUNDING, near
 from kgfe.formula import Call, Column, Constant, Node
 from kgfe.knowledge.units import Unit
@@ -157,6 +165,9 @@ def _conversion(source: Quantity, target: Quantity) -> tuple[float, float] | Fac
     both_points = bool(source.weight and target.weight) or source.scale == "coordinate"
     if both_points and source.origin != target.origin and source.measure.like(target.measure):
         return AS_AMOUNT[source.scale] if source.scale in ("time", "coordinate") else "KindsDiffer"
+    has_flag = "flag" in (source.role, target.role)
+    if has_flag and FRACTION.measure in (source.measure, target.measure):
+        return 1.0, 0.0  # A flag is a share of one row, so it may meet its mean.
     if source.weight and target.weight and source.scale != "time":
         return unit_conversion(source.measure, target.measure)
     return unit_conversion(source.measure.difference(), target.measure.difference())

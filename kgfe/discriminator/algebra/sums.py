@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from kgfe.discriminator.algebra.quantity import (
     CLOCK,
     FLAG,
+    FRACTION,
     UNKNOWN,
     Quantity,
     amount,
@@ -40,7 +41,7 @@ def difference(step: Step) -> Quantity:
 def average(step: Step) -> Quantity:
     mean = _combined(step, [1 / len(step.operands)] * len(step.operands))
     flags = all(operand.role == "flag" for operand in step.operands)
-    return mean._replace(role="ratio", extensive=False) if flags else mean
+    return FRACTION if flags else mean
 
 
 def magnitude(step: Step) -> Quantity:

@@ -10,7 +10,13 @@ from kgfe.discriminator.algebra import aggregates, condition_rules, products, su
 from kgfe.discriminator.algebra.coefficients import Coefficients, is_linear
 from kgfe.discriminator.algebra.column_quantities import ColumnQuantities
 from kgfe.discriminator.algebra.constants import checked
-from kgfe.discriminator.algebra.factors import Factors, hidden_factor, over_time, powers
+from kgfe.discriminator.algebra.factors import (
+    Factors,
+    hidden_factor,
+    one_sided_factor,
+    over_time,
+    powers,
+)
 from kgfe.discriminator.algebra.quantity import CATEGORY, UNKNOWN, Quantity, role_of, unit_rule
 from kgfe.discriminator.algebra.repairs import Ambiguous, Repairer
 from kgfe.discriminator.algebra.step import Step
@@ -83,7 +89,10 @@ class Algebra:
                 operands[i] = UNKNOWN._replace(columns=operand.columns)
         result = UNIT_RULES[OPERATORS[node.operator].unit_rule](step)
         if result.scale == "amount" and powers(node, self.quantity):
-            result = _as_product(Factors.of(node, self.quantity), result, self.table.graph)
+            factors = Factors.of(node, self.quantity)
+            result = _as_product(factors, result, self.table.graph)
+            if result.hidden == 1 and unit_rule(node) == "quotient":
+                result = result._replace(hidden=one_sided_factor(factors, *operands))
         result = checked(step, result)
         faults = (*below, *step.faults)
         if faults or result.pending:

@@ -72,8 +72,13 @@ def without_windows(measure: Unit) -> Unit:
 
     The formula states both lengths, so that such a ratio hides no factor.
     """
-    windows = tuple(term for term in measure.terms if term[0].kind == "window")
-    return measure / Unit(windows) if windows and not sum(p for _, p in windows) else measure
+    windows = windows_of(measure)
+    return measure / windows if windows.terms and not windows.dimension else measure
+
+
+def windows_of(measure: Unit) -> Unit:
+    """The part of a unit that its windows make up: 1/(90*day), of EUR/(90*day)."""
+    return Unit(tuple(term for term in measure.terms if term[0].kind == "window"))
 
 
 def _seconds(node: Call, grounding: Grounding) -> tuple[float, bool]:

@@ -102,7 +102,7 @@ def ranking(description: str) -> str:
     is_ordered = _ORDER.search(subject or legend) or is_graded or (span and "(" in span[0])
     if _SAYS_NO_ORDER.search(description):
         return ""
-    if not (is_coded and is_ordered or _SAYS_ORDER.search(description)):
+    if not ((is_coded and is_ordered) or _SAYS_ORDER.search(description)):
         return ""
     return stated_scale(description) if span and not subject else legend.strip().lower()
 
