@@ -90,6 +90,22 @@ def _feature(formula: Formula) -> Feature:
     return Feature("", node, explanation=to_words(node, {}) + ".")
 
 
+def with_pattern(feature: Feature, pattern: str = "") -> Feature:
+    """With that account of its fitted table in place of the last one, which a new fit outdates.
+
+    An explanation that the user worded keeps an account only if they left it in.
+    """
+    evidence, text = dict(feature.evidence), feature.explanation or ""
+    if (old := evidence.pop("pattern", "")) and old in text:
+        text = text.replace(old, pattern)
+    elif pattern and not evidence.get("edited"):
+        text = f"{text} {pattern}"
+    else:
+        return feature
+    evidence |= {"pattern": pattern} if pattern else {}
+    return replace(feature, explanation=text.strip(), evidence=evidence)
+
+
 def masked_formulas(features: Sequence[Feature], entries: Entries) -> dict[str, Node]:
     return {feature.name: masked(feature.formula, entries) for feature in features}
 

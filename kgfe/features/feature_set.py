@@ -24,6 +24,7 @@ from kgfe.features.feature import (
     masked_formulas,
     read_entries,
     read_features,
+    with_pattern,
     with_units,
 )
 from kgfe.features.fitted_state import FittedState
@@ -113,7 +114,7 @@ class FeatureSet(TransformerMixin, BaseEstimator):
             seconds = clock_unit(ground(None, clock), self.time)
             events = open_history(self, X, y, getattr(y, "name", None), seconds)
             entries |= event_entries(self.related, events, entries)
-        features = read_features(self.formulas, names)
+        features = list(map(with_pattern, read_features(self.formulas, names)))
         state = FittedState().keeping(masked_formulas(features, entries), events)
         self.events_ = learn(state, source, entries, events, y, date_formats, dayfirst)
         self.features_ = with_units(features, entries, self.ontologies)
@@ -265,6 +266,7 @@ class FeatureSet(TransformerMixin, BaseEstimator):
         if new := [name for name, formula in formulas.items() if formula not in self.state_.bins]:
             if X is None:
                 raise InputError(f"The feature {new[0]!r} is new, so it needs the training table.")
+            other.features_ = [with_pattern(f) if f.name in new else f for f in other.features_]
             source = ColumnSource(frames.in_memory(X), self.table_columns_)
             other.events_ = learn(other.state_, source, self.columns_, events, y)
             if self.reading_:

@@ -126,7 +126,7 @@ class Enumerator(Proposer):
             yield from make.map_squares(place, self.operands.table) if self.linear else ()
 
     def _pairs(self) -> Nodes:
-        numeric = [a for a in self._inputs if a.numeric]
+        numeric = [a for a in self._inputs if a.numeric and (a.plain or not self.context.shapes)]
         for index, b in enumerate(numeric):
             for a in numeric[:index]:
                 if a.columns.isdisjoint(b.columns):

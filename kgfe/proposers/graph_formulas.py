@@ -52,7 +52,8 @@ class ConceptProposer(Proposer):
         places = self.grounding.places[:MAX_PLACES]
         points = [(Column(place.latitude), Column(place.longitude)) for place in places]
         yield from (call("bearing", *start, *end) for start, end in combinations(points, 2))
-        yield from (call("distance_to_centre", *point) for point in points)
+        if not self.context.shapes:  # a table over the map needs no arbitrary centre
+            yield from (call("distance_to_centre", *point) for point in points)
 
     def _family(self, family: Family) -> Iterator[Node]:
         members = [Column(name) for name in family.members if name in self.context.columns]

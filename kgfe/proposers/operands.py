@@ -9,7 +9,7 @@ from kgfe.discriminator.unit_inference import Inference
 from kgfe.engine.dataset import Dataset
 from kgfe.engine.design import as_typed
 from kgfe.engine.values import Evaluator
-from kgfe.formula import Column, Constant, Keys, Node, call, columns_of, operators_of
+from kgfe.formula import Column, Constant, Keys, Node, call, columns_of, operators_of, reads_events
 from kgfe.formula.arrays import Numbers, as_keys
 from kgfe.formula.operators import MIN_GROUP_ROWS
 from kgfe.scoring.rounding import rounded
@@ -43,6 +43,11 @@ class Operand:
     @property
     def numeric(self) -> bool:
         return self.kind not in ("key", "time")
+
+    @property
+    def plain(self) -> bool:
+        """Whether it is a column or an aggregate. Arithmetic on any other is hard to defend."""
+        return isinstance(self.node, Column) or reads_events(self.node)
 
     @property
     def reshaped(self) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from kgfe.engine.design import MAX_LEVELS
-from kgfe.formula import Call, Column, Node, call, canonical, operators_of, reads_events
+from kgfe.formula import Call, Column, Node, call, canonical, operators_of
 from kgfe.formula.operators.shapes import directed
 from kgfe.proposers import transformations as make
 from kgfe.proposers.operands import Operand
@@ -161,9 +161,7 @@ class ShapeProposer(Proposer):
                 yield from (call("curve", node) for node in joined)
 
     def _is_known_number(self, a: Operand) -> bool:
-        """Arithmetic on a named formula would have no meaning that anybody could state."""
-        is_plain = isinstance(a.node, Column) or reads_events(a.node)
-        return is_plain and not _is_key(a) and a.columns.isdisjoint(self.context.barred)
+        return a.plain and not _is_key(a) and a.columns.isdisjoint(self.context.barred)
 
 
 def _can_pair(a: Operand) -> bool:

@@ -19,6 +19,7 @@ from kgfe.knowledge.grounding import entries
 from kgfe.review.restoring import column_names, grounding_of
 from kgfe.review.trials import Review
 from kgfe.search.settings import listed
+from kgfe.search.shape_words import add_patterns
 from kgfe.search.wording import Wording, free_name
 
 
@@ -91,6 +92,8 @@ def curate(
     elif drop:
         features, run = list(map(_unscored, features)), run.updated(gain=None)
     curated = _refitted(feature_set, features, review, bool(drop or added))
+    if review:
+        add_patterns(curated, Wording(grounding), review.dataset, run.target)
     masked = curated.masked_rows(review.table) if review else run.masked_rows
     curated.run_ = run.updated(
         id=uuid.uuid4().hex[:12],

@@ -45,6 +45,7 @@ from kgfe.search.nested import Search
 from kgfe.search.related_columns import with_related
 from kgfe.search.session import Session, target_codes
 from kgfe.search.settings import SearchSettings, check_settings, listed, seed_of
+from kgfe.search.shape_words import add_patterns
 from kgfe.search.study import Kept, Study
 from kgfe.search.unknown_columns import model_drafts
 from kgfe.search.wording import Wording, free_name
@@ -309,6 +310,7 @@ def _feature_set(
     else:
         seen = Supervision.of(session.target, inputs=inputs)
     fitted.fit(X, seen, date_formats=date_formats, events=study.dataset.table.events)
+    add_patterns(fitted, wording, study.dataset, study.run.target)
     columns = study.grounding.merged.columns
     doubts = {name: [*c.warnings] for name, c in columns.items() if c.warnings}
     codes = {name: c.masked for name, c in columns.items() if c.masked}

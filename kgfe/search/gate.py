@@ -90,7 +90,16 @@ class Gate:
 
     def sweep(self) -> None:
         """Withholds the leaks among the raw columns and their pairs."""
-        self.withhold(self._leak_check.sweep(self.dataset.inputs.names))
+        names, dataset = self.dataset.inputs.names, self.dataset
+        # Follow-up ends at the event, so its length is known only with the outcome.
+        followed = [
+            Column(name)
+            for name in names
+            if len(dataset.target.classes) == 2
+            and self.grounding.columns[name].is_a("FollowUpTime")
+            and name not in dataset.structure.clock
+        ]
+        self.withhold(list(dict.fromkeys([*self._leak_check.sweep(names), *followed])))
 
     def withhold(self, leaks: Sequence[Node]) -> None:
         """Bars the leaks' columns from features, and takes them out of the model."""

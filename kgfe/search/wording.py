@@ -34,7 +34,8 @@ from kgfe.knowledge.unit_words import in_unit
 from kgfe.search.short_names import Idioms
 from kgfe.search.window_words import Reader, WindowWords
 
-MAX_LABEL = 70
+MAX_LABEL, MAX_MENTION = 70, 45
+UNSPOKEN_UNITS = ("", "count", "dimensionless", "money")
 ASIDE = re.compile(r"[,;:]\s|\s[(\[]|\.(?:\s|$)|\n")
 DIGEST = re.compile(r"_[0-9a-f]{4}$")
 """How `name_for` ends a name that it had to cut."""
@@ -133,6 +134,18 @@ class Wording:
         return " ".join(
             [told, *(() if concept else self._definitions(node, letters)), *self._delays(node)]
         )
+
+    def pair(self, operands: Sequence[Node]) -> list[str]:
+        """What to call two operands after their sentence: by name, if both are short."""
+        sentence = _Sentence(self._grounding, self._labels, self._by_concepts, iter(LETTERS))
+        names = [sentence.read(self._by_concepts(each, "label")) for each in operands]
+        are_short = not sentence.steps and max(map(len, names)) <= MAX_MENTION
+        return names if are_short else ["the first", "the second"]
+
+    def unit(self, node: Node) -> str:
+        """The unit to write after a value of the formula, with its space. A count has none."""
+        text = found.text if (found := self._inference.unit(node)) else ""
+        return f" {text}" if text not in UNSPOKEN_UNITS else ""
 
     def _definitions(self, node: Node, letters: Iterator[str]) -> list[str]:
         """The sentences of the named formulas that are called by name within this one."""
@@ -347,9 +360,13 @@ class _Sentence:
         return f"{words} (missing where any of them is)" if needs_all else words
 
     def _spelt(self, node: Call) -> str:
-        """In the operator's own words. A lone aggregate or cross needs no letter."""
-        parts = [arg for arg in node.args if arg.size]
-        is_lone = len(parts) == 1 and (is_window(parts[0]) or _is_cross_of_columns(parts[0]))
+        """In the operator's own words. A lone aggregate, cross or plain axis needs no letter."""
+        parts = [arg for arg in node.args if isinstance(arg, Call)]
+        is_lone = len(parts) == 1 and (
+            is_window(parts[0])
+            or _is_cross_of_columns(parts[0])
+            or (is_shape(node) and parts[0].depth == 1 and len(parts[0].args) <= 3)
+        )
         args = [
             Column(self.read(arg)) if arg.size and is_lone else self._short(arg)
             for arg in node.args

@@ -65,7 +65,7 @@ DECLARED = [
              "the compass direction from ({0}, {1}) to ({2}, {3})",
              BEARING, "bearing({all})", helpers=(bearing,), obscurity=1),
     Operator("grid", (*PLACE, Number("degrees")), grid, "cell",
-             "map square of {2} degrees around ({0}, {1})",
+             "the map square of {2} degrees around ({0}, {1})",
              GRID, "cross(labels(np.floor({0} / {2})), labels(np.floor({1} / {2})))",
              gives_keys=True, obscurity=1),
 ]
