@@ -2,18 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from kgfe.engine import axes
 from kgfe.engine.objective import BinaryLogLoss, Objective
 from kgfe.formula import MIN_GROUP_ROWS, Numbers, Rows
-from kgfe.formula.operators import Shape
 from kgfe.formula.shape_table import Axis
 
-FINE_BINS, MOST_BINS, MOST_LEVELS = 30, 10, 400
+MOST_BINS = 10
 SAME = 1.0
 """The chi-square under which two neighbouring bins are one."""
 PRIOR_INFORMATION = 1.0
@@ -31,13 +28,20 @@ def merged(axis: Axis, values: Numbers, precisions: Numbers) -> tuple[Axis, Rows
     """The axis with fewer steps, and the new slot of each old one. The most alike merge first."""
     count = axis.ordinary
     starts = list(range(count))
-    while len(starts) > 1:
-        sizes = np.add.reduceat(precisions[:count], starts) + 1e-300
-        means = np.add.reduceat((precisions * values)[:count], starts) / sizes
-        costs = np.diff(means) ** 2 / (1 / sizes[1:] + 1 / sizes[:-1])
-        if costs.min() >= SAME and len(starts) <= MOST_BINS:
-            break
-        del starts[int(costs.argmin()) + 1]
+    sizes, sums = (precisions[:count] + 1e-300).tolist(), (precisions * values)[:count].tolist()
+
+    def cost(at: int) -> float:
+        step = sums[at + 1] / sizes[at + 1] - sums[at] / sizes[at]
+        return step * step / (1 / sizes[at] + 1 / sizes[at + 1])
+
+    costs = list(map(cost, range(count - 1)))
+    while costs and (min(costs) < SAME or len(starts) > MOST_BINS):
+        at = costs.index(min(costs))
+        sizes[at] += sizes.pop(at + 1)
+        sums[at] += sums.pop(at + 1)
+        del starts[at + 1], costs[at]
+        for near in range(max(at - 1, 0), min(at + 1, len(costs))):
+            costs[near] = cost(near)
     firsts = [*starts, *range(count, len(axis))]
     coarse = replace(axis, points=tuple(axis.points[start - 1] for start in starts[1:]))
     return coarse, np.searchsorted(firsts, np.arange(len(axis)), side="right") - 1
@@ -60,14 +64,14 @@ def thinned(
 
 
 def weigh_evidence(
-    shape: Shape,
-    operand: Any,
-    codes: tuple[float, ...],
+    axis: Axis,
+    slots: Rows,
+    direction: int,
     target: Numbers,
     weights: Numbers,
     objective: Objective,
 ) -> tuple[Axis, Numbers, float | None]:
-    """The bins, the weight of evidence of each, and for two classes the information value.
+    """Merged bins, the weight of evidence of each, and for two classes the information value.
 
     A bin's weight is the link of its mean less that of the overall mean. For two classes that is
     the logarithm of its share of the events over its share of the others.
@@ -75,9 +79,6 @@ def weigh_evidence(
     weights = weights / weights.mean()
     overall = np.array([np.average(target, weights=weights)])
     variance = float(np.average((target - overall) ** 2, weights=weights)) or 1.0
-    steps = shape.axes == ("steps",)
-    axis = axes.steps(operand, FINE_BINS, codes) if steps else axes.levels(operand, MOST_LEVELS)
-    slots = axis.locate(operand)[0]
     rows, sizes, sums = (
         np.bincount(slots, w, len(axis)) for w in (None, weights, weights * target)
     )
@@ -86,10 +87,10 @@ def weigh_evidence(
     def shrunken() -> Numbers:
         means = np.where(rows < MIN_GROUP_ROWS, overall, (sums + prior * overall) / (sizes + prior))
         count = axis.ordinary
-        means[:count] = monotone(means[:count], sizes[:count], shape.direction)
+        means[:count] = monotone(means[:count], sizes[:count], direction)
         return means
 
-    if steps:
+    if axis.kind == "steps":
         axis, slots = merged(axis, shrunken(), sizes / variance)
         rows, sizes, sums = (np.bincount(slots, each) for each in (rows, sizes, sums))
     means = shrunken()

@@ -57,7 +57,7 @@ class Dataset:
         The shapes among `formulas` are learned together, and any other by itself.
         """
         seen = Supervision.of(self.target, self.splitter.clusters, self.inputs)
-        seen = seen and seen._replace(formulas=tuple(formulas), quick=True)
+        seen = seen._replace(formulas=tuple(formulas), quick=True)
         return Evaluator(
             self.table, learn_rows=learn_rows, rows=rows, supervision=seen, origin=self.origin
         )

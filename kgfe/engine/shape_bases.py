@@ -128,7 +128,7 @@ def basis_of(node: Call, operands: Sequence[Any]) -> Basis:
 def codes_of(node: Call) -> tuple[float, ...]:
     """The special codes or the jumps that a shape names after its operand."""
     codes = []
-    for arg in node.args[len(shape_of(node).axes) :]:
+    for arg in node.args[shape_of(node).arity :]:
         if not isinstance(arg, Constant) or isinstance(arg.value, str):
             raise FormulaError(
                 f"In {to_infix(node)}, each operand after the first must be a number."

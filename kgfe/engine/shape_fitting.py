@@ -5,30 +5,60 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from kgfe.engine import axes
 from kgfe.engine.additive import AdditiveModel, Mask, Terms, slopes
 from kgfe.engine.binning import merged, monotone, thinned, weigh_evidence
 from kgfe.engine.design import Design, complete
 from kgfe.engine.objective import Objective
-from kgfe.engine.shape_bases import basis_of, codes_of
-from kgfe.errors import InputError
-from kgfe.formula import MIN_GROUP_ROWS, Call, Numbers, columns_of, operators_of
+from kgfe.engine.shape_bases import MOST_LEVELS, basis_of, codes_of
+from kgfe.formula import MIN_GROUP_ROWS, Call, Numbers, Rows, columns_of, operators_of
 from kgfe.formula.shape_table import Axis, ShapeTable
-from kgfe.formula.tree import shape_of
+from kgfe.formula.tree import is_single, shape_of
 
 Tables = dict[Call, ShapeTable]
 
-DIGITS = 4
+DIGITS, FINE_BINS = 4, 30
 RESTATING = {"unless", "within", "if", "or", "==", "category"}
 """The operators of masks, under which a column is still itself."""
 
 
 def covered(shapes: Iterable[Call]) -> set[str]:
     """The columns whose whole effect one of the shapes holds."""
-    singles = (node.args[0] for node in shapes if len(shape_of(node).axes) == 1)
+    singles = (node.args[0] for node in shapes if is_single(node))
     names = (columns_of(x) for x in singles if operators_of(x) <= RESTATING)
     return {each[0] for each in names if len(each) == 1}
+
+
+class EvidenceShape:
+    """A weight of evidence, which is learned alone. All arguments hold the learning rows only."""
+
+    def __init__(
+        self, node: Call, operand: Any, target: Numbers, weights: Numbers, objective: Objective
+    ) -> None:
+        self.node, self.operands = node, {node: [operand]}
+        self.target, self.weights, self.objective = target, weights, objective
+        if shape_of(node).axes == ("steps",):
+            self.axis = axes.steps(operand, FINE_BINS, codes_of(node))
+        else:
+            self.axis = axes.levels(operand, MOST_LEVELS)
+        self.slots = self.axis.locate(operand)[0]
+
+    def tables(self) -> Tables:
+        axis, values, information = self._weighed(slice(None))
+        slots = axis.locate(self.operands[self.node][0])[0]
+        facts = _facts(axis, slots, self.target, self.weights)
+        information = information and round(information, DIGITS)
+        return {self.node: ShapeTable((axis,), _rounded(values), *facts, information)}
+
+    def without(self, rows: Mask, quick: bool) -> Tables:
+        """What is learned without the targets of those rows."""
+        axis, values, _ = self._weighed(np.flatnonzero(~rows))
+        return {self.node: ShapeTable((axis,), _rounded(values))}
+
+    def _weighed(self, rows: Rows | slice) -> tuple[Axis, Numbers, float | None]:
+        known = self.target[rows], self.weights[rows], self.objective
+        return weigh_evidence(self.axis, self.slots[rows], shape_of(self.node).direction, *known)
 
 
 class JointShapes:
@@ -55,14 +85,13 @@ class JointShapes:
         tables = self._read(self.model, self.model.coefficients, slice(None))
         for node, table in tables.items():
             if len(table.axes) == 1:
-                known = self.operands[node][0], self.target, self.terms.weights
+                slots, shares = table.axes[0].locate(self.operands[node][0])
+                known = slots + (shares > 0.5), self.target, self.terms.weights
                 tables[node] = ShapeTable(table.axes, table.values, *_facts(table.axes[0], *known))
         return tables
 
     def without(self, rows: Mask, quick: bool) -> Tables:
         """What is learned without the targets of those rows, or if `quick`, nearly that."""
-        if rows.all():
-            raise InputError("A shape cannot be cross-fitted: the rows are all of one group.")
         if quick:
             return self._read(self.model, self.model.without(rows), slice(None))
         model = AdditiveModel(self.terms.without(rows), self.target[~rows], self.objective)
@@ -71,11 +100,11 @@ class JointShapes:
     def _read(self, model: AdditiveModel, coefficients: Numbers, rows: Mask | slice) -> Tables:
         tables = {}
         for (node, basis), span in zip(self.bases.items(), model.spans, strict=False):
-            values, axes = basis.values(coefficients[span]), [side.axis for side in basis.sides]
-            if len(axes) == 1 and axes[0].kind != "levels":
-                sizes = np.bincount(basis.sides[0].slots[rows], model.curvature, len(axes[0]))
-                axes[0], values = _tidied(node, axes[0], values, sizes / model.dispersion)
-            tables[node] = ShapeTable(tuple(axes), _rounded(values))
+            values, along = basis.values(coefficients[span]), [side.axis for side in basis.sides]
+            if len(along) == 1 and along[0].kind != "levels":
+                sizes = np.bincount(basis.sides[0].slots[rows], model.curvature, len(along[0]))
+                along[0], values = _tidied(node, along[0], values, sizes / model.dispersion)
+            tables[node] = ShapeTable(tuple(along), _rounded(values))
         return tables
 
 
@@ -90,25 +119,10 @@ def _tidied(node: Call, axis: Axis, values: Numbers, precisions: Numbers) -> tup
     return axis, np.bincount(slots, precisions * values) / np.bincount(slots, precisions)
 
 
-def evidence_table(
-    node: Call, operand: Any, target: Numbers, weights: Numbers, objective: Objective
-) -> ShapeTable:
-    found = weigh_evidence(shape_of(node), operand, codes_of(node), target, weights, objective)
-    axis, values, information = found
-    facts = _facts(axis, operand, target, weights)
-    return ShapeTable((axis,), _rounded(values), *facts, information and round(information, DIGITS))
-
-
-def _nearest(axis: Axis, operand: Any) -> NDArray[np.intp]:
-    slots, shares = axis.locate(operand)
-    return slots + (shares > 0.5)
-
-
 def _facts(
-    axis: Axis, operand: Any, target: Numbers, weights: Numbers
+    axis: Axis, slots: Rows, target: Numbers, weights: Numbers
 ) -> tuple[tuple[int, ...], tuple[float | None, ...]]:
     """The rows and the mean target of each slot, unless it is small."""
-    slots = _nearest(axis, operand)
     rows, sizes, sums = (
         np.bincount(slots, w, len(axis)) for w in (None, weights, weights * target)
     )

@@ -16,15 +16,17 @@ import numpy as np
 import pandas as pd
 
 from kgfe.engine.design import Design
-from kgfe.engine.objective import Objective, SquaredError
+from kgfe.engine.objective import BinaryLogLoss, Objective, SquaredError
 from kgfe.engine.target import Target
-from kgfe.errors import FormulaError, InputError
+from kgfe.errors import FormulaError, InputError, suggestion
 from kgfe.formula import Call, Column, Constant, Node, columns_of, to_infix
 from kgfe.formula.arrays import Keys, Numbers, Rows, Table, as_keys, label
 from kgfe.formula.operators import OPERATORS, Date, Fitted, Shape, Supervised
 from kgfe.formula.tree import (
+    class_of,
     is_category,
     is_joint,
+    is_shape,
     is_window,
     reads_history,
     reads_target,
@@ -33,7 +35,9 @@ from kgfe.formula.tree import (
 from kgfe.formula.window_checks import read_window
 
 if TYPE_CHECKING:
-    from kgfe.engine.shape_fitting import JointShapes, Tables
+    from kgfe.engine.shape_fitting import EvidenceShape, JointShapes, Tables
+
+    Learner = EvidenceShape | JointShapes
 
 CROSS_FITS, MOST_CROSS_FITS, CROSS_FITTED_ROWS = 5, 20, 50_000
 """Shapes that are learned together vary much between the parts of a small table. They get more
@@ -48,7 +52,7 @@ class Supervision(NamedTuple):
     """What supervised operators learn from, for every row of a table."""
 
     target: Numbers
-    """A number, or 1 for the positive class and 0 for the other."""
+    """A number, or the position of each row's class."""
     weights: Numbers
     """Zero where the target may not be seen."""
     clusters: Rows | None
@@ -60,16 +64,27 @@ class Supervision(NamedTuple):
     """The whole set. Its shapes are learned together, and beside its other formulas."""
     quick: bool = False
     """For a search: cross-fit those shapes by one step from their fit to all learning rows."""
+    classes: tuple[str, ...] = ()
 
     @classmethod
     def of(
         cls, target: Target, clusters: Rows | None = None, inputs: Design | None = None
-    ) -> "Supervision | None":
-        """None for more than two classes, which have no mean. By default each row is a cluster."""
-        if len(target.classes) > 2:
-            return None
+    ) -> "Supervision":
+        """By default each row is a cluster."""
         clusters = np.arange(len(target)) if clusters is None else clusters
-        return cls(target.values, target.weights, clusters, target.objective, inputs)
+        known = target.values, target.weights, clusters, target.objective, inputs
+        return cls(*known, classes=target.classes)
+
+    def known(self, node: Call, rows: Rows) -> tuple[Numbers, Numbers, Objective]:
+        """The target, weights and loss from which an operator learns. Many classes have no mean."""
+        if (name := class_of(node)) is None:
+            if len(self.classes) > 2:
+                raise InputError(f"{to_infix(node)} needs a target: numbers, or two classes.")
+            return self.target[rows], self.weights[rows], self.objective
+        if name not in self.classes:
+            raise InputError(f"The target has no class {name!r}.{suggestion(name, self.classes)}")
+        is_named = self.target[rows] == self.classes.index(name)
+        return is_named.astype(float), self.weights[rows], BinaryLogLoss()
 
 
 class Origin(NamedTuple):
@@ -105,7 +120,7 @@ class Evaluator:
         self._origin = origin
         self._shared: dict[Call, Values] = {}
         self._by_part: dict[Call, list[tuple[Rows, Tables]]] = {}
-        self._joint: tuple[JointShapes, Rows] | None = None
+        self._last: tuple[Learner, Rows] | None = None
 
     def __call__(self, node: Node, *, remember: bool = True) -> Values:
         """With `remember` off, only the operands stay in memory."""
@@ -181,7 +196,7 @@ class Evaluator:
         assert seen
         first = self._sighted(node, remember=False)
         values = _spelt(first)
-        if is_joint(node):
+        if is_shape(node) and not any(map(reads_target, node.args)):
             operands = self._sighted.axes_of(node)
             for rows, tables in self._blind_tables(node, seen):
                 values[rows] = tables[node].look_up(*(each.take(rows) for each in operands))
@@ -213,14 +228,15 @@ class Evaluator:
     def _blind_tables(self, node: Call, seen: Supervision) -> list[tuple[Rows, "Tables"]]:
         """Each part of the learning rows, with the tables of a shape's set, learned without it."""
         if node not in self._by_part:
-            last, self._sighted._joint = self._sighted._joint, None
-            joint, rows = (
-                last if last and node in last[0].bases else self._sighted._together(node, seen)
+            last, self._sighted._last = self._sighted._last, None
+            learner, rows = (
+                last if last and node in last[0].operands else self._sighted._learner(node, seen)
             )
-            count = min(max(CROSS_FITTED_ROWS // len(rows), CROSS_FITS), MOST_CROSS_FITS)
-            parts = self._parts(seen, count)
-            found = [(part, joint.without(np.isin(rows, part), seen.quick)) for part in parts]
-            self._by_part |= dict.fromkeys(joint.bases, found)
+            more = min(CROSS_FITTED_ROWS // len(rows), MOST_CROSS_FITS) * is_joint(node)
+            if len(parts := self._parts(seen, max(more, CROSS_FITS))) < 2:
+                raise InputError("A shape cannot be cross-fitted: the rows are all of one group.")
+            found = [(part, learner.without(np.isin(rows, part), seen.quick)) for part in parts]
+            self._by_part |= dict.fromkeys(learner.operands, found)
         return self._by_part[node]
 
     def axes_of(self, shape: Call) -> list[Values]:
@@ -271,42 +287,39 @@ class Evaluator:
         rows, more = self._learn_rows, {}
         if isinstance(operator, Supervised):
             if (seen := self._supervision) is None:
-                raise InputError(f"{to_infix(node)} needs a target: numbers, or two classes.")
+                raise InputError(f"{to_infix(node)} needs a target to learn from.")
             if not len(rows := self._seen_rows(seen)):
                 raise InputError(f"{to_infix(node)} has too few rows or groups to learn from.")
             if isinstance(operator, Shape):
-                return self._learn_shape(node, seen, rows)
-            more = {"target": seen.target[rows], "weights": seen.weights[rows]}
+                return self._learn_shape(node, seen)
+            more = dict(zip(("target", "weights"), seen.known(node, rows), strict=False))
         known = args if rows is None else [arg.take(rows) for arg in args]
         return dict(zip(operator.statistics, operator.learn(*known, **more), strict=True))
 
-    def _learn_shape(self, node: Call, seen: Supervision, rows: Rows) -> dict[str, Any]:
+    def _learn_shape(self, node: Call, seen: Supervision) -> dict[str, Any]:
         """Also learns the other shapes of its set."""
-        from kgfe.engine.shape_fitting import evidence_table
-
-        if shape_of(node).alone:
-            known = seen.target[rows], seen.weights[rows], seen.objective
-            return {"table": evidence_table(node, self.axes_of(node)[0].take(rows), *known)}
-        self._joint = self._together(node, seen)
-        for each, table in self._joint[0].tables().items():
+        self._last = self._learner(node, seen)
+        for each, table in self._last[0].tables().items():
             self.statistics.setdefault(each, {"table": table})
         return self.statistics[node]
 
-    def _together(self, node: Call, seen: Supervision) -> tuple["JointShapes", Rows]:
+    def _learner(self, node: Call, seen: Supervision) -> tuple["Learner", Rows]:
         """The model in which a shape is learned, and its rows."""
-        from kgfe.engine.shape_fitting import JointShapes
+        from kgfe.engine.shape_fitting import EvidenceShape, JointShapes
 
         rows = self._seen_rows(seen)
+        if shape_of(node).alone:
+            operand = self.axes_of(node)[0].take(rows)
+            return EvidenceShape(node, operand, *seen.known(node, rows)), rows
         rows = rows[:: 1 + (len(rows) - 1) // MAX_JOINT_ROWS]
         shapes, others = [node], Design.of([], len(rows))
         if is_joint(node) and node in seen.formulas:
-            shapes = list(filter(is_joint, seen.formulas))
+            shapes = [n for n in seen.formulas if is_joint(n) and class_of(n) == class_of(node)]
             plain = [self(each).take(rows) for each in seen.formulas if not reads_target(each)]
             others = Design.of([("", each) for each in plain], len(rows))
             others = seen.inputs.undated().take(rows).beside(others) if seen.inputs else others
         operands = {each: [x.take(rows) for x in self.axes_of(each)] for each in shapes}
-        known = seen.target[rows], seen.weights[rows], seen.objective
-        return JointShapes(operands, others, *known), rows
+        return JointShapes(operands, others, *seen.known(node, rows)), rows
 
     def _operand(self, node: Node, scalars: bool) -> Numbers | float:
         if scalars and isinstance(node, Constant) and not isinstance(node.value, str):

@@ -22,7 +22,7 @@ from kgfe.features.histories import as_fitted
 from kgfe.features.input_columns import Input, dated, learn_input, quoted_beside, uses
 from kgfe.features.related import clock_of
 from kgfe.formula.links import table_of
-from kgfe.formula.tree import is_shape
+from kgfe.formula.tree import class_of, is_shape, walk
 from kgfe.formula.window_checks import check_lineage
 from kgfe.tables.dates import numeric_format
 
@@ -60,6 +60,8 @@ def learn(
 def supervision_for(state: FittedState, y: Any) -> Supervision | None:
     if y is None or not state.supervised or isinstance(y, Supervision):
         return y if state.supervised else None
+    if any(class_of(part) for each in state.formulas.values() for part in walk(each)):
+        return Supervision.of(read_target(y, len(y), "classification"))
     values = np.asarray(y)
     is_number = values.dtype.kind in "iuf" and not np.isin(values, (0, 1)).all()
     return Supervision.of(read_target(y, len(y), "regression" if is_number else "auto"))

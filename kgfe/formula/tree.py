@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TypeGuard
 
 from kgfe.errors import FormulaError, suggestion
+from kgfe.formula.arrays import label
 from kgfe.formula.operators import OPERATORS, History, Shape, Supervised, Windowed
 
 MAX_DEPTH = 150
@@ -99,6 +100,27 @@ def shape_of(node: Call) -> Shape:
     operator = OPERATORS[node.operator]
     assert isinstance(operator, Shape)
     return operator
+
+
+def is_single(node: Node) -> TypeGuard[Call]:
+    """Whether it is a shape with one axis."""
+    return is_shape(node) and len(shape_of(node).axes) == 1
+
+
+def core(node: Node) -> Node:
+    """The formula without its outer shape or clip. A set has one feature for each."""
+    while isinstance(node, Call) and (node.operator == "clip" or is_single(node)):
+        node = node.args[0]
+    return node
+
+
+def class_of(node: Node) -> str | None:
+    """The class of the target that a shape sets against the others, if it names one."""
+    if not (is_shape(node) and shape_of(node).of_class):
+        return None
+    if not isinstance(named := node.args[-1], Constant):
+        raise FormulaError(f"The last operand of {node.operator} must be a class, in quotes.")
+    return label(named.value)
 
 
 def is_joint(node: Node) -> TypeGuard[Call]:

@@ -10,13 +10,13 @@ from scipy.stats import rankdata
 
 from kgfe.engine.design import MAX_LEVELS
 from kgfe.formula import Call, Column, Node, call, canonical, operators_of
-from kgfe.formula.operators.shapes import directed
+from kgfe.formula.operators.shapes import PER_CLASS, directed
+from kgfe.formula.tree import core, is_shape
 from kgfe.proposers import transformations as make
 from kgfe.proposers.operands import Operand
 from kgfe.proposers.protocol import Outcome, Proposal, Proposer, SearchContext, with_defaults
 from kgfe.proposers.target_patterns import cutoff_flags
 from kgfe.proposers.transformations import Nodes, round_robin
-from kgfe.scoring.screens.additive_screen import core
 from kgfe.scoring.screens.histograms import strengths
 from kgfe.scoring.screens.screen import best_first
 
@@ -70,9 +70,19 @@ class ShapeProposer(Proposer):
                 self.formulas.setdefault(node, favoured)
 
     def _new(self, nodes: Iterable[Node]) -> list[Node]:
-        calls = (node for node in nodes if isinstance(node, Call))
-        allowed = (canonical(node) for node in calls if node.operator in self.context.operators)
+        forms = (form for node in nodes for form in self._forms(canonical(node)))
+        allowed = (node for node in forms if node.operator in self.context.operators)
         return [node for node in dict.fromkeys(allowed) if node not in self.offered]
+
+    def _forms(self, node: Node) -> list[Call]:
+        """The formula itself, or if it is a shape and the classes are many, one for each class."""
+        if not isinstance(node, Call):
+            return []
+        sample = self.context.sample
+        if not is_shape(node) or len(sample.target.classes) <= 2:
+            return [node]
+        classes = sample.classes * (node.operator in PER_CLASS)
+        return [call(f"class_{node.operator}", *node.args, name) for name in classes]
 
     def _best(self, nodes: Sequence[Node], count: int) -> list[Node]:
         ranked = best_first(self.context.estimate(nodes))

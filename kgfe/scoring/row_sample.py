@@ -1,7 +1,9 @@
 """A bounded sample of rows, and the values of many formulas on it as one matrix."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +16,7 @@ Matrix = NDArray[np.float32]
 
 SCREEN_ROWS = 5_000
 GLANCE_ROWS = 400
-MAX_CLASSES = 8
+MAX_CLASSES, MIN_CLASS_ROWS = 8, 20
 RARE_SHARE = 0.125
 """The share of a sample that the rarer of two classes gets, if it has rows enough."""
 
@@ -48,6 +50,20 @@ class RowSample:
         self.target = replace(target, weights=target.weights * weights[order])
         self.inputs = dataset.inputs.take(self.rows)
         self.evaluate = dataset.evaluator(rows=self.rows)
+
+    @cached_property
+    def classes(self) -> list[str]:
+        """The commonest class, and the next ones if they have rows enough for a shape."""
+        names, counts = self.target.classes, np.bincount(self.target.codes)
+        least = min(MIN_CLASS_ROWS, counts.max())
+        commonest = np.argsort(-counts, kind="stable")[:MAX_CLASSES]
+        return [names[code] for code in commonest if counts[code] >= least]
+
+    def of_class(self, name: str) -> "RowSample":
+        """The same rows, with a target that sets one class against the others."""
+        other, is_named = copy(self), self.target.codes == self.target.classes.index(name)
+        other.target = replace(self.target, values=is_named.astype(float), classes=("", name))
+        return other
 
     def matrix(self, nodes: Sequence[Node]) -> Matrix:
         """A row for each formula, with a category as its code."""

@@ -10,6 +10,7 @@ from kgfe.engine.dataset import Dataset
 from kgfe.engine.folds import Fold
 from kgfe.errors import InputError
 from kgfe.formula import Column, Node, Numbers, Rows, canonical, is_shape, parse, to_infix
+from kgfe.formula.tree import core
 from kgfe.proposers.operands import Operands
 from kgfe.proposers.protocol import Outcome, Proposal, SearchContext
 from kgfe.scoring.rankers.additive_evidence import AdditiveRanker
@@ -20,7 +21,8 @@ from kgfe.scoring.rankers.layered_evidence import LayeredRanker
 from kgfe.scoring.rankers.ranker import Ranker
 from kgfe.scoring.rankers.split_gain import SplitGainRanker
 from kgfe.scoring.row_sample import RowSample
-from kgfe.scoring.screens.additive_screen import AdditiveScreen, core
+from kgfe.scoring.screens.additive_screen import AdditiveScreen
+from kgfe.scoring.screens.class_screen import ClassScreen
 from kgfe.scoring.screens.histograms import strengths
 from kgfe.scoring.screens.joint_screen import JointScreen
 from kgfe.scoring.screens.layered_screen import LayeredScreen
@@ -68,12 +70,13 @@ class Search:
         self.rounds = (self.linear and self.lineup.linear_rounds) or self.lineup.rounds
         self.operands = Operands.of(self.dataset, self.gate.discriminator.inference)
         self.gate.plain = self.linear and self.lineup.selection == "auto"
-        if self.gate.monotone and not self._has_shapes:
+        has_one_score = self._has_shapes and not self._has_many_classes
+        if self.gate.monotone and not has_one_score:
             raise InputError(
                 "monotone needs shapes: a linear model or the scorecard line-up, and a target of "
                 "numbers or two classes."
             )
-        if self.lineup.selection == "scorecard" and not self._has_shapes:
+        if self.lineup.selection == "scorecard" and not has_one_score:
             raise InputError("A scorecard needs a target of numbers or two classes, and shapes.")
 
     @property
@@ -256,20 +259,24 @@ class Search:
 
     @property
     def _has_shapes(self) -> bool:
-        """Whether shapes are proposed and of use, and the target has the one score they need."""
+        """Whether shapes are proposed and of use. With history, they need a single score."""
         selection = self.lineup.selection
         seated = any(seat.kind == "shapes" for seat in self.lineup.seats)
         useful = selection == "scorecard" or (
             selection == "auto" and self.linear and "curve" in self.gate.operators
         )
-        return seated and useful and len(self.dataset.target.classes) <= 2
+        return seated and useful and not (self._has_many_classes and self.dataset.table.events)
+
+    @property
+    def _has_many_classes(self) -> bool:
+        return len(self.dataset.target.classes) > 2
 
     def _direction(self, node: Node) -> int:
         """The user's word, or else the graph's, which knows only risks: of an event, or a count."""
         if isinstance(node, Column) and node.name in self.gate.monotone:
             return self.gate.monotone[node.name]
         target = self.dataset.target
-        if not (target.classes or target.loss == "poisson"):
+        if not (len(target.classes) == 2 or target.loss == "poisson"):
             return 0
         event = [text for text in target.classes[-1:] if not text.isdecimal()]
         return self.gate.discriminator.inference.direction(node, ": ".join([self.target, *event]))
@@ -278,6 +285,9 @@ class Search:
         if self._has_shapes and self.lineup.selection == "auto" and self.dataset.table.events:
             layered = LayeredScreen(self.dataset, rows, round(self.limit * PLAIN_SHARE))
             return layered, LayeredRanker(layered, self.limit)
+        if self._has_shapes and self._has_many_classes:
+            by_class = ClassScreen(self.dataset, rows)
+            return by_class, AdditiveRanker(by_class, self.limit)
         if self._has_shapes:
             additive = AdditiveScreen(self.dataset, rows, self.lineup.selection == "scorecard")
             return additive, AdditiveRanker(additive, self.limit)

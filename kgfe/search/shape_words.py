@@ -12,6 +12,7 @@ from kgfe.features import FeatureSet
 from kgfe.features.feature import with_pattern
 from kgfe.formula import MIN_GROUP_ROWS, Call, Numbers, label
 from kgfe.formula.shape_table import Axis, ShapeTable
+from kgfe.formula.tree import class_of
 from kgfe.search.wording import Wording
 
 SLIGHT, LEVEL = 0.2, 0.03
@@ -31,7 +32,8 @@ def add_patterns(fitted: FeatureSet, wording: Wording, dataset: Dataset, name: s
             continue
         node = feature.formula
         assert isinstance(node, Call)
-        scale = Scale(name or "the target", "".join(target.classes[-1:]), target.loss)
+        event = class_of(node) or "".join(target.classes[-1:])
+        scale = Scale(name or "the target", event, target.loss)
         operands = node.args[: len(table.axes)]
         units = list(map(wording.unit, operands))
         if len(operands) == 2:

@@ -26,7 +26,7 @@ from kgfe.formula import (
 )
 from kgfe.formula.links import table_of, tables_of
 from kgfe.formula.operators import Fitted, Key
-from kgfe.formula.tree import outside_windows, shape_of
+from kgfe.formula.tree import is_single, outside_windows, shape_of
 from kgfe.knowledge.columns import GroundedColumn, Grounding
 from kgfe.knowledge.concepts import Concept
 from kgfe.knowledge.graph import KnowledgeGraph
@@ -167,7 +167,7 @@ class Wording:
     def _concept(self, verdict: Verdict) -> Concept | None:
         """The formula's own, or that of the named formula of which it is the shape."""
         node = verdict.formula
-        if is_shape(node) and len(shape_of(node).axes) == 1:
+        if is_single(node):
             verdict = self._named(node.args[0]) or verdict
         return verdict.concept
 

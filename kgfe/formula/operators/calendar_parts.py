@@ -56,7 +56,7 @@ DECLARED = [
     _part("month", "month", lambda dates: _count(dates, "M") % 12 + 1,
           f"EXTRACT(MONTH FROM {DATE})"),
     _part("day", "day of the month", _day_within("M"), f"EXTRACT(DAY FROM {DATE})"),
-    _part("weekday", "weekday", lambda dates: (_count(dates, "D") + 3) % 7,
+    _part("weekday", "weekday (0 is Monday)", lambda dates: (_count(dates, "D") + 3) % 7,
           "FLOOR({1} / 24) + 3 - 7 * FLOOR(({1} + 72) / 168)", "day_of_week"),
     _part("hour", "hour", lambda hours: _count(hours, "h") % 24, "{1} - 24 * FLOOR({1} / 24)"),
     _part("day_of_year", "day of the year", _day_within("Y"), f"DAYOFYEAR({DATE})"),

@@ -2,11 +2,11 @@
 
 The engine learns a set's shapes together, beside the model's other inputs. A weight of evidence
 is learned alone. Operands beyond the axes are constants: special codes, each with a slot of its
-own, or the values at which a stepped curve jumps.
+own, the values at which a stepped curve jumps, or the class whose odds the shape tells.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from kgfe.formula.operators.declaration import Key, Number
@@ -26,6 +26,8 @@ class Shape(Supervised):
     """Whether it is learned from its operand and the target only."""
     jumps: bool = False
     """Whether its further operands are values above which it jumps, and not special codes."""
+    of_class: bool = False
+    """Whether its last operand names a class of the target, which it sets against the others."""
     learn: Callable[..., tuple[Any, ...]] = tuple
     """Not called: `engine/shape_fitting.py` learns the table. Exports write it out."""
 
@@ -63,6 +65,21 @@ def _forms(name: str, axis: AxisKind, words: str, alone: bool = False) -> list[S
     ]  # fmt: skip
 
 
+def _for_one_class(shape: Shape) -> Shape:
+    """The form for a target with any number of classes."""
+    last = f"{{{shape.arity}}}"
+    return replace(
+        shape,
+        name=f"class_{shape.name}",
+        arguments=(*shape.arguments, Key("class")),
+        words=f"{shape.words.replace(' on the target', '')}, for the class {last}",
+        phrase=f"{shape.phrase} for {last}",
+        of_class=True,
+        variadic=False,
+        commutative=False,
+    )
+
+
 # fmt: off
 DECLARED = [
     *_forms("curve", "line", "the fitted effect of {0} on the target, as a curve"),
@@ -82,3 +99,5 @@ DECLARED = [
            obscurity=1),
 ]
 # fmt: on
+PER_CLASS = ("curve", "effect", "surface", "curve_by")
+DECLARED += [_for_one_class(each) for each in DECLARED if each.name in PER_CLASS]

@@ -5,8 +5,10 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from kgfe.formula import Column, Node, Numbers, Rows
+from kgfe.formula.tree import core
 from kgfe.scoring.rankers.ranker import Hurdle, Ranker
-from kgfe.scoring.screens.additive_screen import AdditiveScreen, core
+from kgfe.scoring.screens.additive_screen import AdditiveScreen
+from kgfe.scoring.screens.class_screen import ClassScreen
 from kgfe.scoring.screens.screen import Scores
 
 CUTS = ((1, 20.0), (8, 10.0), (None, -float("inf")))
@@ -19,7 +21,7 @@ HURDLE, NO_HURDLE = Hurdle(1.5, 1.5, generous=True), Hurdle(-1, -1)
 
 
 class AdditiveRanker(Ranker):
-    def __init__(self, screen: AdditiveScreen, limit: int) -> None:
+    def __init__(self, screen: AdditiveScreen | ClassScreen, limit: int) -> None:
         self.screen, self.limit = screen, limit
         self.evidence: Scores = {}
         self.hurdle = NO_HURDLE if screen.alone else HURDLE

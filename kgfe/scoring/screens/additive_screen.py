@@ -14,7 +14,7 @@ from kgfe.engine.design import complete
 from kgfe.engine.shape_bases import Basis, Side, basis_of, side_of
 from kgfe.formula import Call, Column, Node, Numbers, Rows, gives_keys, is_shape
 from kgfe.formula.shape_table import AxisKind
-from kgfe.formula.tree import is_joint, shape_of
+from kgfe.formula.tree import core, is_joint, is_single, shape_of
 from kgfe.scoring.row_sample import RowSample
 from kgfe.scoring.screens.block_selection import Forward, evidence_of, needless
 from kgfe.scoring.screens.histograms import unexplained
@@ -43,17 +43,6 @@ class Found(NamedTuple):
     explained: float
 
 
-def core(node: Node) -> Node:
-    """The formula without its outer shape or clip. A set has one feature for each."""
-    while isinstance(node, Call) and (node.operator == "clip" or _is_single(node)):
-        node = node.args[0]
-    return node
-
-
-def _is_single(node: Node) -> bool:
-    return is_shape(node) and len(shape_of(node).axes) == 1
-
-
 class AdditiveScreen(LinearScreen):
     """With `alone`, the model has no raw columns, as a scorecard has none."""
 
@@ -68,7 +57,7 @@ class AdditiveScreen(LinearScreen):
         self.alone = alone
         self.kept: dict[Node, Smooth] = {}
         self._fitted: list[Node] = []
-        self._sides: dict[tuple[Node, str, bool], Side] = {}
+        self.sides: dict[tuple[Node, str, bool], Side] = {}
 
     @cached_property
     def model(self) -> AdditiveModel:
@@ -91,7 +80,7 @@ class AdditiveScreen(LinearScreen):
         plain = [node for node in nodes if not is_shape(node)]
         found = super().estimate(plain) if plain else {}
         shapes = [node for node in nodes if is_shape(node)]
-        lines = [n for n in shapes if _is_single(n) and shape_of(n).axes != ("levels",)]
+        lines = [n for n in shapes if is_single(n) and shape_of(n).axes != ("levels",)]
         along = self._along([node.args[0] for node in lines])
         found |= {node: along[node.args[0]] for node in lines}
         return found | {node: self._glance(node) for node in shapes if node not in found}
@@ -124,7 +113,7 @@ class AdditiveScreen(LinearScreen):
         known = solve_triangular(model.factor(), crossed, lower=True, check_finite=False)
         forward = self._forward_on(terms, gram - known.T @ known, pull, np.diag(gram))
         rows = len(self.plain) if self.sample.target.objective.quadratic else np.inf
-        entries, paired = self._entries(new), [is_shape(n) and not _is_single(n) for n in new]
+        entries, paired = self._entries(new), [is_shape(n) and not is_single(n) for n in new]
         for entry in forward.run(entries, self._bonuses(new), rows):
             node = new[entry.block]
             found[node] = entry.explained * model.dispersion
@@ -247,20 +236,20 @@ class AdditiveScreen(LinearScreen):
         kinds = shape_of(node).axes
         if len(kinds) == 1:
             return basis_of(node, self.sample.evaluate.axes_of(node))
-        return Basis(*(self._side(*pair, True) for pair in zip(node.args, kinds, strict=True)))
+        return Basis(*(self._side(*pair, True) for pair in zip(node.args, kinds, strict=False)))
 
     def _side(self, operand: Node, kind: AxisKind, paired: bool) -> Side:
-        if (key := (operand, kind, paired)) not in self._sides:
+        if (key := (operand, kind, paired)) not in self.sides:
             evaluate = self.sample.evaluate
             values = evaluate.keys(operand) if kind == "levels" else evaluate.numbers(operand)
-            self._sides[key] = side_of(kind, values, paired)
-        return self._sides[key]
+            self.sides[key] = side_of(kind, values, paired)
+        return self.sides[key]
 
     def _glance(self, node: Call) -> float:
         """The evidence of a table, as if its waves were independent of each other and the model."""
         model = self.model
         pull, curvature = (each / model.dispersion for each in (model.pull, model.curvature))
-        if len(shape_of(node).axes) == 1:
+        if is_single(node):
             codes = self.sample.evaluate.keys(node.args[0]).codes + 1
             return evidence_of(np.bincount(codes, pull), np.bincount(codes, curvature))[0]
         basis = self._basis(node)
