@@ -33,6 +33,8 @@ ARITHMETIC = ("*", "/", "-", "min", "max", "group_mean", "frequency")
 ARITHMETIC_ENTRY, ARITHMETIC_SHARE = 20.0, 0.02
 """Arithmetic with no name is hard to defend, so it needs this evidence, and this share
 of the deviance that is left. Weaker interactions are left to two-way tables."""
+PAIR_ENTRY, PAIR_SHARE = 10.0, 0.002
+"""The same for an interaction, which a validator must be persuaded of."""
 PASSES = 5
 MAX_COEFFICIENTS = 2_000
 """No two-way table joins a model with more, since the time grows with their square and cube."""
@@ -192,6 +194,8 @@ class AdditiveScreen(LinearScreen):
         left, explained = self.deviances()
 
         def entry(node: Node) -> float:
+            if _is_interaction(node):
+                return max(PAIR_ENTRY, PAIR_SHARE * left, SHARE * explained)
             if node in self.favoured:
                 return FAVOURED_ENTRY
             if isinstance(inner := core(node), Column):
@@ -258,6 +262,12 @@ class AdditiveScreen(LinearScreen):
         information = (first**2 * curvature.astype(np.float32)) @ (second**2).T
         scale = _prior_scale(basis.spectra)
         return evidence_of(slope[basis.picks] * scale, information[basis.picks] * scale**2)[0]
+
+
+def _is_interaction(node: Node) -> bool:
+    """Whether it is a two-way table, a cross, or two conditions at once."""
+    inner = core(node)
+    return is_shape(inner) or (isinstance(inner, Call) and inner.operator in ("and", "cross"))
 
 
 def _prior_scale(spectra: Numbers) -> Numbers:
