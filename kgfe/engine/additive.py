@@ -28,7 +28,7 @@ SHORTEST, FARTHEST = 1e-3, 20.0
 """The least share of a step that is taken, and the most by which one row asks to move its score."""
 ROUNDING = 1e-5
 """The relative error of a sum of products in single precision, with room to spare."""
-SIZE_COST = 1e-3
+SIZE_COST = 0.01
 """A shape's penalty on its own size, or near copies would grow huge and cancel each other."""
 START, WEAKEST, STRONGEST = 0.01, 1e-8, 10.0
 """Strengths, as shares of the variance of a score."""

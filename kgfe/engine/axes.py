@@ -39,6 +39,20 @@ def line(values: Numbers, count: int, codes: tuple[float, ...] = ()) -> Axis:
     return Axis("line", tuple(sorted({*ends, *inside})), codes=codes)
 
 
+def usual_range(values: Numbers, codes: tuple[float, ...] = ()) -> Numbers | None:
+    """Two round values that have about 1% of the rows beyond each, if there are two."""
+    if len(ordered := _ordinary(values, codes)) < MIN_GROUP_ROWS:
+        return None
+    beyond = len(ordered) // 100
+    low, high, middle = ordered[[beyond, -1 - beyond, len(ordered) // 2]].tolist()
+
+    def end(value: float) -> float:
+        gap = max(min(abs(value - middle), abs(value)) / 5, _is_whole(ordered))
+        return value if _is_common(ordered, value) or not gap else round_to(value, gap)
+
+    return np.array([end(low), end(high)]) if end(low) < end(high) else None
+
+
 def with_jumps(
     axis: Axis, values: Numbers, jumps: Sequence[float]
 ) -> tuple[Axis, tuple[float, ...]]:

@@ -12,6 +12,7 @@ from kgfe.engine.binning import merged, monotone, thinned, weigh_evidence
 from kgfe.engine.design import Design, complete
 from kgfe.engine.objective import Objective
 from kgfe.engine.shape_bases import MOST_LEVELS, basis_of, codes_of
+from kgfe.engine.turns import Curve, Straightener
 from kgfe.formula import MIN_GROUP_ROWS, Call, Numbers, Rows, columns_of, operators_of
 from kgfe.formula.shape_table import Axis, ShapeTable
 from kgfe.formula.tree import is_single, shape_of
@@ -81,8 +82,12 @@ class JointShapes:
     def model(self) -> AdditiveModel:
         return AdditiveModel(self.terms, self.target, self.objective)
 
+    @cached_property
+    def straight(self) -> Straightener:
+        return self._straightener(self.model)
+
     def tables(self) -> Tables:
-        tables = self._read(self.model, self.model.coefficients, slice(None))
+        tables = self._read(self.model, self.straight(self.model.coefficients), slice(None))
         for node, table in tables.items():
             if len(table.axes) == 1:
                 slots, shares = table.axes[0].locate(self.operands[node][0])
@@ -93,9 +98,18 @@ class JointShapes:
     def without(self, rows: Mask, quick: bool) -> Tables:
         """What is learned without the targets of those rows, or if `quick`, nearly that."""
         if quick:
-            return self._read(self.model, self.model.without(rows), slice(None))
+            return self._read(self.model, self.straight(self.model.without(rows)), slice(None))
         model = AdditiveModel(self.terms.without(rows), self.target[~rows], self.objective)
-        return self._read(model, model.coefficients, ~rows)
+        return self._read(model, self._straightener(model)(model.coefficients), ~rows)
+
+    def _straightener(self, model: AdditiveModel) -> Straightener:
+        curves = [
+            Curve(span, side.waves[: side.axis.ordinary, basis.picks[0]], shape_of(node).direction)
+            for (node, basis), span in zip(self.bases.items(), model.spans, strict=False)
+            for side in basis.sides
+            if is_single(node) and side.axis.kind != "levels" and side.axis.ordinary > 1
+        ]
+        return Straightener(model, curves)
 
     def _read(self, model: AdditiveModel, coefficients: Numbers, rows: Mask | slice) -> Tables:
         tables = {}

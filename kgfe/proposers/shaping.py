@@ -144,7 +144,7 @@ class ShapeProposer(Proposer):
     def _leading_pairs(self) -> list[tuple[Operand, Operand]]:
         """A monotone column is in none."""
         free = (a for a in self._inputs() if a.columns.isdisjoint(self.context.monotone))
-        pairs = combinations(islice(filter(_can_pair, free), self.paired), 2)
+        pairs = combinations(islice(filter(self._can_pair, free), self.paired), 2)
         return [(a, b) for a, b in pairs if a.columns.isdisjoint(b.columns)]
 
     def _tables(self) -> Nodes:
@@ -173,10 +173,13 @@ class ShapeProposer(Proposer):
     def _is_known_number(self, a: Operand) -> bool:
         return a.plain and not _is_key(a) and a.columns.isdisjoint(self.context.barred)
 
-
-def _can_pair(a: Operand) -> bool:
-    """A coordinate pairs only within its place. The day of the month would only name dates."""
-    return a.kind != "coordinate" and "day" not in operators_of(a.node)
+    def _can_pair(self, a: Operand) -> bool:
+        """A coordinate pairs only within its place. The day of the month would only name dates."""
+        columns = self.context.grounding.columns
+        is_day = "day" in operators_of(a.node) or any(
+            columns[name].is_a("DayOfMonth") for name in a.columns & columns.keys()
+        )
+        return a.kind != "coordinate" and not is_day
 
 
 def _is_key(a: Operand) -> bool:

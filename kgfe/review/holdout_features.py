@@ -25,7 +25,7 @@ SAME = 0.98
 
 def training_supervision(
     both: Splitter, fitting: Rows, rows: int, inputs: Design | None
-) -> Supervision | None:
+) -> Supervision:
     """For the first `rows` of both tables, in which only the targets of `fitting` are seen."""
     train = np.arange(rows)
     known = both.target.take(train)
@@ -37,7 +37,7 @@ def holdout_features(
     feature_set: FeatureSet,
     parts: Sequence[pd.DataFrame],
     target: str,
-    seen: Supervision | None,
+    seen: Supervision,
 ) -> tuple[pd.DataFrame, Drift, list[str]]:
     """The new columns of both tables, the holdout's drift, and any findings.
 
@@ -66,7 +66,7 @@ def holdout_features(
     return both, saved.drift(holdout), findings
 
 
-def _learned_again(saved: FeatureSet, train: pd.DataFrame, seen: Supervision | None) -> FeatureSet:
+def _learned_again(saved: FeatureSet, train: pd.DataFrame, seen: Supervision) -> FeatureSet:
     fitted, state = copy.copy(saved), saved.state_
     blind = {call: found for call, found in state.statistics.items() if not reads_target(call)}
     fitted.state_ = replace(state, statistics=blind)

@@ -176,9 +176,7 @@ def target_of(
     return target.under(run.loss, exposure)
 
 
-def supervision_of(
-    fitted: FeatureSet, X: Any, y: Any, groups: Any, weights: Any
-) -> Supervision | None:
+def supervision_of(fitted: FeatureSet, X: Any, y: Any, groups: Any, weights: Any) -> Supervision:
     """The training target, for cross-fitting. Rows stay together as they do in the run's folds."""
     run, table = RunRecord.read(fitted.run_), as_frame(X, fitted.table_columns_)
     if groups is not None:

@@ -199,7 +199,7 @@ class Review:
         run = RunRecord.read(chosen.run_)
         return Study(run, self.grounding, record, self.dataset, self.model, self.metric)
 
-    def supervision(self) -> Supervision | None:
+    def supervision(self) -> Supervision:
         """What supervised features learn from, in all rows of the table."""
         session, inputs = self.session, self.dataset.inputs.undated()
         if session.read_all and len(session.rows) < len(session.target):

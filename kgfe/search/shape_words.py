@@ -7,15 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from kgfe.engine import axes
 from kgfe.engine.dataset import Dataset
 from kgfe.features import FeatureSet
 from kgfe.features.feature import with_pattern
-from kgfe.formula import MIN_GROUP_ROWS, Call, Numbers, label
+from kgfe.formula import MIN_GROUP_ROWS, Call, Numbers, label, operators_of
 from kgfe.formula.shape_table import Axis, ShapeTable
-from kgfe.formula.tree import class_of
+from kgfe.formula.tree import class_of, shape_of
 from kgfe.search.wording import Wording
 
-SLIGHT, LEVEL = 0.2, 0.03
+SLIGHT, LEVEL = 0.2, 0.05
 """As shares of a curve's range: a move that is not told, and a stretch that counts as level."""
 MOST_MOVES = 3
 SAMPLE_ROWS, LEAST_SHARE = 10_000, 0.01
@@ -39,10 +40,15 @@ def add_patterns(fitted: FeatureSet, wording: Wording, dataset: Dataset, name: s
         if len(operands) == 2:
             told = _two_way(table, evaluate.axes_of(node), wording.pair(operands), units, scale)
         elif table.axes[0].kind == "levels":
-            told = _groups(table, scale)
+            told = _groups(table, "grid" not in operators_of(node), scale)
+        elif (axis := table.axes[0]).kind == "steps":
+            bands = [f'"{band}"' for band in axis.names()]
+            told = _course(bands, table.grid[: axis.ordinary], "", scale) + _apart(table, scale)
         else:
-            told = _course(table, units[0], scale) + _apart(table, scale)
-        fitted.features_[at] = with_pattern(feature, f"As fitted, {told}")
+            along = evaluate.numbers(operands[0]), shape_of(node).jumps, units[0]
+            told = _line(table, *along, scale) + _apart(table, scale)
+        how = "As fitted" if shape_of(node).alone else "As fitted beside the other inputs"
+        fitted.features_[at] = with_pattern(feature, f"{how}, {told}")
 
 
 @dataclass(frozen=True)
@@ -71,14 +77,28 @@ class Scale:
         return f"{'raises' if change > 0 else 'lowers'} {subject} by {size}"
 
 
-def _course(table: ShapeTable, unit: str, scale: Scale) -> str:
-    """The rises and falls along a line or steps."""
-    axis, values = table.axes[0], table.grid[: table.axes[0].ordinary]
+def _line(table: ShapeTable, operand: Numbers, jumps: bool, unit: str, scale: Scale) -> str:
+    """Its course without the few rows at either end, unless it may jump there, and then theirs."""
+    axis = table.axes[0]
+    points, values = np.array(axis.points), table.grid[: axis.ordinary]
+    usual = axes.usual_range(operand, axis.codes)
+    ends = points[[0, -1]] if jumps or usual is None else usual.clip(*points[[0, -1]])
+    inner = np.r_[ends[0], points[(points > ends[0]) & (points < ends[1])], ends[1]]
+    along = np.interp(inner, points, values)
+    names = [label(float(f"{point:.5g}")) + unit for point in inner]
+    told = _course(names, along, unit, scale)
+    beyond = [
+        f"{'rises' if change > 0 else 'falls'} in the few rows {side} {names[end]}"
+        for side, end, sign in (("below", 0, -1), ("above", -1, 1))
+        if abs(change := sign * (values[end] - along[end])) > SLIGHT * np.ptp(along) + 1e-12
+    ]
+    return f"{told} The curve also {' and '.join(beyond)}." if beyond else told
+
+
+def _course(names: Sequence[str], values: Numbers, unit: str, scale: Scale) -> str:
+    """The rises and falls from one named place to the next."""
     if not (moves := list(_moves(values))):
-        return f"its value makes no difference to {scale.subject}."
-    names = [label(float(f"{point:.5g}")) + unit for point in axis.points]
-    if axis.kind == "steps":
-        names = [f'"{name}"' for name in axis.names()]
+        return f"its usual values make no difference to {scale.subject}."
 
     def stretch(start: int, end: int) -> str:
         low, high = names[start], names[end]
@@ -128,16 +148,18 @@ def _apart(table: ShapeTable, scale: Scale) -> str:
     return told
 
 
-def _groups(table: ShapeTable, scale: Scale) -> str:
+def _groups(table: ShapeTable, named: bool, scale: Scale) -> str:
+    """The two extremes. Map squares are not `named`, since their labels say nothing."""
     axis = table.axes[0]
     values = table.grid[: axis.ordinary]
     rest = f"Missing and unseen groups, and those of under {MIN_GROUP_ROWS} rows, share one entry."
     if len(values) < 2 or not np.ptp(values):
         return f"no group stands out. {rest}"
     low, high = int(values.argmin()), int(values.argmax())
+    lowest, highest = (f" ({axis.labels[at]})" * named for at in (low, high))
     return (
-        f"going from the lowest of {len(values)} groups ({axis.labels[low]}) to the highest "
-        f"({axis.labels[high]}) {scale.effect(values[high] - values[low], told=False)}. {rest}"
+        f"going from the lowest of {len(values)} groups{lowest} to the highest{highest} "
+        f"{scale.effect(values[high] - values[low], told=False)}. {rest}"
     )
 
 

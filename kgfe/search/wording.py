@@ -21,6 +21,8 @@ from kgfe.formula import (
     is_shape,
     is_window,
     reads_events,
+    substitute,
+    to_infix,
     to_words,
     walk,
 )
@@ -35,7 +37,7 @@ from kgfe.search.short_names import Idioms
 from kgfe.search.window_words import Reader, WindowWords
 
 MAX_LABEL, MAX_MENTION = 70, 45
-UNSPOKEN_UNITS = ("", "count", "dimensionless", "money")
+UNSPOKEN_UNITS = ("count", "dimensionless", "money")
 ASIDE = re.compile(r"[,;:]\s|\s[(\[]|\.(?:\s|$)|\n")
 DIGEST = re.compile(r"_[0-9a-f]{4}$")
 """How `name_for` ends a name that it had to cut."""
@@ -120,9 +122,7 @@ class Wording:
             meaning = concept.meaning if concept else ""
             told = f"{tell(self._by_concepts(node, 'label'))}. {meaning}"
         elif _unclipped(node).depth > 2 or _unclipped(node).size > 3:
-            parts = [n for n in outside_windows(node) if is_window(n) or isinstance(n, Column)]
-            *others, last = map(tell, dict.fromkeys(parts))
-            how = f", from {', '.join(others)}{' and ' * bool(others)}{last}"
+            how = _in_symbols(_unclipped(node), tell, letters)
             if isinstance(node, Call) and node.operator == "clip":
                 how += tell(Call("clip", (Column(""), *node.args[1:])))
             told = f"{concept.label}{how}. {concept.meaning}"
@@ -144,8 +144,12 @@ class Wording:
 
     def unit(self, node: Node) -> str:
         """The unit to write after a value of the formula, with its space. A count has none."""
-        text = found.text if (found := self._inference.unit(node)) else ""
-        return f" {text}" if text not in UNSPOKEN_UNITS else ""
+        unit = self._inference.unit(node)
+        if not unit or not unit.text or unit.text in UNSPOKEN_UNITS:
+            return ""
+        if not unit.dimension and unit.factor == 1 and len(unit.terms) > 1:
+            return ""
+        return f" {unit.text}" if unit.scale == 1 else f" (in {unit.text.replace('*', ' ', 1)})"
 
     def _definitions(self, node: Node, letters: Iterator[str]) -> list[str]:
         """The sentences of the named formulas that are called by name within this one."""
@@ -225,6 +229,17 @@ def free_name(feature: Feature, taken: Sequence[str]) -> str:
     """A second feature of one concept is told apart by its formula, which says more than "_2"."""
     is_free = unique(feature.name, taken) == feature.name
     return feature.name if is_free else unique(name_for(_unclipped(feature.formula)), taken)
+
+
+def _in_symbols(node: Node, tell: Callable[[Node], str], letters: Iterator[str]) -> str:
+    """A long formula, with a letter for each input. One with aggregates only has them listed."""
+    if reads_events(node):
+        parts = [n for n in outside_windows(node) if is_window(n) or isinstance(n, Column)]
+        *others, last = map(tell, dict.fromkeys(parts))
+        return f", from {', '.join(others)}{' and ' * bool(others)}{last}"
+    symbols = {name: Column(x) for name, x in zip(columns_of(node), letters, strict=False)}
+    legend = "; ".join(f"{x.name} is {tell(Column(name))}" for name, x in symbols.items())
+    return f": {to_infix(substitute(node, symbols))}, where {legend}"
 
 
 def gives_yes_or_no(node: Node) -> bool:

@@ -12,7 +12,7 @@ from kgfe.engine.additive import AdditiveModel, Smooth, Terms, gram_of, slopes
 from kgfe.engine.dataset import Dataset
 from kgfe.engine.design import complete
 from kgfe.engine.shape_bases import Basis, Side, basis_of, side_of
-from kgfe.formula import Call, Column, Node, Numbers, Rows, gives_keys, is_shape
+from kgfe.formula import Call, Column, Node, Numbers, Rows, columns_of, gives_keys, is_shape
 from kgfe.formula.shape_table import AxisKind
 from kgfe.formula.tree import core, is_joint, is_single, shape_of
 from kgfe.scoring.row_sample import RowSample
@@ -35,6 +35,8 @@ ARITHMETIC_ENTRY, ARITHMETIC_SHARE = 20.0, 0.02
 of the deviance that is left. Weaker interactions are left to two-way tables."""
 PAIR_ENTRY, PAIR_SHARE = 10.0, 0.002
 """The same for an interaction, which a validator must be persuaded of."""
+PERIODS_APART = 3
+"""Periods nearer than this are alike by drift alone, so a pattern does not recur between them."""
 PASSES = 5
 MAX_COEFFICIENTS = 2_000
 """No two-way table joins a model with more, since the time grows with their square and cube."""
@@ -156,7 +158,8 @@ class AdditiveScreen(LinearScreen):
         pull = model.pull + model.curvature * (model.coefficients[span] @ columns)
         slopes = np.array([np.bincount(blocks, row * pull) for row in columns])
         system = model.gram[span, span] + np.diag(model.dispersion / model.variances[span])
-        agreement = np.triu(slopes.T @ np.linalg.solve(system, slopes), 1)
+        apart = 1 if self.dataset.splitter.times is None else PERIODS_APART
+        agreement = np.triu(slopes.T @ np.linalg.solve(system, slopes), apart)
         return float(agreement.sum() / (np.linalg.norm(agreement) + 1e-300))
 
     def _along(self, nodes: Sequence[Node]) -> Scores:
@@ -171,6 +174,7 @@ class AdditiveScreen(LinearScreen):
         covariance = model.dispersion * cho_solve((model.factor(), True), unit, check_finite=False)
         # It has entered once, so it needs less to stay. A named formula goes last.
         entries = self._entries(nodes) / 2 - [each in self.favoured for each in nodes]
+        entries[self._contrary(nodes)] = _arithmetic_entry(self.deviances()[0])
         weak = needless(covariance, model.coefficients, model.variances, model.spans[1:], entries)
         # A weight of evidence with a negative coefficient would contradict its own table.
         weak += [
@@ -180,6 +184,19 @@ class AdditiveScreen(LinearScreen):
         ]
         for block in set(weak):
             del self.kept[nodes[block]]
+
+    def _contrary(self, nodes: Sequence[Node]) -> list[bool]:
+        """Which are shapes of formulas that run against the target, only to correct other terms."""
+        model = self.model
+        centred = model.target - np.average(model.target, weights=model.weights)
+        along = model.coefficients * (model.columns @ (model.weights * centred).astype(np.float32))
+        return [
+            is_single(node)
+            and not _is_interaction(node)
+            and len(columns_of(node)) > 1
+            and bool(along[span].sum() < 0)
+            for node, span in zip(nodes, model.spans[1:], strict=True)
+        ]
 
     def _forward_on(
         self, terms: dict[Node, Smooth], gram: Numbers, pull: Numbers, whole: Numbers
@@ -201,11 +218,7 @@ class AdditiveScreen(LinearScreen):
             if isinstance(inner := core(node), Column):
                 return COLUMN_ENTRY
             is_arithmetic = isinstance(inner, Call) and inner.operator in ARITHMETIC
-            return (
-                max(ARITHMETIC_ENTRY, ARITHMETIC_SHARE * left)
-                if is_arithmetic
-                else max(ENTRY, SHARE * explained)
-            )
+            return _arithmetic_entry(left) if is_arithmetic else max(ENTRY, SHARE * explained)
 
         return np.array(list(map(entry, nodes)), dtype=float)
 
@@ -262,6 +275,10 @@ class AdditiveScreen(LinearScreen):
         information = (first**2 * curvature.astype(np.float32)) @ (second**2).T
         scale = _prior_scale(basis.spectra)
         return evidence_of(slope[basis.picks] * scale, information[basis.picks] * scale**2)[0]
+
+
+def _arithmetic_entry(left: float) -> float:
+    return max(ARITHMETIC_ENTRY, ARITHMETIC_SHARE * left)
 
 
 def _is_interaction(node: Node) -> bool:

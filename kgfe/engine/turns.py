@@ -1,0 +1,76 @@
+"""Straightens the curves of an additive model, so that each turns only where the data insist."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import cho_solve, cholesky, solve_triangular
+from scipy.optimize import nnls
+
+from kgfe.engine.additive import AdditiveModel
+from kgfe.formula import Numbers
+
+TURN_ERRORS, TURN_SHARE = 3.0, 0.001
+"""The standard errors that a rise or a fall needs, and its least share of the deviance."""
+SLACK = 0.01
+"""The share of a curve's range by which it may run the wrong way."""
+SWEEPS, JITTER = 8, 1e-6
+
+
+class Curve(NamedTuple):
+    span: slice
+    """Its coefficients in the model."""
+    waves: Numbers
+    """A row for each of its points, in order, and a column for each coefficient."""
+    direction: int
+    """1 or -1 if it must rise or fall, and else 0."""
+
+
+class Straightener:
+    """Moves coefficients to the likeliest place at which no curve has a doubtful turn."""
+
+    def __init__(self, model: AdditiveModel, curves: Sequence[Curve]) -> None:
+        self.curves, factor = curves, model.factor()
+        self.least = max(TURN_ERRORS, (TURN_SHARE * len(model.target)) ** 0.5)
+        self.covariances = []
+        for span, waves, _ in curves:
+            points = np.zeros((len(factor), len(waves)))
+            points[span] = waves.T * model.dispersion
+            self.covariances.append(cho_solve((factor, True), points, check_finite=False))
+
+    def __call__(self, coefficients: Numbers) -> Numbers:
+        coefficients = coefficients.copy()
+        for _ in range(SWEEPS):
+            moved = False
+            for (span, waves, way), crossed in zip(self.curves, self.covariances, strict=True):
+                values, own = waves @ coefficients[span], waves @ crossed[span]
+                signs = way or directions(values, own, self.least)
+                steps = signs * np.diff(np.eye(len(values)), axis=0).T
+                if (values @ steps).clip(max=0).sum() < -SLACK * np.ptp(values):
+                    push = _push(values @ steps, steps.T @ own @ steps)
+                    coefficients, moved = coefficients + crossed @ (steps @ push), True
+            if not moved:
+                break
+        return coefficients
+
+
+def directions(values: Numbers, covariance: Numbers, least: float) -> Numbers:
+    """1 or -1 for each step. A rise or a fall of under `least` standard errors is no turn."""
+    variances = np.diag(covariance)[:, None] + np.diag(covariance) - 2 * covariance
+    rises = np.triu(values - values[:, None]) / np.sqrt(variances.clip(1e-300))
+    signs = np.full(len(values) - 1, 1.0 if rises.max() > -rises.min() else -1.0)
+    start, way = 0, 0
+    for end in range(1, len(values)):
+        for other in {1, -1} - {way}:
+            if (other * rises[start:end, end]).max() > least:
+                start += int((other * values[start:end]).argmin())
+                signs[start * abs(way) :], way = other, other
+                break
+    return signs
+
+
+def _push(steps: Numbers, covariance: Numbers) -> Numbers:
+    """The Lagrange multipliers of the least move that leaves no step negative."""
+    scale = np.sqrt(np.diag(covariance).clip(1e-300))
+    root = cholesky(covariance / np.outer(scale, scale) + JITTER * np.eye(len(steps)))
+    return nnls(root, -solve_triangular(root, steps / scale, trans="T"))[0] / scale
