@@ -84,7 +84,7 @@ def _line(table: ShapeTable, operand: Numbers, jumps: bool, unit: str, scale: Sc
     usual = axes.usual_range(operand, axis.codes)
     ends = points[[0, -1]] if jumps or usual is None else usual.clip(*points[[0, -1]])
     inner = np.r_[ends[0], points[(points > ends[0]) & (points < ends[1])], ends[1]]
-    along = np.interp(inner, points, values)
+    along = np.asarray(np.interp(inner, points, values))
     names = [label(float(f"{point:.5g}")) + unit for point in inner]
     told = _course(names, along, unit, scale)
     beyond = [
