@@ -7,8 +7,8 @@ from pathlib import Path
 from kgfe.auditing.foreign_syntax import FormulaReader
 from kgfe.auditing.readers.source_files import in_file, read_text, shown
 from kgfe.auditing.translation.builder import Builder
-from kgfe.auditing.translation.leaks import settle
 from kgfe.auditing.translation.lineage import DefinedColumn, Location, Value
+from kgfe.auditing.translation.time_leaks import settle
 from kgfe.errors import InputError
 from kgfe.features.export.stamp import stamped_formulas
 from kgfe.formula import Column

@@ -9,6 +9,7 @@ from typing import Any
 
 from kgfe.auditing import foreign_functions
 from kgfe.auditing.translation.catalog import MISSPELT, Catalog, bare_name
+from kgfe.auditing.translation.chronology import DAYS, TODAY, Chronology
 from kgfe.auditing.translation.great_circles import great_circle
 from kgfe.auditing.translation.idioms import AS_TEXT, CROSS_FITTED, as_meant, calendar_band
 from kgfe.auditing.translation.lineage import (
@@ -16,18 +17,17 @@ from kgfe.auditing.translation.lineage import (
     NULL,
     DefinedColumn,
     Gap,
-    Join,
+    JoinNote,
     Lag,
     Language,
     Location,
+    Making,
     Note,
     StandIn,
-    Step,
     Truncated,
     Upstream,
     Value,
 )
-from kgfe.auditing.translation.timeline import DAYS, TODAY, Timeline
 from kgfe.errors import FormulaError, InputError
 from kgfe.formula import (
     OPERATORS,
@@ -57,7 +57,7 @@ _NAMES_DATE = re.compile(r"date|as_?of|today|now|cut_?off|snapshot|_at$|_ts$|_dt
 class Builder:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.timeline = Timeline(catalog)
+        self.chronology = Chronology(catalog)
         self.joins = 0
         """How many were read."""
         self.location = Location()
@@ -93,14 +93,17 @@ class Builder:
 
     def now(self) -> Value:
         """The time at which the code runs."""
-        return replace(self.today().noting(CLOCK), made=Step("clock"))
+        return replace(self.today().noting(CLOCK), made=Making("clock"))
 
-    def join(self, table: str, left: str, keys: Sequence[str], reads: bool | None) -> Join:
+    def join(self, table: str, left: str, keys: Sequence[str], reads: bool | None) -> JoinNote:
         """A new join of `table` to the table `left`, on columns with these names."""
         self.joins += 1
-        is_self, by_prediction = table == left != "", any(map(self.timeline.names_prediction, keys))
+        is_self, by_prediction = (
+            table == left != "",
+            any(map(self.chronology.names_prediction, keys)),
+        )
         reads = True if is_self and reads is None else reads
-        return Join(self.joins, table, is_self, reads, by_prediction)
+        return JoinNote(self.joins, table, is_self, reads, by_prediction)
 
     def parameter(self, name: str) -> Value:
         """A value that is given when the code runs. Only one that is named as a date is read."""
@@ -112,27 +115,27 @@ class Builder:
 
     def named(self, name: str, value: Value) -> Value:
         """The value of a variable or a new column, marked if its name says it is the cut-off."""
-        timeline = self.timeline
-        if CLOCK in value.notes or not timeline.names_cut_off(name):
+        chronology = self.chronology
+        if CLOCK in value.notes or not chronology.names_cut_off(name):
             return value
         match value.node:
             case Constant(text):
                 date = self.date(value) if _ISO_DATE.match(str(text)) else value
                 if date.number and date.made:  # And not a plain number, such as a score's cut-off.
-                    timeline.fixed.add(date.number)
-                    timeline.is_named = True
+                    chronology.fixed.add(date.number)
+                    chronology.is_named = True
                 return value
-            case Call("+", (Column(start), Constant())) if timeline.is_date(start):
-                if timeline.is_said_to_be_scored(start) or bare_name(start) == name:
+            case Call("+", (Column(start), Constant())) if chronology.is_date(start):
+                if chronology.is_said_to_be_scored(start) or bare_name(start) == name:
                     return value
             case Column(own) if own not in self.catalog.made_up:
                 if value.is_column and bare_name(own).lower() != name.lower():
-                    timeline.renamed.add(own)
+                    chronology.renamed.add(own)
                 return value
             case _ if not set(value.names) <= self.catalog.made_up.keys():
                 return value
-        timeline.is_named = True
-        return replace(value, made=Step("cut-off"))
+        chronology.is_named = True
+        return replace(value, made=Making("cut-off"))
 
     def date(self, value: Value) -> Value:
         """A cast to a date. Text becomes days since 1970."""
@@ -145,7 +148,7 @@ class Builder:
         except ValueError:
             return self.today().reading(value)
         days = (moment - datetime(1970, 1, 1)).total_seconds() / 86_400
-        return replace(self.constant(days).noting(*value.notes), made=Step("date"))
+        return replace(self.constant(days).noting(*value.notes), made=Making("date"))
 
     # What cannot be read, or only roughly
 
@@ -201,7 +204,7 @@ class Builder:
             return self.unread(str(error).removesuffix("."), *values)
         if node.size > MAX_OPERATORS:
             return self.unread(f"a formula of more than {MAX_OPERATORS:,} operators", *values)
-        made = Step(operator, tuple(values))
+        made = Making(operator, tuple(values))
         if meant := as_meant(node, notes, self.catalog):
             lag = Lag(1, "events", "a running total less the row's own", self.location)
             return Value(meant[0], notes | {meant[1], *[lag] * (meant[1] == CROSS_FITTED)}, made)
@@ -344,12 +347,14 @@ class Builder:
         """The start or end of the period that a date lies in. If `numbered`, 1 is a period."""
         period = [Truncated(DAYS[unit])] if DAYS.get(unit, 0) >= 1 else []
         found = self.like(f"start or end of a {unit}", value).noting(*period)
-        step = Step("numbered" if numbered else "truncated", (value,), DAYS.get(unit))
+        step = Making("numbered" if numbered else "truncated", (value,), DAYS.get(unit))
         return replace(found, made=step) if unit in DAYS else found
 
     def day_of(self, value: Value) -> Value:
         """A cast to a date, which drops the time of day if the column has one."""
-        has_time = isinstance(value.node, Column) and self.timeline.has_time_of_day(value.node.name)
+        has_time = isinstance(value.node, Column) and self.chronology.has_time_of_day(
+            value.node.name
+        )
         return self.truncated(value, "day") if has_time else self.date(value)
 
     def formatted_date(self, value: Value, pattern: str) -> Value:

@@ -64,7 +64,7 @@ class Upstream:
 
 
 @dataclass(frozen=True, order=True)
-class Join:
+class JoinNote:
     """A value came by this join. Joins are numbered as they are read."""
 
     number: int
@@ -77,7 +77,7 @@ class Join:
 
 
 @dataclass(frozen=True, order=True)
-class Reach:
+class TimeReach:
     """A condition keeps rows that lie up to so many days past the cut-off. At 0 it ends them."""
 
     days: float
@@ -102,7 +102,7 @@ class Reach:
 class Latest:
     """A rank that starts from the latest row. A filter on it has this reach."""
 
-    reach: Reach
+    reach: TimeReach
 
 
 @dataclass(frozen=True)
@@ -135,26 +135,26 @@ class Truncated:
     days: float
 
 
-Timing = OpenWindow | Join | Reach | Latest | Ended | Lag | Lasting | Truncated
+Timing = OpenWindow | JoinNote | TimeReach | Latest | Ended | Lag | Lasting | Truncated
 Note = Gap | StandIn | Upstream | Timing | Node
 """A formula as a note is read too: a key, a filter, or an operand of an unknown function."""
 Kind = TypeVar("Kind")
 CLOCK = StandIn("the clock")
 
 
-class Step(NamedTuple):
+class Making(NamedTuple):
     """The last step by which a value was made. Unlike a formula, it shows joins and rounding."""
 
     operator: str
     operands: tuple["Value", ...] = ()
-    detail: Join | float | None = None
+    detail: JoinNote | float | None = None
 
 
 @dataclass(frozen=True)
 class Value:
     node: Node
     notes: frozenset[Note] = frozenset()
-    made: Step | None = field(default=None, compare=False, repr=False)
+    made: Making | None = field(default=None, compare=False, repr=False)
 
     def noting(self, *notes: Note) -> "Value":
         return Value(self.node, self.notes.union(notes), self.made) if notes else self

@@ -4,8 +4,31 @@ import math
 from dataclasses import dataclass, replace
 
 from kgfe.auditing.translation.builder import Builder
+from kgfe.auditing.translation.chronology import DAYS
 from kgfe.auditing.translation.idioms import CROSS_FITTED, RUNNING
-from kgfe.auditing.translation.leaks import (
+from kgfe.auditing.translation.lineage import (
+    Ended,
+    Gap,
+    JoinNote,
+    Lag,
+    Lasting,
+    Latest,
+    Making,
+    Note,
+    OpenWindow,
+    TimeReach,
+    Truncated,
+    Value,
+    lineage_of,
+)
+from kgfe.auditing.translation.time_conditions import (
+    conjuncts,
+    instant,
+    is_in_time,
+    timing,
+    timing_within,
+)
+from kgfe.auditing.translation.time_leaks import (
     as_earlier,
     from_earlier_rows,
     is_by_period,
@@ -18,29 +41,6 @@ from kgfe.auditing.translation.leaks import (
     top_row,
     with_leaks,
 )
-from kgfe.auditing.translation.lineage import (
-    Ended,
-    Gap,
-    Join,
-    Lag,
-    Lasting,
-    Latest,
-    Note,
-    OpenWindow,
-    Reach,
-    Step,
-    Truncated,
-    Value,
-    lineage_of,
-)
-from kgfe.auditing.translation.time_conditions import (
-    conjuncts,
-    instant,
-    is_in_time,
-    timing,
-    timing_within,
-)
-from kgfe.auditing.translation.timeline import DAYS
 from kgfe.formula import OPERATORS, Call, Column, columns_of
 
 PRIOR = "(overall mean of the target)"
@@ -58,7 +58,7 @@ SHAPES = ("skew", "kurt", "corr", "entropy", "percentile")
 """Statistics whose result is a plain number."""
 RANKS = ("rank", "ntile")
 PLACES = (*RANKS, "percentile")
-_SPENT = Join | Reach | Latest | Lasting | Truncated
+_SPENT = JoinNote | TimeReach | Latest | Lasting | Truncated
 """The notes on rows that say nothing of a statistic of those rows."""
 NOT_TIMES = ("money", "ratio", "score")
 
@@ -78,7 +78,7 @@ class RowSet:
     """Whether the rows are other folds than the one that the statistic is used in."""
     collapses: bool = False
     """Whether each group becomes one row, as with GROUP BY."""
-    last_join: tuple[Join, ...] = ()
+    last_join: tuple[JoinNote, ...] = ()
     """Empty unless they come from several tables."""
     table: str = ""
     """The source that they come from, or the first of several."""
@@ -158,7 +158,7 @@ def shift(build: Builder, value: Value, steps: float, rows: RowSet, spelt: str) 
 def membership(build: Builder, key: Value, members: Value, rows: RowSet, spelt: str) -> Value:
     """Whether a key is among those of other rows. Of dated rows, that is a count of them."""
     test = build.test(spelt, key, members)
-    if not (build.timeline.date_of(rows.table) and _entities(build, (members,))):
+    if not (build.chronology.date_of(rows.table) and _entities(build, (members,))):
         return test
     count = statistic(build, "count", None, replace(rows, keys=(members,), collapses=True), spelt)
     found = [*later_notes(build, count.notes), *count.noted(OpenWindow)]
@@ -169,7 +169,7 @@ def membership(build: Builder, key: Value, members: Value, rows: RowSet, spelt: 
 
 def group_key(key: Value) -> Value:
     """The key of a group that has become one row. A rounded date then stands for its period."""
-    return Value(key.node, key.notes, Step("grouped", (key,))) if key.made else key
+    return Value(key.node, key.notes, Making("grouped", (key,))) if key.made else key
 
 
 def condition_notes(build: Builder, condition: Value, keys: bool = True) -> frozenset[Note]:
@@ -187,7 +187,7 @@ def condition_notes(build: Builder, condition: Value, keys: bool = True) -> froz
                 notes |= lineage_of(map(Value, sides)) if keys or not is_match else set()
             case Call() | Column():
                 notes.add(part)
-    if any(map(build.timeline.is_cut_off, columns_of(condition.node))):
+    if any(map(build.chronology.is_cut_off, columns_of(condition.node))):
         # That the next row comes after the cut-off is known at the cut-off.
         notes -= {note for note in later_notes(build, notes) if _is_next_date(build, note)}
     # To keep the rows of some keys changes no statistic of a key that is kept.
@@ -219,7 +219,7 @@ def _is_next_date(build: Builder, note: Note) -> bool:
     return isinstance(note, Column) and build.catalog.leaks[note.name].kind == "next date"
 
 
-def _reaches(build: Builder, value: Value, rows: RowSet, is_count: bool = False) -> list[Reach]:
+def _reaches(build: Builder, value: Value, rows: RowSet, is_count: bool = False) -> list[TimeReach]:
     """What conditions say of the time of the rows that a statistic reads."""
     filters = [note for note in rows.filters if rows.collapses or not is_by_period(note)]
     found = reaches_of(value, filters, of_all=is_count)
@@ -228,7 +228,7 @@ def _reaches(build: Builder, value: Value, rows: RowSet, is_count: bool = False)
         every = reaches_of(value, rows.filters, of_all=True)
         found = [each for each in every if each.after >= rows.last_join[0].number]
     entities = _entities(build, rows.keys)
-    is_of_entity = entities and not any(map(build.timeline.names_prediction, entities))
+    is_of_entity = entities and not any(map(build.chronology.names_prediction, entities))
     if rows.frame or not (is_of_entity or rows.joined):
         # A test within one table's row, such as an account's age, lets in no other row.
         found = [each for each in found if each.days <= 0 or each.sides]
@@ -245,18 +245,18 @@ def _ranks_amount(build: Builder, value: Value, rows: RowSet, is_count: bool) ->
     return is_amount and not any(is_in_time(build, each.node) for each in ranked)
 
 
-def _ends_window(build: Builder, end: Reach, rows: RowSet) -> bool:
+def _ends_window(build: Builder, end: TimeReach, rows: RowSet) -> bool:
     """An end at each prediction's own cut-off is none for a window that runs over predictions."""
     date = instant(rows.order[0]) if rows.order else None
-    if not (end.column and date and build.timeline.is_date(date.column)):
+    if not (end.column and date and build.chronology.is_date(date.column)):
         return bool(end.column)
-    if build.timeline.is_cut_off(date.column) and not date.joins:
+    if build.chronology.is_cut_off(date.column) and not date.joins:
         return False
     return date.column == end.column or not end.sides or end.sides[0] in date.sides
 
 
 def _with_lineage(
-    build: Builder, value: Value, rows: RowSet, spelt: str, looks: bool, reaches: list[Reach]
+    build: Builder, value: Value, rows: RowSet, spelt: str, looks: bool, reaches: list[TimeReach]
 ) -> Value:
     is_next_date = rows.frame == (1, 1) and value.node in [each.node for each in rows.order]
     is_ended, own = any(each.days <= 0 for each in reaches), reaches_of(value, rows.filters)
@@ -269,10 +269,10 @@ def _with_lineage(
     if rows.descending:
         start, end = -end, -start
     dates = tuple(name for each in rows.order[:1] for name in columns_of(each.node))
-    in_time = not rows.order or any(map(build.timeline.is_date, dates))
+    in_time = not rows.order or any(map(build.chronology.is_date, dates))
     in_time = in_time or build.catalog.role(rows.order[0].node) not in NOT_TIMES
     if rows.frame and in_time:
-        build.timeline.series.update(name for key in rows.keys for name in columns_of(key.node))
+        build.chronology.series.update(name for key in rows.keys for name in columns_of(key.node))
     if looks and rows.frame and end > 0 and in_time and not is_ended:
         return as_earlier(build, value).noting(later(build, spelt, is_next_date))
     is_before = end < 0 and in_time
@@ -296,30 +296,30 @@ def _further_back(
 
 def _unended(build: Builder, how: str, value: Value, rows: RowSet, spelt: str) -> list[Note]:
     """The note on a statistic of a whole group, if that may hold rows after the one at hand."""
-    timeline = build.timeline
+    chronology = build.chronology
     keys = rows.keys or tuple(Value(note) for note in rows.filters if isinstance(note, Column))
     entities = _entities(build, keys)
     times = [key for key in keys if is_in_time(build, key.node)]
     if not rows.collapses and (date := _rounded_cut_off(build, times, bool(entities))):
         return [later(build, f"{spelt} over the whole period that {date} lies in")]
     order = next(
-        (n for each in rows.order for n in columns_of(each.node) if timeline.is_date(n)), ""
+        (n for each in rows.order for n in columns_of(each.node) if chronology.is_date(n)), ""
     )
-    if not entities or not (order or timeline.has_cut_off):
+    if not entities or not (order or chronology.has_cut_off):
         return []
-    joins = [join for join in value.noted(Join) or rows.last_join if join.reads is not False]
+    joins = [join for join in value.noted(JoinNote) or rows.last_join if join.reads is not False]
     is_joined = rows.collapses and rows.joined
     if is_joined:  # To group by the cut-off does not end the rows that are joined to it.
         times = [key for key in times if not (joins and _is_own_date(key))]
-    is_carried = rows.collapses and value.is_column and timeline.is_cut_off(value.names[0])
-    is_own_key = any(map(timeline.names_prediction, entities))
+    is_carried = rows.collapses and value.is_column and chronology.is_cut_off(value.names[0])
+    is_own_key = any(map(chronology.names_prediction, entities))
     if (
         times
         or (is_carried and not joins)
         or (how == "min" and build.is_date(value))
         or (is_own_key and not rows.joined)
-        or not (order or timeline.may_be_dated(value.reading(*keys).names))
-        or any(map(timeline.says_earlier, columns_of(value.node)))
+        or not (order or chronology.may_be_dated(value.reading(*keys).names))
+        or any(map(chronology.says_earlier, columns_of(value.node)))
     ):
         return []
     table = joins[-1].table if joins and is_joined else rows.table
@@ -340,14 +340,16 @@ def _is_own_date(key: Value) -> bool:
 
 def _rounded_cut_off(build: Builder, keys: list[Value], by_entity: bool) -> str | None:
     """The cut-off, if the finest of these keys is a period of it that goes on after it."""
-    timeline, dates = build.timeline, [instant(key) for key in keys]
+    chronology, dates = build.chronology, [instant(key) for key in keys]
     if not (dates and all(dates)):
         return None
     date, key = min(zip(filter(None, dates), keys, strict=True), key=lambda pair: pair[0].period)
     is_season = not isinstance(key.node, Column) and not by_entity and len(keys) == 1
-    least = timeline.spacing([date.column]) or (0 if timeline.has_time_of_day(date.column) else 1)
+    least = chronology.spacing([date.column]) or (
+        0 if chronology.has_time_of_day(date.column) else 1
+    )
     goes_on = date.period > least and not (date.is_whole or is_season)
-    return date.column if goes_on and timeline.is_cut_off(date.column) else None
+    return date.column if goes_on and chronology.is_cut_off(date.column) else None
 
 
 def _dividing(build: Builder, rows: RowSet) -> tuple[Value, ...]:

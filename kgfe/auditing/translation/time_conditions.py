@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from kgfe.auditing.translation.builder import ORDERINGS, Builder, is_test
-from kgfe.auditing.translation.lineage import Join, Lasting, Note, Reach, Step, Value
-from kgfe.auditing.translation.timeline import CUT_OFF, DAYS, TODAY
+from kgfe.auditing.translation.chronology import CUT_OFF, DAYS, TODAY
+from kgfe.auditing.translation.lineage import JoinNote, Lasting, Making, Note, TimeReach, Value
 from kgfe.formula import Call, Column, Constant, Node, call, columns_of, to_infix
 
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
@@ -16,7 +16,7 @@ PERIODS = {part: DAYS[part] for part in ("year", "quarter", "month")}
 _CURRENT = re.compile(r"(is )?(current|latest)( (flag|ind|row|record|version))?")
 _VALID_TO = re.compile(r"\b(valid|effective) (to|until|end)\b")
 
-Joins = tuple[Join, ...]
+Joins = tuple[JoinNote, ...]
 
 
 @dataclass(frozen=True)
@@ -63,18 +63,18 @@ def is_distance_in_time(build: Builder, node: Node) -> bool:
         return False
     if node.operator != "abs":
         return is_distance_in_time(build, node.args[0])
-    timeline, names = build.timeline, columns_of(node)
+    chronology, names = build.chronology, columns_of(node)
     return (
         len(names) == 2
-        and all(map(timeline.is_date, names))
-        and any(map(timeline.is_cut_off, names))
+        and all(map(chronology.is_date, names))
+        and any(map(chronology.is_cut_off, names))
     )
 
 
 def is_in_time(build: Builder, node: Node) -> bool:
     """Whether it reads a date or a part of one."""
     return any(
-        build.timeline.is_date(name) or build.catalog.role(Column(name)) == "calendar"
+        build.chronology.is_date(name) or build.catalog.role(Column(name)) == "calendar"
         for name in columns_of(node)
     )
 
@@ -93,53 +93,55 @@ def conjuncts(node: Node) -> Iterator[Node]:
 
 
 def _placed(build: Builder, notes: Iterator[Note]) -> frozenset[Note]:
-    return frozenset(replace(n, after=build.joins) if isinstance(n, Reach) else n for n in notes)
+    return frozenset(
+        replace(n, after=build.joins) if isinstance(n, TimeReach) else n for n in notes
+    )
 
 
 def _guards(build: Builder, value: Value, adds_up: bool, joins: Joins) -> Iterator[Note]:
     match value.made:
-        case Step("joined", (inner,), Join() as join):
+        case Making("joined", (inner,), JoinNote() as join):
             yield from _guards(build, inner, adds_up, (*joins, join))
-        case Step("only_if", (inner, test)):
+        case Making("only_if", (inner, test)):
             yield from _notes(build, test, True, joins)
             yield from _guards(build, inner, adds_up, joins)
-        case Step("if", (test, *results)) if adds_up:
+        case Making("if", (test, *results)) if adds_up:
             for holds, (kept, other) in ((True, results), (False, results[::-1])):
                 if other.number == 0:
                     yield from _notes(build, test, holds, joins)
                     yield from _guards(build, kept, adds_up, joins)
         case _ if is_test(value.node):
             yield from _notes(build, value, True, joins) if adds_up else ()
-        case Step("coalesce", (inner, other)) if adds_up and other.number == 0:
+        case Making("coalesce", (inner, other)) if adds_up and other.number == 0:
             yield from _guards(build, inner, adds_up, joins)
-        case Step("*" | "/" | "neg", operands):
+        case Making("*" | "/" | "neg", operands):
             for each in operands:
                 yield from _guards(build, each, adds_up, joins)
 
 
 def _notes(build: Builder, test: Value, holds: bool, joins: Joins) -> Iterator[Note]:
     match test.made:
-        case Step("joined", (inner,), Join() as join):
+        case Making("joined", (inner,), JoinNote() as join):
             yield from _notes(build, inner, holds, (*joins, join))
-        case Step("not", (inner,)):
+        case Making("not", (inner,)):
             yield from _notes(build, inner, not holds, joins)
-        case Step("coalesce", (inner, other)) if other.number is not None:
+        case Making("coalesce", (inner, other)) if other.number is not None:
             yield from _notes(build, inner, holds, joins)
-        case Step("==", (inner, other)) if is_test(inner.node) and other.number is not None:
+        case Making("==", (inner, other)) if is_test(inner.node) and other.number is not None:
             yield from _notes(build, inner, holds == bool(other.number), joins)
-        case Step("and" | "or" as word, parts) if (word == "and") == holds:
+        case Making("and" | "or" as word, parts) if (word == "and") == holds:
             for part in parts:
                 yield from _notes(build, part, holds, joins)
-        case Step("and" | "or", parts):
+        case Making("and" | "or", parts):
             yield from _either(build, parts, holds, joins)
-        case Step("<" | "<=" as sign, (Value(made=Step("abs", (inner,))), most)) if holds:
+        case Making("<" | "<=" as sign, (Value(made=Making("abs", (inner,))), most)) if holds:
             yield from _compared(build, test, sign, inner, most, joins)
             yield from _compared(build, test, MIRRORED[sign], inner, build.call("neg", most), joins)
         case _ if holds and (own := _current_version(build, test)):
             sides = replace(own, joins=(*joins, *own.joins)).sides
             why = f"{_spelt(test)} takes the current version of a row, not that of the cut-off"
-            yield Reach(math.inf, sides, why, build.location, picks=True)
-        case Step(sign, (left, right)) if sign in OPPOSITE:
+            yield TimeReach(math.inf, sides, why, build.location, picks=True)
+        case Making(sign, (left, right)) if sign in OPPOSITE:
             if (sign := sign if holds else OPPOSITE[sign]) != "!=":
                 test = test if holds else Value(Call(sign, (left.node, right.node)))
                 yield from _compared(build, test, sign, left, right, joins)
@@ -149,7 +151,7 @@ def _either(build: Builder, parts: tuple[Value, ...], holds: bool, joins: Joins)
     """Of alternatives, the one that reaches furthest. A test for a missing value adds no row."""
     given = [part for part in parts if not (part.made and part.made.operator == "is_missing")]
     found = [list(_notes(build, part, holds, joins)) for part in given]
-    reaches = [[note for note in notes if isinstance(note, Reach)] for notes in found]
+    reaches = [[note for note in notes if isinstance(note, TimeReach)] for notes in found]
     if len(found) == 1:
         yield from found[0]
     elif reaches and all(reaches):
@@ -159,9 +161,9 @@ def _either(build: Builder, parts: tuple[Value, ...], holds: bool, joins: Joins)
 def _current_version(build: Builder, test: Value) -> Instant | None:
     """The column, if the test is like `is_current` or `valid_to IS NULL`."""
     match test.node, test.made:
-        case Call("is_missing", (Column(name),)), Step(_, (inner,)):
+        case Call("is_missing", (Column(name),)), Making(_, (inner,)):
             return instant(inner) if _VALID_TO.search(build.catalog.words(name)) else None
-        case Call("==", (Column(name), Constant(1.0 | "Y"))), Step(_, (inner, _)):
+        case Call("==", (Column(name), Constant(1.0 | "Y"))), Making(_, (inner, _)):
             pass
         case Column(name), _:
             inner = test
@@ -173,24 +175,26 @@ def _current_version(build: Builder, test: Value) -> Instant | None:
 def _compared(
     build: Builder, test: Value, sign: str, left: Value, right: Value, joins: Joins
 ) -> Iterator[Note]:
-    timeline, terms = build.timeline, _sum(_terms(left, joins), _terms(right, joins), -1)
+    chronology, terms = build.chronology, _sum(_terms(left, joins), _terms(right, joins), -1)
     if terms is None:
         dates = [name for each in (left, right) for name in columns_of(each.node)]
-        if sign in ORDERINGS and sum(map(timeline.is_date, dates)) > 1:
-            yield _unclear(*left.noted(Join), *right.noted(Join), *joins)
+        if sign in ORDERINGS and sum(map(chronology.is_date, dates)) > 1:
+            yield _unclear(*left.noted(JoinNote), *right.noted(JoinNote), *joins)
         return
     constant, found = terms.pop(None, 0.0), [each for each in terms if each]
-    if len(found) == 1 and timeline.is_date(found[0].column):
+    if len(found) == 1 and chronology.is_date(found[0].column):
         weight = terms[found[0]]
         is_upper, day = sign == "==" or ("<" in sign) == (weight > 0), -constant / weight
         is_date = abs(day) > 3_650  # And not a month's number.
-        is_end = day <= max(timeline.fixed) if timeline.fixed else not timeline.is_cut_off_stated
-        if is_date and timeline.fixed and (fixed := timeline.fixed & _constants(left, right)):
+        is_end = (
+            day <= max(chronology.fixed) if chronology.fixed else not chronology.is_cut_off_stated
+        )
+        if is_date and chronology.fixed and (fixed := chronology.fixed & _constants(left, right)):
             constant += weight * max(fixed)
             terms[Instant(CUT_OFF)] = -weight
             found.append(Instant(CUT_OFF))
         elif is_upper and is_date and is_end:
-            yield Reach(0.0, found[0].sides, column=found[0].column)
+            yield TimeReach(0.0, found[0].sides, column=found[0].column)
     if len(found) != 2 or not _are_times(build, *found):
         return
     event, anchor = _event_first(build, *found)
@@ -214,7 +218,7 @@ def _constants(*values: Value) -> set[float]:
 
 def _are_times(build: Builder, one: Instant, other: Instant) -> bool:
     """Whether both are dates, or stand for dates as a number of a month or of a cycle does."""
-    dates = [each for each in (one, other) if build.timeline.is_date(each.column)]
+    dates = [each for each in (one, other) if build.chronology.is_date(each.column)]
     if len(dates) == 1:
         return dates[0].period in (DAYS["year"], DAYS["month"]) and one.joins != other.joins
     if dates or one.column != other.column:
@@ -224,11 +228,11 @@ def _are_times(build: Builder, one: Instant, other: Instant) -> bool:
 
 def _is_cut_off(build: Builder, each: Instant) -> bool:
     if each.column == TODAY:
-        return not (each.is_clock and build.timeline.is_cut_off_stated)
-    return build.timeline.is_cut_off(each.column)
+        return not (each.is_clock and build.chronology.is_cut_off_stated)
+    return build.chronology.is_cut_off(each.column)
 
 
-def _parting(one: Instant, other: Instant) -> Join | None:
+def _parting(one: Instant, other: Instant) -> JoinNote | None:
     """The join that brought the two together."""
     return max(set(one.joins) ^ set(other.joins), default=None)
 
@@ -246,34 +250,36 @@ def _event_first(build: Builder, one: Instant, other: Instant) -> tuple[Instant,
 
 def _reach(
     build: Builder, event: Instant, anchor: Instant, sign: str, days: float, spelt: str
-) -> Reach | None:
+) -> TimeReach | None:
     """How far the rows reach whose date is `sign` that of the anchor and so many days."""
-    timeline, join, is_start = build.timeline, _parting(event, anchor), ">" in sign
+    chronology, join, is_start = build.chronology, _parting(event, anchor), ">" in sign
     is_same, unclear = event.column == anchor.column, _unclear(*event.joins)
 
-    def later(why: str, days: float = math.inf) -> Reach:
-        return Reach(days, event.sides, f"{spelt} {why}", build.location)
+    def later(why: str, days: float = math.inf) -> TimeReach:
+        return TimeReach(days, event.sides, f"{spelt} {why}", build.location)
 
     if anchor.column == TODAY:
-        if timeline.is_cut_off_stated and (anchor.is_clock or timeline.is_cut_off(event.column)):
+        if chronology.is_cut_off_stated and (
+            anchor.is_clock or chronology.is_cut_off(event.column)
+        ):
             return None
         if is_start or days > 1:  # A date that the code is given may be either end of a window.
             return unclear
-        return Reach(0.0, event.sides, column=event.column)
-    if anchor.column == CUT_OFF and not join and timeline.is_said_to_be_scored(event.column):
+        return TimeReach(0.0, event.sides, column=event.column)
+    if anchor.column == CUT_OFF and not join and chronology.is_said_to_be_scored(event.column):
         return None  # It picks the rows that are scored.
-    if not is_same and timeline.is_cut_off(anchor.column):
-        days -= timeline.delay(anchor.column)
+    if not is_same and chronology.is_cut_off(anchor.column):
+        days -= chronology.delay(anchor.column)
     if not (_is_cut_off(build, anchor) or (is_same and join)):
         if not join:
             return None
-        if timeline.follows_cut_off(anchor.column) and not (days < 0 and not is_start):
+        if chronology.follows_cut_off(anchor.column) and not (days < 0 and not is_start):
             return later(f"lets in rows up to {anchor.column}, which is after the cut-off")
         if (days > 0 and not is_start) or (days >= 0 and is_start and not join.reads):
             return unclear
-    if not join and (is_same or (is_start and timeline.follows_cut_off(event.column))):
+    if not join and (is_same or (is_start and chronology.follows_cut_off(event.column))):
         return None
-    if timeline.is_planned(event.column) and not is_same and days >= is_start - 1 + 1e-6:
+    if chronology.is_planned(event.column) and not is_same and days >= is_start - 1 + 1e-6:
         return unclear
     if is_start:
         if days >= 0:
@@ -282,34 +288,36 @@ def _reach(
             unclear if join and join.by_prediction else later("gives the rows a start and no end")
         )
     overhang = _overhang(build, event, anchor, sign)
-    is_day = not timeline.has_time_of_day(anchor.column) and timeline.is_date(anchor.column)
+    is_day = not chronology.has_time_of_day(anchor.column) and chronology.is_date(anchor.column)
     if days + overhang > (1.0 if is_day and (sign == "<" or overhang) else 0.0) + 1e-3:
         if days > 0:
             return later(f"lets in rows up to {days:g} days after the cut-off", days)
         why = f"The test of {event.column} lets in all of the period that {anchor.column} lies in"
-        return Reach(overhang, event.sides, why, build.location, by_period=True)
+        return TimeReach(overhang, event.sides, why, build.location, by_period=True)
     is_earlier = days < 0 or sign == "<" or (sign == "<=" and not _is_cut_off(build, event))
     is_earlier &= bool(join) and not (is_same and days == 0 and sign != "<")
     # Only a row's own cut-off leaves its outcome open. Another date may be that of the outcome.
     lag = max(-days, 0.0) if is_same else None
     column = event.column * (sign != "==")
-    return Reach(0.0, event.sides, spelt, build.location, False, False, column, is_earlier, lag=lag)
+    return TimeReach(
+        0.0, event.sides, spelt, build.location, False, False, column, is_earlier, lag=lag
+    )
 
 
 def _overhang(build: Builder, event: Instant, anchor: Instant, sign: str) -> float:
     """By how many days rounding to a period lets the rows pass the bound."""
     period = event.period or (anchor.period if sign != "<" and event.joins else 0.0)
-    covers = anchor.is_whole or (build.timeline.spacing([anchor.column]) or 0) >= period
-    is_daily = not (event.period or build.timeline.has_time_of_day(event.column))
+    covers = anchor.is_whole or (build.chronology.spacing([anchor.column]) or 0) >= period
+    is_daily = not (event.period or build.chronology.has_time_of_day(event.column))
     covers |= period == 1 and sign == "<=" and is_daily  # No test can split that day's rows.
     if covers or (sign == "<" and anchor.period >= period):
         return 0.0
     return period
 
 
-def _unclear(*joins: Join) -> Reach:
+def _unclear(*joins: JoinNote) -> TimeReach:
     """A test of time that is not understood is taken for an end."""
-    return Reach(0.0, tuple(join.number for join in joins), column="?")
+    return TimeReach(0.0, tuple(join.number for join in joins), column="?")
 
 
 def _spelt(test: Value) -> str:
@@ -322,29 +330,29 @@ def _spelt(test: Value) -> str:
 def _terms(value: Value, joins: Joins) -> Terms | None:
     """The value as a sum of columns and a constant. None if it is no such sum."""
     match value.made, value.node:
-        case Step("joined", (inner,), Join() as join), _:
+        case Making("joined", (inner,), JoinNote() as join), _:
             return _terms(inner, (*joins, join))
-        case Step("truncated", (inner,), float(days)), _:
+        case Making("truncated", (inner,), float(days)), _:
             return _changed(_terms(inner, joins), period=days)
-        case Step("numbered", (inner,), float(days)), _:
+        case Making("numbered", (inner,), float(days)), _:
             return _times(_changed(_terms(inner, joins), period=days), 1 / days)
-        case Step(part, (inner,)), _ if part in PERIODS:
+        case Making(part, (inner,)), _ if part in PERIODS:
             return _times(_changed(_terms(inner, joins), period=PERIODS[part]), 1 / PERIODS[part])
-        case Step("cut-off"), _:
+        case Making("cut-off"), _:
             return {Instant(CUT_OFF, joins): 1.0}
-        case Step("grouped", (inner,)), _:
+        case Making("grouped", (inner,)), _:
             return _changed(_terms(inner, joins), is_whole=True)
         case _, Constant(float(number)):
             return {None: number}
         case made, Column(name):
             return {Instant(name, joins, is_clock=bool(made and made.operator == "clock")): 1.0}
-        case Step("+" | "-" | "total" as sign, (left, right)), _:
+        case Making("+" | "-" | "total" as sign, (left, right)), _:
             return _sum(_terms(left, joins), _terms(right, joins), -1 if sign == "-" else 1)
-        case Step("total", (inner,)) | Step("coalesce", (inner, *_)), _:
+        case Making("total", (inner,)) | Making("coalesce", (inner, *_)), _:
             return _terms(inner, joins)
-        case Step("neg", (inner,)), _:
+        case Making("neg", (inner,)), _:
             return _times(_terms(inner, joins), -1)
-        case Step("*" | "/" as sign, (left, right)), _:
+        case Making("*" | "/" as sign, (left, right)), _:
             one, other = _terms(left, joins), _terms(right, joins)
             if other and other.keys() == {None} and other[None]:
                 return _times(one, other[None] if sign == "*" else 1 / other[None])

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 
 from kgfe.auditing.readers.excel.excel_syntax import CellPart
 from kgfe.auditing.translation.builder import ORDERINGS, Builder
-from kgfe.auditing.translation.leaks import top_row, with_leaks
 from kgfe.auditing.translation.lineage import NULL, Value
 from kgfe.auditing.translation.row_sets import RowSet, condition_notes, statistic
+from kgfe.auditing.translation.time_leaks import top_row, with_leaks
 from kgfe.formula import Call, Column, Node
 
 OPERATORS = {"=": "==", "<>": "!=", "^": "**"} | {
@@ -331,7 +331,7 @@ class FormulaEvaluator(ABC):
 
     def _from_last_row(self, found: Value, rows: RowSet | None, name: str) -> Value:
         """A search from the bottom of a dated sheet finds the latest row of all."""
-        date = rows and not rows.frame and self.build.timeline.date_of(rows.table)
+        date = rows and not rows.frame and self.build.chronology.date_of(rows.table)
         reaches = top_row(self.build, self.build.column(date), True, name) if date else ()
         return with_leaks(self.build, found, reaches)
 

@@ -17,9 +17,9 @@ from openpyxl.utils import column_index_from_string, get_column_letter
 from kgfe.auditing.readers.excel.excel_functions import MAX_LOOK_UP, Cells, FormulaEvaluator
 from kgfe.auditing.readers.excel.excel_syntax import parse_cell
 from kgfe.auditing.translation.builder import Builder
-from kgfe.auditing.translation.leaks import joined
-from kgfe.auditing.translation.lineage import Join, Language, Location, Value
+from kgfe.auditing.translation.lineage import JoinNote, Language, Location, Value
 from kgfe.auditing.translation.row_sets import RowSet, shift, without_prior
+from kgfe.auditing.translation.time_leaks import joined
 from kgfe.errors import FormulaError, InputError
 
 EXCEL = Language("{}^{}", spaced=False)
@@ -200,7 +200,7 @@ class WorkbookReader:
 class _CellReader(FormulaEvaluator):
     def __init__(self, book: WorkbookReader, sheet: Worksheet, row: int) -> None:
         super().__init__(book.build)
-        self._joins: dict[Worksheet, Join] = {}
+        self._joins: dict[Worksheet, JoinNote] = {}
         self.book, self.sheet, self.row = book, sheet, row
 
     def reference(self, text: str) -> Cells:
@@ -287,7 +287,7 @@ class _CellReader(FormulaEvaluator):
         if sheet not in self._joins:
             self._joins[sheet] = build.join(table, self.sheet.title.lower(), (), True)
             headers = (build.catalog.find(each, table) or each for each in sheet.headers.values())
-            build.timeline.read_from[table].update(headers)
+            build.chronology.read_from[table].update(headers)
         values = values if frame else [joined(value, self._joins[sheet]) for value in values]
         return Cells(values, RowSet(frame=frame, table=table))
 

@@ -8,10 +8,10 @@ from kgfe.auditing.readers.python.frame_operations import concatenated, joinable
 from kgfe.auditing.readers.python.python_follower import Follower
 from kgfe.auditing.readers.python.python_objects import Frame, Given, Vector, flattened
 from kgfe.auditing.translation.builder import Builder
-from kgfe.auditing.translation.leaks import across, is_by_period, joined, later, matched
-from kgfe.auditing.translation.lineage import Join, Note, Reach, Value
+from kgfe.auditing.translation.lineage import JoinNote, Note, TimeReach, Value
 from kgfe.auditing.translation.row_sets import condition_notes
 from kgfe.auditing.translation.time_conditions import timing
+from kgfe.auditing.translation.time_leaks import across, is_by_period, joined, later, matched
 
 Columns = Callable[[Any, Frame], list[Vector]]
 """Finds the columns that names or expressions mean in a frame."""
@@ -42,7 +42,7 @@ def merged(code: Follower, frame: Frame, name: str, given: Given, columns: Colum
     relation = with_suffixes(left.relation, brought, [end or "" for end in ends])
     if not any("suffix" in option for option in named):
         # A column that was picked for the join is the right table's, unless the left has shown it.
-        shown = left.relation.columns.keys() | build.timeline.read_from[left.rows.table]
+        shown = left.relation.columns.keys() | build.chronology.read_from[left.rows.table]
         relation.columns |= {n: value for n, value in brought.columns.items() if n not in shown}
     rows = replace(left.rows, keys=(), last_join=(join,)).where(
         frozenset(filter(is_by_period, timed))
@@ -51,7 +51,12 @@ def merged(code: Follower, frame: Frame, name: str, given: Given, columns: Colum
 
 
 def _in_time(
-    build: Builder, name: str, given: Given, join: Join, keys: list[Vector], theirs: list[Vector]
+    build: Builder,
+    name: str,
+    given: Given,
+    join: JoinNote,
+    keys: list[Vector],
+    theirs: list[Vector],
 ) -> Iterator[Note]:
     """What the match says of the time of the joined rows."""
     way = given.get(None, "direction", "strategy", default="backward")
@@ -63,4 +68,4 @@ def _in_time(
     for key, other in zip(keys, theirs, strict=False):
         for note in timing(build, build.call(sign, joined(other.value, join), key.value)):
             is_pick = sign != "==" or not is_by_period(note)
-            yield replace(note, picks=True) if isinstance(note, Reach) and is_pick else note
+            yield replace(note, picks=True) if isinstance(note, TimeReach) and is_pick else note

@@ -37,10 +37,10 @@ from kgfe.auditing.readers.python.series_methods import (
     spread_out,
     time_unit,
 )
-from kgfe.auditing.translation.leaks import top_row
 from kgfe.auditing.translation.lineage import Value, lineage_of
 from kgfe.auditing.translation.relation import Relation
 from kgfe.auditing.translation.row_sets import group_key, statistic
+from kgfe.auditing.translation.time_leaks import top_row
 
 UNCHANGED = words(
     """copy clone reset_index dropna drop_nulls sample lazy

@@ -32,11 +32,11 @@ from kgfe.auditing.readers.python.series_methods import (
     days_in,
     time_unit,
 )
-from kgfe.auditing.translation.leaks import later
+from kgfe.auditing.translation.chronology import DAYS
 from kgfe.auditing.translation.lineage import NULL, Value
 from kgfe.auditing.translation.relation import Relation
 from kgfe.auditing.translation.row_sets import shift, statistic
-from kgfe.auditing.translation.timeline import DAYS
+from kgfe.auditing.translation.time_leaks import later
 
 LIBRARIES = ("numpy", "pandas", "polars", "math", "scipy", "datetime", "dateutil", "statistics")
 USUAL_NAMES = {"np": "numpy", "pd": "pandas", "pl": "polars", "math": "math"}
@@ -131,7 +131,7 @@ class LibraryCall:
         dates = [
             each for each in flattened(self.given.named.get("parse_dates")) if isinstance(each, str)
         ]
-        self.build.timeline.read_from[frame.rows.table].update(dates)
+        self.build.chronology.read_from[frame.rows.table].update(dates)
         return frame
 
     def _frame(self, data: Any) -> Frame:

@@ -21,10 +21,10 @@ from kgfe.auditing.readers.python.python_objects import (
     flattened,
 )
 from kgfe.auditing.translation.builder import Builder
-from kgfe.auditing.translation.leaks import is_by_period, reaches_of, with_leaks
 from kgfe.auditing.translation.lineage import NULL, Language, Location, Value
 from kgfe.auditing.translation.relation import KNOWN
 from kgfe.auditing.translation.row_sets import RowSet, in_own_fold, without_prior
+from kgfe.auditing.translation.time_leaks import is_by_period, reaches_of, with_leaks
 from kgfe.errors import InputError
 
 PYTHON = Language()

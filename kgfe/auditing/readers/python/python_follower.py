@@ -125,7 +125,7 @@ class Follower(ABC):
 
     def named(self, name: str, thing: Any) -> Any:
         """What a variable holds, marked if its name says that it is the cut-off."""
-        if not self.build.timeline.names_cut_off(name):
+        if not self.build.chronology.names_cut_off(name):
             return thing
         if isinstance(thing, Opaque) and not self.lineage(thing):
             return Opaque(name)
@@ -239,5 +239,5 @@ def column(code: Follower, frame: Frame, name: Any) -> Vector:
     name = "_".join(name) if isinstance(name, tuple) else str(name)
     value = frame.relation.get(code.build, name)
     if isinstance(value.node, Column) and not frame.rows.joined:
-        code.build.timeline.read_from[frame.rows.table].add(value.node.name)
+        code.build.chronology.read_from[frame.rows.table].add(value.node.name)
     return frame.vector(value, name)

@@ -12,9 +12,9 @@ from sqlglot import exp
 from kgfe.auditing.foreign_functions import words
 from kgfe.auditing.readers.sql.sql_functions import SqlFunction
 from kgfe.auditing.translation.builder import Builder
-from kgfe.auditing.translation.lineage import NULL, Join, Value
+from kgfe.auditing.translation.chronology import DAYS
+from kgfe.auditing.translation.lineage import NULL, JoinNote, Value
 from kgfe.auditing.translation.row_sets import RowSet, condition_notes, membership, shift, statistic
-from kgfe.auditing.translation.timeline import DAYS
 
 Sql = Any  # sqlglot's base class differs between its versions
 MAX_CALLS = 100
@@ -178,7 +178,7 @@ class ExpressionReader(ABC):
                 rows = RowSet(
                     filters=listed[0].notes,
                     collapses=True,
-                    last_join=tuple(listed[0].noted(Join)[-1:]),
+                    last_join=tuple(listed[0].noted(JoinNote)[-1:]),
                 )
                 count = statistic(build, "count", None, rows, "EXISTS")
                 return build.call(">", count, 0).reading(*listed)

@@ -15,23 +15,12 @@ from kgfe.auditing.readers.sql.sql_expressions import ExpressionReader, Sql
 from kgfe.auditing.readers.sql.sql_functions import SqlFunction
 from kgfe.auditing.readers.sql.sql_parsing import parse_script, variables_in
 from kgfe.auditing.translation.builder import Builder
-from kgfe.auditing.translation.leaks import (
-    across,
-    from_earlier_rows,
-    joined,
-    later_notes,
-    matched,
-    picked,
-    reaches_of,
-    top_row,
-    used,
-)
 from kgfe.auditing.translation.lineage import (
-    Join,
+    JoinNote,
     Language,
     Location,
     Note,
-    Reach,
+    TimeReach,
     Value,
     lineage_of,
 )
@@ -49,6 +38,17 @@ from kgfe.auditing.translation.row_sets import (
     group_key,
     picking_notes,
     without_prior,
+)
+from kgfe.auditing.translation.time_leaks import (
+    across,
+    from_earlier_rows,
+    joined,
+    later_notes,
+    matched,
+    picked,
+    reaches_of,
+    top_row,
+    used,
 )
 from kgfe.formula import Column
 
@@ -398,7 +398,7 @@ class SelectReader(ExpressionReader):
         self.rows = replace(self.rows.where(relation.rows.filters), last_join=last_join)
         return relation
 
-    def _joined(self, relation: Relation, join: Join) -> Relation:
+    def _joined(self, relation: Relation, join: JoinNote) -> Relation:
         rows = replace(
             relation.rows, filters=across(relation.rows.filters, join), last_join=(join,)
         )
@@ -421,7 +421,7 @@ class SelectReader(ExpressionReader):
     def _mark_earlier_rows(self) -> None:
         """Marks the outcomes that are read from rows which a condition keeps to earlier ones."""
         build, filters = self.build, self.rows.filters
-        if any(isinstance(note, Reach) and note.is_earlier for note in filters):
+        if any(isinstance(note, TimeReach) and note.is_earlier for note in filters):
             self.sources = {
                 alias: each.mapped(lambda v: from_earlier_rows(build, v, reaches_of(v, filters)))
                 for alias, each in self.sources.items()
@@ -458,7 +458,7 @@ class SelectReader(ExpressionReader):
         notes.update(
             right.rows.filters, *[condition_notes(self.build, each) for each in conditions]
         )
-        timed = later_notes(self.build, notes) | {n for n in notes if isinstance(n, Reach)}
+        timed = later_notes(self.build, notes) | {n for n in notes if isinstance(n, TimeReach)}
         if join.side:  # An outer join drops no row, and matters only to a count of its rows.
             kept = kept.where(timed if is_grouped else frozenset())
             self.rows = replace(kept, last_join=self.rows.last_join)
@@ -495,7 +495,7 @@ class SelectReader(ExpressionReader):
 
     def _seen(self, relation: Relation, value: Value) -> Value:
         if relation.others and isinstance(value.node, Column):
-            self.build.timeline.read_from[relation.rows.table].add(value.node.name)
+            self.build.chronology.read_from[relation.rows.table].add(value.node.name)
         return value
 
     def named(self, word: str) -> Value | None:

@@ -111,7 +111,7 @@ def _length(found: re.Match[str]) -> Horizon:
     return Horizon(int(number) if number.isdigit() else _NUMBERS.split("|").index(number) + 1, unit)
 
 
-class Timeline:
+class Chronology:
     """Answers questions about time from the catalog, and from what the code has shown so far."""
 
     def __init__(self, catalog: Catalog) -> None:

@@ -1,7 +1,7 @@
 """The rule on time: each read of other dated rows must end at the cut-off or before it.
 
-Conditions leave a `Reach` on the rows that they keep. One that passes the cut-off is a leak once
-the rows are used, unless another condition has ended the same rows by then.
+Conditions leave a `TimeReach` on the rows that they keep. One that passes the cut-off is a leak
+once the rows are used, unless another condition has ended the same rows by then.
 """
 
 import math
@@ -10,21 +10,21 @@ from dataclasses import replace
 
 from kgfe.auditing.translation.builder import ORDERINGS, Builder
 from kgfe.auditing.translation.catalog import Leak
+from kgfe.auditing.translation.chronology import TODAY
 from kgfe.auditing.translation.lineage import (
     CLOCK,
     Ended,
-    Join,
+    JoinNote,
     Lag,
     Latest,
     Location,
+    Making,
     Note,
     OpenWindow,
-    Reach,
-    Step,
+    TimeReach,
     Value,
 )
 from kgfe.auditing.translation.time_conditions import instant, is_distance_in_time
-from kgfe.auditing.translation.timeline import TODAY
 from kgfe.formula import Call, Column, Node, columns_of
 
 END_THE_ROWS = "Keep only the rows from before the cut-off."
@@ -38,19 +38,21 @@ def later(build: Builder, spelt: str, is_next_date: bool = False) -> Column:
     return _leak(build, Leak(f"They enter by {spelt}"), build.location)
 
 
-def joined(value: Value, join: Join) -> Value:
+def joined(value: Value, join: JoinNote) -> Value:
     """The value as a column of the table that a join brings in."""
     notes = across(value.notes, join) | {join}
-    return Value(value.node, notes, Step("joined", (value,), join))
+    return Value(value.node, notes, Making("joined", (value,), join))
 
 
-def across(notes: frozenset[Note], join: Join) -> frozenset[Note]:
+def across(notes: frozenset[Note], join: JoinNote) -> frozenset[Note]:
     """What is known of a table's rows, once it is joined."""
 
     def moved(note: Note) -> Note:
         if isinstance(note, Latest):
             return Latest(replace(note.reach, sides=(*note.reach.sides, join.number)))
-        return replace(note, sides=(*note.sides, join.number)) if isinstance(note, Reach) else note
+        return (
+            replace(note, sides=(*note.sides, join.number)) if isinstance(note, TimeReach) else note
+        )
 
     return frozenset(map(moved, notes))
 
@@ -64,25 +66,25 @@ def matched(build: Builder, notes: Iterable[Note], value: Value) -> Value:
 
 
 def is_by_period(note: Note) -> bool:
-    return isinstance(note, Reach) and note.by_period
+    return isinstance(note, TimeReach) and note.by_period
 
 
-def top_row(build: Builder, order: Value, descending: bool, spelt: str) -> frozenset[Reach]:
+def top_row(build: Builder, order: Value, descending: bool, spelt: str) -> frozenset[TimeReach]:
     """The note that the first row by this order is picked, if that is the latest or the nearest."""
     if not descending:
-        sides = tuple(join.number for join in order.noted(Join)[-1:])
+        sides = tuple(join.number for join in order.noted(JoinNote)[-1:])
         why = f"{spelt} takes the row that is nearest to the cut-off, which may be after it"
-        reach = Reach(math.inf, sides, why, build.location, picks=True)
+        reach = TimeReach(math.inf, sides, why, build.location, picks=True)
         return frozenset([reach] * is_distance_in_time(build, order.node))
     date = instant(order)
-    if not (date and build.timeline.is_date(date.column) and build.timeline.has_cut_off):
+    if not (date and build.chronology.is_date(date.column) and build.chronology.has_cut_off):
         return frozenset()
-    if build.timeline.is_cut_off(date.column) and not any(join.reads for join in date.joins):
+    if build.chronology.is_cut_off(date.column) and not any(join.reads for join in date.joins):
         return frozenset()  # It picks the rows that are scored.
-    if build.timeline.is_of_loading(date.column):
+    if build.chronology.is_of_loading(date.column):
         return frozenset()  # It drops the copies of a row.
     why = f"{spelt} takes the latest row by {date.column}, which may be after the cut-off"
-    return frozenset([Reach(math.inf, date.sides, why, build.location, picks=True)])
+    return frozenset([TimeReach(math.inf, date.sides, why, build.location, picks=True)])
 
 
 def picked(notes: Iterable[Note]) -> frozenset[Note]:
@@ -90,12 +92,12 @@ def picked(notes: Iterable[Note]) -> frozenset[Note]:
     return frozenset(note.reach for note in notes if isinstance(note, Latest))
 
 
-def reaches_of(value: Value, filters: Iterable[Note], of_all: bool = False) -> list[Reach]:
+def reaches_of(value: Value, filters: Iterable[Note], of_all: bool = False) -> list[TimeReach]:
     """What is known of the rows that the value comes from. With `of_all`, of every joined table."""
-    found = {note for note in (*value.notes, *filters) if isinstance(note, Reach)}
+    found = {note for note in (*value.notes, *filters) if isinstance(note, TimeReach)}
     if not found:
         return []
-    sides = {join.number for join in value.noted(Join)}
+    sides = {join.number for join in value.noted(JoinNote)}
     own = [each for each in found if of_all or not each.sides or each.sides[0] in sides]
     ends = [each for each in found if each.days <= 0]
     return sorted(each for each in own if each.days <= 0 or not _is_ended(each, ends))
@@ -107,14 +109,14 @@ def used(build: Builder, value: Value, filters: Iterable[Note] = ()) -> Value:
     return with_leaks(build, value, [each for each in reaches if each.sides])
 
 
-def with_leaks(build: Builder, value: Value, reaches: Iterable[Reach]) -> Value:
+def with_leaks(build: Builder, value: Value, reaches: Iterable[TimeReach]) -> Value:
     for reach in reaches:
-        if reach.days > 0 and (not reach.picks or build.timeline.has_cut_off):
+        if reach.days > 0 and (not reach.picks or build.chronology.has_cut_off):
             return value.noting(_leak(build, Leak(reach.words, END_THE_ROWS), reach.location))
     return value
 
 
-def from_earlier_rows(build: Builder, value: Value, reaches: Iterable[Reach]) -> Value:
+def from_earlier_rows(build: Builder, value: Value, reaches: Iterable[TimeReach]) -> Value:
     """The value, with the outcomes that it reads marked as those of earlier rows if they are."""
     ends = [each for each in reaches if each.is_earlier or (each.column and each.days <= 0)]
     if not (ends and outcomes(build, value)):
@@ -141,7 +143,7 @@ def targets(build: Builder, value: Value) -> set[str]:
 
 def outcomes(build: Builder, value: Value) -> set[str]:
     """The columns in its lineage that are not known at their own row's cut-off."""
-    return targets(build, value) | set(filter(build.timeline.late_words, value.names))
+    return targets(build, value) | set(filter(build.chronology.late_words, value.names))
 
 
 def settle(build: Builder) -> None:
@@ -158,7 +160,7 @@ def settle(build: Builder) -> None:
             build.defined[position] = replace(each, value=value)
 
 
-def _is_ended(reach: Reach, ends: list[Reach]) -> bool:
+def _is_ended(reach: TimeReach, ends: list[TimeReach]) -> bool:
     if not reach.sides:
         return any(not end.sides for end in ends)
     return any(reach.sides[0] in end.sides for end in ends)
@@ -168,16 +170,16 @@ def _spans_period(build: Builder, value: Value) -> bool:
     """Whether a value that is joined on a period needs the whole of that period."""
     if Ended() in value.notes:
         return False
-    return not value.is_column or build.timeline.sums_up_period(value.names[0])
+    return not value.is_column or build.chronology.sums_up_period(value.names[0])
 
 
 def _open_to_later(build: Builder, window: OpenWindow) -> Column | None:
     """The leak, if the rows of a statistic with no end are known to be dated."""
-    timeline = build.timeline
-    if not (date := timeline.date_of(window.table) or window.order):
-        if not (window.is_window and set(window.keys) & timeline.series):
+    chronology = build.chronology
+    if not (date := chronology.date_of(window.table) or window.order):
+        if not (window.is_window and set(window.keys) & chronology.series):
             return None
-    elif timeline.is_cut_off(date) and any(map(timeline.shares_cut_off, window.keys)):
+    elif chronology.is_cut_off(date) and any(map(chronology.shares_cut_off, window.keys)):
         return None
     whose = f"every row of one {window.keys[0]}, whatever its {date or 'date'}"
     remedy = f"{END_THE_ROWS} If there are no others, record an exception."
@@ -188,10 +190,10 @@ def _open_to_later(build: Builder, window: OpenWindow) -> Column | None:
 def _unripe(build: Builder, value: Value) -> Iterator[Column]:
     """Earlier rows' targets leak while their horizon has not passed."""
     lags = value.noted(Lag)
-    if not (lags and (horizon := build.timeline.horizon)):
+    if not (lags and (horizon := build.chronology.horizon)):
         return
     for lag in lags:
-        spacing = build.timeline.spacing([*lag.dates, *build.timeline.cut_offs])
+        spacing = build.chronology.spacing([*lag.dates, *build.chronology.cut_offs])
         if lag.unit == "days":
             days = max(lag.size, spacing or 0.0)
         else:
@@ -207,27 +209,29 @@ def _unripe(build: Builder, value: Value) -> Iterator[Column]:
 
 
 def _late_columns(build: Builder, value: Value) -> Iterator[Column]:
-    timeline = build.timeline
+    chronology = build.chronology
     for name in value.names:
-        if words := timeline.late_words(name):
+        if words := chronology.late_words(name):
             why = f'{name} is not known when a prediction is made: its description says "{words}"'
             remedy = "Leave it out, or take the value that it had at the cut-off."
             yield _leak(build, Leak(why, remedy, "column"))
     read = columns_of(value.node)
-    if CLOCK in value.notes and TODAY in read and read[1:] and timeline.is_cut_off_stated:
-        why = f"It is counted to the day on which the code runs, and not to {timeline.cut_offs[0]}"
+    if CLOCK in value.notes and TODAY in read and read[1:] and chronology.is_cut_off_stated:
+        why = (
+            f"It is counted to the day on which the code runs, and not to {chronology.cut_offs[0]}"
+        )
         yield _leak(build, Leak(why, "Count to the cut-off.", "column"))
 
 
 def _later_stages(build: Builder, value: Value) -> Iterator[Column]:
     """A row that began before the cut-off may have reached its next stage only after it."""
-    timeline, read = build.timeline, columns_of(value.node)
-    for name in filter(timeline.is_filled_later, read if timeline.has_cut_off else ()):
-        is_feature = Ended() in value.notes or any(map(timeline.is_cut_off, read))
-        is_tested = name in [each.column for each in value.noted(Reach)] or any(
+    chronology, read = build.chronology, columns_of(value.node)
+    for name in filter(chronology.is_filled_later, read if chronology.has_cut_off else ()):
+        is_feature = Ended() in value.notes or any(map(chronology.is_cut_off, read))
+        is_tested = name in [each.column for each in value.noted(TimeReach)] or any(
             _is_ordered(name, part) for part in (value.node, *value.beside)
         )
-        if (is_feature or timeline.names_outcome(name)) and not is_tested:
+        if (is_feature or chronology.names_outcome(name)) and not is_tested:
             why = f"{name} may be filled in after the cut-off, and nothing tests whether it was"
             remedy = "Treat it as missing if it is after the cut-off."
             yield _leak(build, Leak(why, remedy, "column"))
