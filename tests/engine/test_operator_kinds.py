@@ -9,13 +9,17 @@ from hypothesis import strategies as st
 from kgfe import FeatureSet
 from kgfe.engine.values import Evaluator, Supervision
 from kgfe.features.histories import open_history
-from kgfe.formula import OPERATORS, Call, Column, Keys, Table, call, reads_events
-from kgfe.formula.operators import Date, Key, Length, Supervised, Windowed
+from kgfe.formula import OPERATORS, Call, Column, Constant, Keys, Table, call, reads_events
+from kgfe.formula.operators import Date, Key, Length, Shape, Supervised, Windowed
 
 ROWS = 240
 EVERY_OPERATOR = pytest.mark.parametrize("name", OPERATORS)
 SEEDS = st.integers(0, 999)
 FEW = settings(max_examples=4)
+
+
+def of_class(name):
+    return isinstance(OPERATORS[name], Shape) and OPERATORS[name].of_class
 
 
 def events(seed):
@@ -40,6 +44,8 @@ def formulas(name):
             else Column(f"k{at}")
             for at, each in enumerate(operator.arguments)
         ]
+        if of_class(operator.name):
+            columns[-1] = Constant("odd")
         return tuple(columns if first is None else [first, *columns[1:]])
 
     operator = OPERATORS[name]
@@ -59,6 +65,9 @@ def formulas(name):
 def values(frame, supervision, node, **rows):
     own = FeatureSet(time="time", history="k1")
     events = open_history(own, frame, None, None, None) if reads_events(node) else None
+    if of_class(node.operator) or any(of_class(getattr(e, "operator", "lag")) for e in node.args):
+        odd = 1.0 * (np.floor(supervision.target / 0.7) % 2)
+        supervision = supervision._replace(target=odd, classes=("even", "odd"))
     found = Evaluator(Table(frame, events), supervision=supervision, **rows)(node)
     return (
         pd.Series([*found.labels, None])[found.codes % (len(found.labels) + 1)].array
@@ -104,7 +113,7 @@ def test_a_later_event_changes_no_earlier_value(name, seed):
 def test_a_rows_target_never_changes_its_own_value(name, seed, row):
     frame, seen = events(seed)
     own = seen.clusters == seen.clusters[row]
-    retold = seen._replace(target=seen.target + 100 * own)
+    retold = seen._replace(target=seen.target + 70.7 * own)
     for node in formulas(name):
         same(values(frame, retold, node)[own], values(frame, seen, node)[own])
     if isinstance(OPERATORS[name], Supervised):

@@ -8,9 +8,9 @@ import pytest
 import sqlglot
 from features.routes import in_duckdb, in_python, same
 
-from kgfe import FeatureSet, KgfeError
+from kgfe import FeatureSet, KgfeError, load
 from kgfe.features.export.sql_dialects import DIALECTS
-from kgfe.formula import OPERATORS, Call, Column, call, walk
+from kgfe.formula import OPERATORS, Call, Column, call, parse, walk
 from kgfe.formula.operators import Windowed
 
 HOSTILE = [
@@ -19,8 +19,15 @@ HOSTILE = [
 ]  # fmt: skip
 
 
+BY_CLASS = [
+    "class_curve(x, 'low')", "class_effect(k, 'high')", "class_surface(x, z, 'mid')",
+    "class_curve_by(x, k, 'low')",
+]  # fmt: skip
+
+
 def test_the_round_trip_covers_every_operator_but_the_windows(everything):
-    nodes = [node for feature in everything.features_ for node in walk(feature.formula)]
+    formulas = [*(feature.formula for feature in everything.features_), *map(parse, BY_CLASS)]
+    nodes = [node for formula in formulas for node in walk(formula)]
     on_rows = {name for name, operator in OPERATORS.items() if not isinstance(operator, Windowed)}
     assert {node.operator for node in nodes if isinstance(node, Call)} == on_rows
 
@@ -177,3 +184,19 @@ def test_shapes_at_their_points_and_between(round_trip):
     assert all(len(set(each.values)) > 2 for each in features.state_.shapes.values())
     later = table[:300].assign(x=[*np.arange(-24, 125, 0.5) / 2, np.nan, 1e9])
     round_trip(features, later.assign(k=later.k.mask(later.z > 1, "new"), z=later.z.shift() * 2))
+
+
+def test_the_shapes_of_each_class_are_saved_and_exported(round_trip, tmp_path):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"x": rng.uniform(-4, 20, 3000), "z": rng.normal(size=3000)})
+    table["k"] = rng.choice(["a", "b", "c", None], 3000)
+    score = np.sin(table.x / 3) * (1 + table.z + (table.k == "a")) + (table.k == "b")
+    y = pd.qcut(score + rng.normal(0, 0.3, 3000), 3, labels=["low", "mid", "high"])
+    features = FeatureSet(BY_CLASS).fit(table, y)
+    assert all(len(set(each.values)) > 2 for each in features.state_.shapes.values())
+    features.save(tmp_path / "features.json")
+    loaded = load(tmp_path / "features.json")
+    pd.testing.assert_frame_equal(loaded.compute(table), features.compute(table))
+    round_trip(loaded, table[:300])
+    with pytest.raises(KgfeError, match="lowest"):
+        FeatureSet(["class_curve(x, 'lowest')"]).fit(table, y)

@@ -10,6 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from kgfe import FeatureEngineer, FeatureSet, KgfeError
+from kgfe.engineer import LeakWarning
 from kgfe.formula import columns_of, is_shape
 from kgfe.review import evaluate
 
@@ -63,12 +64,13 @@ def test_an_unknown_column_gets_one_curve_with_round_points():
     assert np.allclose(points, points.round(2))
 
 
-def test_with_three_classes_an_unknown_column_gets_a_hinge_or_a_step():
+def test_with_three_classes_an_unknown_column_gets_a_curve_for_a_class():
     rng = np.random.default_rng(0)
     X = pd.DataFrame({"q7": rng.uniform(-9, 9, 1_500), "z2": rng.normal(size=1_500)})
     y = pd.cut(X.q7.abs() + rng.normal(size=1_500), [-99, 3, 6, 99], labels=list("abc"))
     features = FeatureEngineer(estimator="linear").fit(X, y).features_
-    assert features.formula.str.contains("q7").tolist() == [True] and features.gain[0] > 30
+    assert features.formula.str.startswith("class_curve(q7, ").all() and features.gain.sum() > 30
+    assert features.formula.is_unique and "the odds that" in features.explanation[0]
 
 
 def test_a_sum_is_named_only_with_all_of_its_parts_that_the_table_has():
@@ -193,3 +195,14 @@ def test_a_scorecard_of_a_shuffled_target_is_empty():
     X, y = mortgages()
     y = y.sample(frac=1, random_state=0).to_numpy()
     assert FeatureEngineer(estimator="linear", agents="scorecard").fit(X, y).features_.empty
+
+
+def test_the_length_of_follow_up_is_a_leak_of_whether_the_event_came():
+    rng, rows = np.random.default_rng(0), 1_500
+    X = pd.DataFrame({"age": rng.uniform(30, 80, rows)})
+    event, end = rng.exponential(150_000 / X.age), rng.uniform(100, 1_500, rows)
+    X["days"], y = np.minimum(event, end).round(), pd.Series(1 * (event < end), name="died")
+    words = {"days": "Follow-up time, in days"}
+    with pytest.warns(LeakWarning, match="days"):
+        engineer = FeatureEngineer(estimator="linear", columns=words).fit(X, y)
+    assert not engineer.features_.formula.str.contains("days").any()

@@ -1,0 +1,46 @@
+"""An explanation tells what the fitted table does, with figures that the table bears out."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from kgfe import FeatureEngineer
+
+ROWS = 4_000
+
+
+def told(formula, X, y):
+    engineer = FeatureEngineer(estimator="linear", require=[formula]).fit(X, y)
+    return engineer.features_.set_index("formula").explanation[formula]
+
+
+def test_a_valley_is_told_as_a_fall_and_a_rise_of_the_true_size():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"q": rng.uniform(0, 20, ROWS)})
+    y = (X.q - 10).abs().rename("cost") + rng.normal(0, 0.1, ROWS)
+    found = re.search(
+        r"to (\S+) lowers the expected value of cost by (\S+); going .* raises it by (\S+)\.",
+        told("curve(q)", X, y),
+    )
+    assert list(map(float, found.groups())) == pytest.approx([10, 10, 10], abs=1)
+
+
+def test_groups_are_told_by_their_extremes_as_a_factor_of_the_odds():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"kind": rng.choice(["a", "b", "c"], ROWS)})
+    y = pd.Series(np.where(rng.logistic(X.kind.map({"a": 0, "b": -1, "c": 1})) > 0, "yes", "no"))
+    found = re.search(
+        r'\(b\) to the highest \(c\) raises the odds that late is "yes" by a factor of (\S+)\.',
+        told("category_woe(kind)", X, y.rename("late")),
+    )
+    assert float(found[1]) == pytest.approx(np.exp(2), rel=0.2)
+
+
+def test_a_two_way_table_names_the_corner_that_it_raises():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.uniform(0, 10, (ROWS, 2)), columns=["p", "q"])
+    y = ((X.p * X.q / 50) ** 4).rename("cost") + rng.normal(0, 0.1, ROWS)
+    corner = r"raises the expected value of cost by \S+ where .*p is \S+ or more and .*q is \S+ or"
+    assert re.search(corner, told("surface(p, q)", X, y))
