@@ -9,7 +9,7 @@ from typing import Any
 
 from kgfe.auditing import foreign_functions
 from kgfe.auditing.translation.catalog import MISSPELT, Catalog, bare_name
-from kgfe.auditing.translation.chronology import DAYS, TODAY, Chronology
+from kgfe.auditing.translation.chronology import TODAY, Chronology
 from kgfe.auditing.translation.great_circles import great_circle
 from kgfe.auditing.translation.idioms import AS_TEXT, CROSS_FITTED, as_meant, calendar_band
 from kgfe.auditing.translation.lineage import (
@@ -28,6 +28,7 @@ from kgfe.auditing.translation.lineage import (
     Upstream,
     Value,
 )
+from kgfe.auditing.translation.time_phrases import DAYS
 from kgfe.errors import FormulaError, InputError
 from kgfe.formula import (
     OPERATORS,

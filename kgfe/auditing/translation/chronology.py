@@ -3,28 +3,29 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from kgfe.auditing.translation.catalog import Catalog, bare_name, stems, table_of
+from kgfe.auditing.translation.time_phrases import (
+    DAYS,
+    EARLIER,
+    LENGTH,
+    PLANNED,
+    UNIT,
+    Horizon,
+    Milestones,
+    length,
+)
 from kgfe.formula import Column
 
-DAYS = {
-    **{"nanosecond": 1 / 864e11, "microsecond": 1 / 864e8, "millisecond": 1 / 864e5},
-    **{"second": 1 / 86_400, "minute": 1 / 1440, "hour": 1 / 24, "day": 1.0, "week": 7.0},
-    **{"month": 30.4375, "quarter": 91.3125, "year": 365.25},
-}
 TODAY = "(today)"
 CUT_OFF = "(cut-off)"
 """Stands, in a test of time, for a value that the code names as the cut-off."""
 NO_SIGN, USUAL_NAME, STARTS_HORIZON, STATED = range(4)
 """How sure it is that a date is the cut-off."""
 
-_UNIT = "(minute|hour|day|week|month|quarter|year)"
-_NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
-_LENGTH = rf"(\d+|{_NUMBERS})[ -](?:calendar |full )?{_UNIT}s?\b"
 _HORIZON = re.compile(
-    rf"\b(?:within|next|following|coming|subsequent|first|(?:in|over|during)(?: the)?) {_LENGTH}"
-    rf"(?! (?:past|or more|overdue|late|in arrears|before))|{_LENGTH} (?:after|from|ahead|later)"
+    rf"\b(?:within|next|following|coming|subsequent|first|(?:in|over|during)(?: the)?) {LENGTH}"
+    rf"(?! (?:past|or more|overdue|late|in arrears|before))|{LENGTH} (?:after|from|ahead|later)"
 )
 _ADVERBS = {"hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week"}
 _ADVERBS |= {"monthly": "month", "quarterly": "quarter", "yearly": "year", "annual": "year"}
@@ -39,7 +40,7 @@ _NAMES_CUT_OFF = re.compile(
     r"|index|anchor)(?=_?[dt]))(_?(date|dt|day|time|ts|at))?",
     re.I,
 )
-_DELAY = re.compile(rf"{_LENGTH} (?:later|after|into)\b|\b(?:after|of|on) the first {_LENGTH}")
+_DELAY = re.compile(rf"{LENGTH} (?:later|after|into)\b|\b(?:after|of|on) the first {LENGTH}")
 _PREDICTS = re.compile(
     r"\b(scored|scoring|predictions?|predicted|rated|priced|underwritten|cut-?off"
     r"|decision (point|time|date|is)|(model|score)s? (is |are )?(runs?|computed|made|applied)"
@@ -49,36 +50,9 @@ _RELATIVE = re.compile(
     r"\b(before|after|prior to|earlier than|later than|until|up to|as of|known at|ahead of)\b"
     r"( [\w-]+){1,5}"
 )
-_PLANNED = re.compile(
-    r"\b(due|matur\w*|expir\w*|schedul\w*|plan(ned)?|forecast\w*|expected|predicted|projected"
-    r"|holiday\w*|budget\w*|contract(ed|ual)|booked for|in advance|requested|quoted|declared)\b"
-)
 _ENDING = re.compile(
     r"\b(end(s|ed)?|until|clos(e|ed|ure|ing)|settle\w*|discharged?|resol\w+|outcome|slot"
     r"|depart\w*|deliver\w*|extract\w*|export\w*)\b| to$"
-)
-_KNOWN_LATE = re.compile(
-    r"\b(only (be |becomes? )?(known|available)|(known|available) only) (after|once|when|at|on)\b"
-    r"|\b(not|un) ?(yet )?(known|available) (until|at|when|before)\b"
-    rf"|\b(in|within|over|during) the (next|following|subsequent) ({_LENGTH}|{_UNIT}|term)"
-    r"|\bafter (the )?(outcome|prediction|scoring|cut-?off)\b"
-    r"|\b(eventual(ly)?|ultimate(ly)?|in hindsight|retrospectively|after the fact)\b"
-)
-_RECORDED = r"(?:known|recorded|set|entered|assigned|coded|filled(?: in)?|populated|determined"
-_RECORDED += r"|written|raised|booked|finalised|finalized|added|available|completed|final\b[^,;]*)"
-_RECORDED_AFTER = re.compile(
-    rf"\b(?:{_RECORDED}(?: only)?(?: by [\w ]{{1,30}}?)?|{_UNIT}s?) (?:after|following)"
-    r" (?P<event>[\w -]+)"
-)
-_RECORDED_AT = re.compile(
-    rf"\b{_RECORDED}(?: only)?(?: by [\w ]{{1,30}}?)? (?:at|on|when|once|after) (?P<event>[\w -]+)"
-)
-_CLOSES = re.compile(r"\b(clos(?:ed|ure|es)|settle\w*|discharged?|resol\w+)\b")
-_OVERWRITTEN = re.compile(
-    r"\b(as (of|at)|at|on) (the )?((time|date|day) of (the )?)?"
-    r"(today|(data )?extract(ion)?|export)\b"
-    r"|\b(?<!never )(?<!not )(overwritten|updated in place)\b"
-    r"|^current\b.*\b(refreshed|updated) (daily|nightly|every (day|night))"
 )
 _EMPTY_SO_FAR = re.compile(
     r"\b(null|blank|empty|missing|nat) (while|until|(if|when|for)( \w+){0,3}"
@@ -87,28 +61,8 @@ _EMPTY_SO_FAR = re.compile(
 _LATER_STAGE = re.compile(r"\b(resolved|resolution|returned|(was|is) (closed|settled))\b")
 _SUMMARY = re.compile(
     r"\b(average|mean|total|highest|lowest|max\w*|min(imum)?|peak|observed|actual|realised)\b"
-    rf"|\b(in|over|during|for) (the|that) (whole |calendar )*{_UNIT}\b"
+    rf"|\b(in|over|during|for) (the|that) (whole |calendar )*{UNIT}\b"
 )
-_SAYS_EARLIER = re.compile(r"\b(before|prior|previous|preceding|earlier|ago)\b")
-
-
-class Horizon(NamedTuple):
-    """How long after its row the target becomes known."""
-
-    number: int
-    unit: str
-
-    @property
-    def days(self) -> float:
-        return self.number * DAYS[self.unit]
-
-    def __str__(self) -> str:
-        return f"{self.number} {self.unit}" + "s" * (self.number != 1)
-
-
-def _length(found: re.Match[str]) -> Horizon:
-    number, unit = filter(None, found.groups())
-    return Horizon(int(number) if number.isdigit() else _NUMBERS.split("|").index(number) + 1, unit)
 
 
 class Chronology:
@@ -120,6 +74,10 @@ class Chronology:
         """The columns that the code is seen to read from each table."""
         self.series: set[str] = set()
         """The keys whose rows the code follows through time."""
+        self.rescored: set[str] = set()
+        """Those of them whose rows are predictions, each at a cut-off of its own."""
+        self.picking: set[object] = set()
+        """The ranks from the last row that the code uses to pick rows."""
         self.fixed: set[float] = set()
         """The days since 1970 that the code names as the cut-off."""
         self.renamed = {CUT_OFF}
@@ -151,7 +109,7 @@ class Chronology:
 
     def is_planned(self, name: str) -> bool:
         """Whether it is known ahead of its date, as a due date or a forecast is."""
-        return bool(_PLANNED.search(self.catalog.words(name)))
+        return bool(PLANNED.search(self.catalog.words(name)))
 
     def follows_cut_off(self, name: str) -> bool:
         """Whether a date in the row of a prediction lies after that prediction."""
@@ -161,7 +119,7 @@ class Chronology:
         if self.says_earlier(name):
             return False
         is_late = self.late_words(name) or self.is_filled_later(name)
-        return bool(_ENDING.search(words) or _PLANNED.search(words) or is_late)
+        return bool(_ENDING.search(words) or PLANNED.search(words) or is_late)
 
     def is_of_loading(self, name: str) -> bool:
         """Whether the date tells only when a row was copied into its table."""
@@ -179,12 +137,12 @@ class Chronology:
         return self.is_date(name) and not is_known
 
     def says_earlier(self, name: str) -> bool:
-        return bool(_SAYS_EARLIER.search(self.description(name)))
+        return bool(EARLIER.search(self.description(name)))
 
     def sums_up_period(self, name: str) -> bool:
         """Whether it is known only once its row's period is over, as a monthly mean is."""
         text = self.description(name)
-        is_ahead = _PLANNED.search(text) or self.says_earlier(name) or "start of" in text
+        is_ahead = PLANNED.search(text) or self.says_earlier(name) or "start of" in text
         return bool(_SUMMARY.search(text)) and not is_ahead
 
     # The cut-off
@@ -233,7 +191,7 @@ class Chronology:
         """The days from this cut-off to the prediction, as in "scored 24 hours later"."""
         for clause in re.split(r"[;.(]", f"{self.description(name)};{self._of_target}"):
             if (said := _PREDICTS.search(clause)) and (found := _DELAY.search(clause, said.end())):
-                return _length(found).days
+                return length(found).days
         return 0.0
 
     def names_prediction(self, name: str) -> bool:
@@ -260,7 +218,7 @@ class Chronology:
 
     def _starts_horizon(self, name: str) -> bool:
         """Whether the target is counted from it, as in "within 30 days of discharge"."""
-        start = re.search(rf"{_UNIT}s? (?:after|from|of|following) ([\w ]+)", self._of_target)
+        start = re.search(rf"{UNIT}s? (?:after|from|of|following) ([\w ]+)", self._of_target)
         if not start or (own := bare_name(name).lower()) in start[2].split():
             return bool(start)
         event = stems(start[2])
@@ -283,8 +241,8 @@ class Chronology:
     @property
     def horizon(self) -> Horizon | None:
         if found := _HORIZON.search(self._of_target):
-            return _length(found)
-        if found := re.search(rf"\b(?:next|following|coming) {_UNIT}\b", self._of_target):
+            return length(found)
+        if found := re.search(rf"\b(?:next|following|coming) {UNIT}\b", self._of_target):
             return Horizon(1, found[1])
         name = (self.catalog.target or "").lower()
         if found := re.search(
@@ -297,50 +255,50 @@ class Chronology:
     def spacing(self, dates: Iterable[str]) -> float | None:
         """The days from one row to the next, if the description of one of these dates says it."""
         for text in (f"{self.description(name)}; {self.catalog.words(name)}" for name in dates):
-            if found := re.search(rf"\b(\d+)-{_UNIT}\b", text):
+            if found := re.search(rf"\b(\d+)-{UNIT}\b", text):
                 return int(found[1]) * DAYS[found[2]]
             if found := re.search(rf"\b({'|'.join(_ADVERBS)})\b", text):
                 return DAYS[_ADVERBS[found[1]]]
-            period = rf"\b{_UNIT}[ -](?:end|start)|(?:day|end|start) of (?:the|each|this) {_UNIT}\b"
-            if found := re.search(rf"{period}|\b(?:per|each|every) {_UNIT}\b|^{_UNIT}\b", text):
+            period = rf"\b{UNIT}[ -](?:end|start)|(?:day|end|start) of (?:the|each|this) {UNIT}\b"
+            if found := re.search(rf"{period}|\b(?:per|each|every) {UNIT}\b|^{UNIT}\b", text):
                 return DAYS[next(filter(None, found.groups()))]
         return None
 
+    @property
+    def milestones(self) -> Milestones:
+        dates, target = self.cut_offs, bare_name(self.catalog.target or "")
+        is_snapshot = any(_NAMES_CUT_OFF.fullmatch(bare_name(name)) for name in dates)
+        return Milestones.of(
+            " ".join(map(self.catalog.words, dates)),
+            f"{target}: {self._of_target}",
+            max(map(self.delay, dates), default=0.0),
+            self.is_cut_off_stated,
+            is_snapshot or bool(self.spacing(dates)),
+        )
+
     def late_words(self, name: str) -> str | None:
         """The words of a column's description by which it is not known at the cut-off."""
-        text = self.description(name)
+        if not (text := self.description(name)):
+            return None
         if (name, text) not in self._late:
-            is_exempt = name in self.catalog.made_up or self.catalog.is_target(name)
-            self._late[name, text] = None if is_exempt else self._late_words(name, text)
+            catalog = self.catalog
+            is_exempt = name in catalog.made_up or catalog.is_target(name) or self.is_cut_off(name)
+            is_asked = (catalog.target or self.cut_offs) and not is_exempt
+            self._late[name, text] = self.milestones.late_words(text) if is_asked else None
         return self._late[name, text]
 
-    def _late_words(self, name: str, text: str) -> str | None:
-        said = _KNOWN_LATE.search(text) or _OVERWRITTEN.search(text)
-        after, at = _RECORDED_AFTER.search(text), _RECORDED_AT.search(text)
-        said = said or self._at_outcome(text)
-        if not (said or after or at) or self.is_cut_off(name) or _PLANNED.search(text):
-            return None
-        if not (self.catalog.target or self.cut_offs) or self.says_earlier(name):
-            return None
-        if said:
-            return said[0] if said.re is not _OVERWRITTEN or self.is_cut_off_stated else None
-        now = stems(" ".join(f"{bare_name(n)} {self.description(n)}" for n in self.cut_offs))
-        outcome = stems(self.catalog.target or "") - now
-        if after and stems(after["event"]) & (now | outcome):
-            return after[0]
-        ends = at and self.is_cut_off_stated and stems(" ".join(_CLOSES.findall(at["event"]))) - now
-        return at[0] if at and (ends or stems(at["event"]) & outcome) else None
+    def names_outcome(self, name: str) -> bool:
+        """As "cancelled_on" does, where the target is "1 if the account cancels"."""
+        return bool(stems(bare_name(name)) & self.milestones.outcome)
 
-    def names_outcome(self, words: str) -> bool:
-        """As "cancellation" does, where the target is "1 if the account cancels"."""
-        verb = re.search(
-            r"\b(?:if|whether) the \w+ (?:was |is )?(\w{4,}(?:ed|s))\b", self._of_target
-        )
-        return bool(verb and stems(words) & stems(verb[1]))
-
-    def _at_outcome(self, text: str) -> re.Match[str] | None:
-        events = re.finditer(r"\b(?:at|after|upon) (\w+)(?=$|[,;.]| \()", text)
-        return next((each for each in events if self.names_outcome(each[1])), None)
+    def ends_case(self, name: str) -> bool:
+        """Whether it is the date of the outcome or the closing of the row's own case."""
+        if not self.is_date(name) or self.is_cut_off(name) or self.is_planned(name):
+            return False
+        words = self.catalog.words(name)
+        if self.says_earlier(name) or re.search(r"\b(last|latest|recent|prev)\b", words):
+            return False
+        return self.milestones.ends_case(words) or bool(stems(words) & self.milestones.outcome)
 
     # Tables
 

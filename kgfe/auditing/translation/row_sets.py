@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, replace
 
 from kgfe.auditing.translation.builder import Builder
-from kgfe.auditing.translation.chronology import DAYS
 from kgfe.auditing.translation.idioms import CROSS_FITTED, RUNNING
 from kgfe.auditing.translation.lineage import (
     Ended,
@@ -41,6 +40,7 @@ from kgfe.auditing.translation.time_leaks import (
     top_row,
     with_leaks,
 )
+from kgfe.auditing.translation.time_phrases import DAYS
 from kgfe.formula import OPERATORS, Call, Column, columns_of
 
 PRIOR = "(overall mean of the target)"

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from kgfe.auditing.translation.builder import ORDERINGS, Builder, is_test
-from kgfe.auditing.translation.chronology import CUT_OFF, DAYS, TODAY
+from kgfe.auditing.translation.chronology import CUT_OFF, TODAY
 from kgfe.auditing.translation.lineage import JoinNote, Lasting, Making, Note, TimeReach, Value
+from kgfe.auditing.translation.time_phrases import DAYS
 from kgfe.formula import Call, Column, Constant, Node, call, columns_of, to_infix
 
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}

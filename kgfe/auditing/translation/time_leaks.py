@@ -226,12 +226,17 @@ def _late_columns(build: Builder, value: Value) -> Iterator[Column]:
 def _later_stages(build: Builder, value: Value) -> Iterator[Column]:
     """A row that began before the cut-off may have reached its next stage only after it."""
     chronology, read = build.chronology, columns_of(value.node)
-    for name in filter(chronology.is_filled_later, read if chronology.has_cut_off else ()):
-        is_feature = Ended() in value.notes or any(map(chronology.is_cut_off, read))
+    reads_cut_off = any(map(chronology.is_cut_off, read))
+    is_own_row = Ended() not in value.notes and not value.noted(TimeReach)
+    for name in read if chronology.has_cut_off else ():
+        if chronology.is_filled_later(name):
+            is_feature = Ended() in value.notes or reads_cut_off or chronology.names_outcome(name)
+        else:
+            is_feature = reads_cut_off and is_own_row and chronology.ends_case(name)
         is_tested = name in [each.column for each in value.noted(TimeReach)] or any(
             _is_ordered(name, part) for part in (value.node, *value.beside)
         )
-        if (is_feature or chronology.names_outcome(name)) and not is_tested:
+        if is_feature and not is_tested:
             why = f"{name} may be filled in after the cut-off, and nothing tests whether it was"
             remedy = "Treat it as missing if it is after the cut-off."
             yield _leak(build, Leak(why, remedy, "column"))

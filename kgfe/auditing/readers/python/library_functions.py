@@ -32,11 +32,11 @@ from kgfe.auditing.readers.python.series_methods import (
     days_in,
     time_unit,
 )
-from kgfe.auditing.translation.chronology import DAYS
 from kgfe.auditing.translation.lineage import NULL, Value
 from kgfe.auditing.translation.relation import Relation
 from kgfe.auditing.translation.row_sets import shift, statistic
 from kgfe.auditing.translation.time_leaks import later
+from kgfe.auditing.translation.time_phrases import DAYS
 
 LIBRARIES = ("numpy", "pandas", "polars", "math", "scipy", "datetime", "dateutil", "statistics")
 USUAL_NAMES = {"np": "numpy", "pd": "pandas", "pl": "polars", "math": "math"}

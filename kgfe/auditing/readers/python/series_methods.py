@@ -16,13 +16,13 @@ from kgfe.auditing.readers.python.python_objects import (
     Vector,
     flattened,
 )
-from kgfe.auditing.translation.chronology import DAYS
 from kgfe.auditing.translation.idioms import AS_TEXT
 from kgfe.auditing.translation.lineage import NULL, StandIn, Truncated, Value
 from kgfe.auditing.translation.relation import KNOWN, Relation
 from kgfe.auditing.translation.row_sets import RowSet, condition_notes, shift, statistic
 from kgfe.auditing.translation.time_conditions import timing
 from kgfe.auditing.translation.time_leaks import joined, later, matched
+from kgfe.auditing.translation.time_phrases import DAYS
 from kgfe.formula import gives_keys
 
 ARITHMETIC = {

@@ -12,9 +12,9 @@ from sqlglot import exp
 from kgfe.auditing.foreign_functions import words
 from kgfe.auditing.readers.sql.sql_functions import SqlFunction
 from kgfe.auditing.translation.builder import Builder
-from kgfe.auditing.translation.chronology import DAYS
 from kgfe.auditing.translation.lineage import NULL, JoinNote, Value
 from kgfe.auditing.translation.row_sets import RowSet, condition_notes, membership, shift, statistic
+from kgfe.auditing.translation.time_phrases import DAYS
 
 Sql = Any  # sqlglot's base class differs between its versions
 MAX_CALLS = 100
