@@ -18,6 +18,7 @@ PANEL = {
     "snap_date": "Month-end date at which the account is scored",
     "bad": "1 if the customer churns in the 3 months after the snapshot",
 }
+PUMP = {"read_at": "Time of the reading, when the prediction is made", "bad": "1 if the pump fails"}
 CLAIM = {
     "reported_on": "Date the claim was reported, when it is scored",
     "bad": "1 if the claim is confirmed as fraud",
@@ -91,6 +92,7 @@ KNOWN = [
     (PANEL, "Fee that is charged if the customer churns"),
     (CLAIM, "Initial reserve, set when the claim is reported"),
     (CLAIM, "Value of the car after the accident"),
+    (PUMP, "Cost of the valve at discharge"),
     (CLAIM, "Amount paid on the claimant's past claims at settlement"),
 ]
 

@@ -1,5 +1,6 @@
 """The columns that a source may read: their names, their entries, and which is the target."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
@@ -41,6 +42,8 @@ class Leak(NamedTuple):
     reason: str
     remedy: str | None = None
     kind: Literal["rows", "next date", "open window", "column"] = "rows"
+    ahead: float = math.inf
+    """How many rows after its own a window reads, if a shift can make up for them."""
 
 
 class Catalog:

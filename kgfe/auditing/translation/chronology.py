@@ -1,10 +1,12 @@
 """What names and descriptions say of time: the cut-off, the target's horizon, and late columns."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 
 from kgfe.auditing.translation.catalog import Catalog, bare_name, stems, table_of
+from kgfe.auditing.translation.lineage import FixedBound, FromLast
 from kgfe.auditing.translation.time_phrases import (
     DAYS,
     EARLIER,
@@ -76,8 +78,10 @@ class Chronology:
         """The keys whose rows the code follows through time."""
         self.rescored: set[str] = set()
         """Those of them whose rows are predictions, each at a cut-off of its own."""
-        self.picking: set[object] = set()
+        self.picking: set[FromLast] = set()
         """The ranks from the last row that the code uses to pick rows."""
+        self.bounds: set[FixedBound] = set()
+        """The fixed days with which the code compares dates."""
         self.fixed: set[float] = set()
         """The days since 1970 that the code names as the cut-off."""
         self.renamed = {CUT_OFF}
@@ -173,6 +177,13 @@ class Chronology:
     @property
     def has_cut_off(self) -> bool:
         return bool(self.cut_offs) or self.is_named
+
+    @property
+    def first_cut_off(self) -> float:
+        """The fixed day before which the code scores no row, or else minus infinity."""
+        own = [(each.day, not each.is_end) for each in self.bounds if self.is_cut_off(each.column)]
+        day, is_start = min(own, default=(0.0, False))
+        return day if is_start else -math.inf
 
     def names_cut_off(self, name: str) -> bool:
         """Whether a variable or a new column of this name holds the cut-off.

@@ -47,6 +47,18 @@ class OpenWindow:
     is_window: bool = False
     is_test: bool = False
     """Whether it asks only if there are any such rows."""
+    if_rescored: bool = False
+    """Whether it is open only if the code shows that one key is scored at several times."""
+    until: float = math.inf
+    """The fixed day at which its rows end."""
+
+
+@dataclass(frozen=True, order=True)
+class Presence:
+    """A key or a constant of a table with one row for each key. Joined, it tells who has rows."""
+
+    window: OpenWindow
+    is_joined: bool = False
 
 
 @dataclass(frozen=True, order=True)
@@ -105,6 +117,30 @@ class Latest:
     reach: TimeReach
 
 
+@dataclass(frozen=True, order=True)
+class FromLast:
+    """A place among an entity's predictions that later ones change. It may only pick rows."""
+
+    location: Location
+    function: str
+
+
+@dataclass(frozen=True, order=True)
+class FixedBound:
+    """A condition keeps the rows whose date is before a fixed day, or else from that day on."""
+
+    column: str
+    day: float
+    is_end: bool
+
+
+@dataclass(frozen=True, order=True)
+class Pooled:
+    """A statistic of the target, in a table of its own, whose rows have these ends."""
+
+    ends: tuple[FixedBound, ...] = ()
+
+
 @dataclass(frozen=True)
 class Ended:
     """A statistic of rows that end before the one at hand."""
@@ -136,7 +172,9 @@ class Truncated:
 
 
 Timing = OpenWindow | JoinNote | TimeReach | Latest | Ended | Lag | Lasting | Truncated
-Note = Gap | StandIn | Upstream | Timing | Node
+Use = Presence | FromLast | FixedBound | Pooled
+"""Whether these leak is settled by how the value is used."""
+Note = Gap | StandIn | Upstream | Timing | Use | Node
 """A formula as a note is read too: a key, a filter, or an operand of an unknown function."""
 Kind = TypeVar("Kind")
 CLOCK = StandIn("the clock")

@@ -4,9 +4,12 @@ import math
 from dataclasses import dataclass, replace
 
 from kgfe.auditing.translation.builder import Builder
+from kgfe.auditing.translation.catalog import Leak
 from kgfe.auditing.translation.idioms import CROSS_FITTED, RUNNING
 from kgfe.auditing.translation.lineage import (
     Ended,
+    FixedBound,
+    FromLast,
     Gap,
     JoinNote,
     Lag,
@@ -15,6 +18,8 @@ from kgfe.auditing.translation.lineage import (
     Making,
     Note,
     OpenWindow,
+    Pooled,
+    Presence,
     TimeReach,
     Truncated,
     Value,
@@ -41,7 +46,7 @@ from kgfe.auditing.translation.time_leaks import (
     with_leaks,
 )
 from kgfe.auditing.translation.time_phrases import DAYS
-from kgfe.formula import OPERATORS, Call, Column, columns_of
+from kgfe.formula import OPERATORS, Call, Column, Constant, columns_of
 
 PRIOR = "(overall mean of the target)"
 STATISTICS = {
@@ -111,8 +116,12 @@ def statistic(build: Builder, how: str, value: Value | None, rows: RowSet, spelt
     is_whole = (
         _ranks_amount(build, value, rows, is_count) if how in PLACES else looks and not rows.frame
     )
-    if is_whole and not rows.held_out and not reaches:
-        value = value.noting(*_unended(build, how, value, rows, spelt))
+    if is_whole and not rows.held_out:
+        value = value.noting(*_unended(build, how, value, rows, spelt, reaches))
+    build.chronology.picking.update(value.noted(FromLast))
+    is_place = how in PLACES and (is_count or build.is_date(value)) and build.chronology.has_cut_off
+    if is_place and _is_rescored(build, rows) and (rows.descending or how != "rank"):
+        value = value.noting(FromLast(build.location, spelt))
     value = _with_lineage(build, value, rows, spelt, looks, reaches)
     if how in RANKS and rows.order and all(each.days for each in reaches):
         value = value.noting(*map(Latest, top_row(build, rows.order[0], rows.descending, spelt)))
@@ -134,6 +143,9 @@ def statistic(build: Builder, how: str, value: Value | None, rows: RowSet, spelt
     if rows.frame is None:  # Its groups may in turn be earlier or later ones.
         spent = [note for note in found.notes if isinstance(note, _SPENT)]
         found = Value(found.node, found.notes.difference(spent))
+    if rows.collapses and targets(build, value):
+        bounds = [note for note in rows.filters if isinstance(note, FixedBound)]
+        found = found.noting(Pooled(tuple(sorted(each for each in bounds if each.is_end))))
     if _is_overall(rows) and targets(build, value):
         # It barely tells one row from another, and is the usual prior of a smoothed encoding.
         prior = build.catalog.make_up(PRIOR, None, "PoolsTarget")
@@ -145,6 +157,9 @@ def shift(build: Builder, value: Value, steps: float, rows: RowSet, spelt: str) 
     """The value so many rows before. Negative steps go the other way."""
     if not steps:
         return value
+    back = -steps if rows.descending else steps
+    made_up = [n for n in later_notes(build, value.notes) if _leak_of(build, n).ahead <= back]
+    value = replace(value, notes=value.notes.difference(made_up))
     rows = replace(rows, frame=(-steps, -steps))
     value = _with_lineage(build, value, rows, spelt, True, _reaches(build, value, rows))
     key, is_last = _key(build, rows), steps == (-1 if rows.descending else 1)
@@ -161,10 +176,29 @@ def membership(build: Builder, key: Value, members: Value, rows: RowSet, spelt: 
     if not (build.chronology.date_of(rows.table) and _entities(build, (members,))):
         return test
     count = statistic(build, "count", None, replace(rows, keys=(members,), collapses=True), spelt)
-    found = [*later_notes(build, count.notes), *count.noted(OpenWindow)]
+    found: list[Note] = [*later_notes(build, count.notes), *count.noted(OpenWindow)]
     return test.noting(
         *[replace(n, is_test=True) if isinstance(n, OpenWindow) else n for n in found]
     )
+
+
+def distinct(build: Builder, columns: dict[str, Value], rows: RowSet) -> dict[str, Value]:
+    """The columns of a table that is cut down to one row for each of its keys."""
+    keys = rows.keys or tuple(value for value in columns.values() if value.literal is None)
+    if not (build.chronology.date_of(rows.table) and _entities(build, keys)):
+        return columns
+    count = statistic(build, "count", None, replace(rows, keys=keys, collapses=True), "The join")
+    notes = [Presence(window) for window in count.noted(OpenWindow)]
+    return {name: value.noting(*notes) for name, value in columns.items()}
+
+
+def repeated(build: Builder, keys: tuple[Value, ...], rows: RowSet, keep: object) -> Value:
+    """Whether a row's keys recur: in a row before it if `keep` is "first", or after if "last"."""
+    rows = replace(rows, keys=keys, descending=rows.descending != (keep == "last"))
+    if all(map(build.chronology.shares_cut_off, _entities(build, keys))):
+        return build.test("duplicated", *keys)  # It finds the copies of a row.
+    count = statistic(build, "rank" if keep else "count", None, rows, "duplicated()")
+    return build.test("duplicated", *keys).noting(*count.notes)
 
 
 def group_key(key: Value) -> Value:
@@ -189,11 +223,13 @@ def condition_notes(build: Builder, condition: Value, keys: bool = True) -> froz
                 notes.add(part)
     if any(map(build.chronology.is_cut_off, columns_of(condition.node))):
         # That the next row comes after the cut-off is known at the cut-off.
-        notes -= {note for note in later_notes(build, notes) if _is_next_date(build, note)}
+        notes -= {
+            note for note in later_notes(build, notes) if _leak_of(build, note).kind == "next date"
+        }
     # To keep the rows of some keys changes no statistic of a key that is kept.
     notes -= {note for note in notes if isinstance(note, OpenWindow) and note.is_test}
     kept = frozenset(note for note in notes if not isinstance(note, Latest))
-    return kept | timing(build, condition) | picked(condition.notes)
+    return kept | timing(build, condition) | picked(build, condition.notes)
 
 
 def picking_notes(build: Builder, notes: frozenset[Note]) -> frozenset[Note]:
@@ -215,8 +251,31 @@ def without_prior(build: Builder, value: Value) -> Value:
     return value
 
 
-def _is_next_date(build: Builder, note: Note) -> bool:
-    return isinstance(note, Column) and build.catalog.leaks[note.name].kind == "next date"
+def _leak_of(build: Builder, leaf: Column) -> Leak:
+    return build.catalog.leaks[leaf.name]
+
+
+def _is_rescored(build: Builder, rows: RowSet) -> bool:
+    """Whether the rows are an entity's predictions, in the order of their cut-offs."""
+    chronology, date = build.chronology, instant(rows.order[0]) if rows.order else None
+    entities = _entities(build, rows.keys)
+    if not (date and entities and is_in_time(build, Column(date.column))):
+        return False
+    if any(map(chronology.names_prediction, entities)):
+        return False
+    if chronology.has_cut_off:
+        return chronology.is_cut_off(date.column)
+    return not (date.joins or chronology.is_of_loading(date.column))
+
+
+def _rows_back(value: Value) -> int:
+    """By how many rows the value was just shifted into the past."""
+    match value.node:
+        case Call("lag") if Ended() in value.notes:
+            return 1
+        case Call("last_over", (_, Constant(str(size)))) if Ended() in value.notes:
+            return int(size.split()[0]) if size.endswith(" events") else 0
+    return 0
 
 
 def _reaches(build: Builder, value: Value, rows: RowSet, is_count: bool = False) -> list[TimeReach]:
@@ -273,8 +332,13 @@ def _with_lineage(
     in_time = in_time or build.catalog.role(rows.order[0].node) not in NOT_TIMES
     if rows.frame and in_time:
         build.chronology.series.update(name for key in rows.keys for name in columns_of(key.node))
+    if rows.frame and _is_rescored(build, rows):
+        build.chronology.rescored.update(_entities(build, rows.keys))
     if looks and rows.frame and end > 0 and in_time and not is_ended:
-        return as_earlier(build, value).noting(later(build, spelt, is_next_date))
+        is_counted = rows.unit == "events" and end < math.inf and not outcomes(build, value)
+        ahead = math.floor(end) - _rows_back(value) if is_counted else math.inf
+        if ahead > 0 or is_next_date:
+            return as_earlier(build, value).noting(later(build, spelt, is_next_date, ahead))
     is_before = end < 0 and in_time
     value = _further_back(build, value, -end, rows, spelt, dates) if is_before else value
     value = value.noting(*[Ended()] * (is_before or is_ended))
@@ -294,9 +358,14 @@ def _further_back(
     return replace(value, notes=value.notes.difference(before).union(lags)) if lags else value
 
 
-def _unended(build: Builder, how: str, value: Value, rows: RowSet, spelt: str) -> list[Note]:
+def _unended(
+    build: Builder, how: str, value: Value, rows: RowSet, spelt: str, reaches: list[TimeReach]
+) -> list[Note]:
     """The note on a statistic of a whole group, if that may hold rows after the one at hand."""
     chronology = build.chronology
+    # An end at each row's own cut-off is none for a window over several predictions.
+    if reaches and (rows.collapses or not all(each.sides for each in reaches)):
+        return []
     keys = rows.keys or tuple(Value(note) for note in rows.filters if isinstance(note, Column))
     entities = _entities(build, keys)
     times = [key for key in keys if is_in_time(build, key.node)]
@@ -305,7 +374,9 @@ def _unended(build: Builder, how: str, value: Value, rows: RowSet, spelt: str) -
     order = next(
         (n for each in rows.order for n in columns_of(each.node) if chronology.is_date(n)), ""
     )
-    if not entities or not (order or chronology.has_cut_off):
+    is_ended = bool(reaches) or any(map(chronology.says_earlier, columns_of(value.node)))
+    if_rescored = is_ended or not (order or chronology.has_cut_off)
+    if not entities or (if_rescored and rows.collapses):
         return []
     joins = [join for join in value.noted(JoinNote) or rows.last_join if join.reads is not False]
     is_joined = rows.collapses and rows.joined
@@ -319,15 +390,27 @@ def _unended(build: Builder, how: str, value: Value, rows: RowSet, spelt: str) -
         or (how == "min" and build.is_date(value))
         or (is_own_key and not rows.joined)
         or not (order or chronology.may_be_dated(value.reading(*keys).names))
-        or any(map(chronology.says_earlier, columns_of(value.node)))
     ):
         return []
     table = joins[-1].table if joins and is_joined else rows.table
     order = order * (not is_joined)
-    if any(join.by_prediction for join in joins) or (is_joined and is_own_key and not joins):
+    by_prediction = any(join.by_prediction for join in joins) and (rows.collapses or is_own_key)
+    if by_prediction or (is_joined and is_own_key and not joins):
         table = order = ""
     names = tuple(sorted(entities))
-    return [OpenWindow(build.location, spelt, names, table, order, not rows.collapses)]
+    ends = [note.day for note in rows.filters if isinstance(note, FixedBound) and note.is_end]
+    return [
+        OpenWindow(
+            build.location,
+            spelt,
+            names,
+            table,
+            order,
+            not rows.collapses,
+            if_rescored=if_rescored,
+            until=min(ends, default=math.inf),
+        )
+    ]
 
 
 def _entities(build: Builder, keys: tuple[Value, ...]) -> list[str]:

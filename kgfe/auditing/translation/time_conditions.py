@@ -7,7 +7,15 @@ from dataclasses import dataclass, replace
 
 from kgfe.auditing.translation.builder import ORDERINGS, Builder, is_test
 from kgfe.auditing.translation.chronology import CUT_OFF, TODAY
-from kgfe.auditing.translation.lineage import JoinNote, Lasting, Making, Note, TimeReach, Value
+from kgfe.auditing.translation.lineage import (
+    FixedBound,
+    JoinNote,
+    Lasting,
+    Making,
+    Note,
+    TimeReach,
+    Value,
+)
 from kgfe.auditing.translation.time_phrases import DAYS
 from kgfe.formula import Call, Column, Constant, Node, call, columns_of, to_infix
 
@@ -190,6 +198,9 @@ def _compared(
         is_end = (
             day <= max(chronology.fixed) if chronology.fixed else not chronology.is_cut_off_stated
         )
+        if is_date and sign != "==":
+            chronology.bounds.add(bound := FixedBound(found[0].column, day, is_upper))
+            yield bound
         if is_date and chronology.fixed and (fixed := chronology.fixed & _constants(left, right)):
             constant += weight * max(fixed)
             terms[Instant(CUT_OFF)] = -weight
@@ -205,6 +216,9 @@ def _compared(
         return
     sign = sign if factor > 0 else MIRRORED[sign]
     days = round(-constant / factor, 6) + 0.0
+    if not chronology.is_date(event.column) and event.column == anchor.column:
+        words = build.catalog.words(event.column).split()  # It numbers years or months.
+        days *= min((DAYS[word] for word in words if word in DAYS), default=1.0)
     if ">" in sign and -3_650 < days <= -1 and _is_cut_off(build, anchor):
         yield Lasting(-days)
     if reach := _reach(build, event, anchor, sign, days, _spelt(test)):
@@ -280,7 +294,11 @@ def _reach(
             return unclear
     if not join and (is_same or (is_start and chronology.follows_cut_off(event.column))):
         return None
-    if chronology.is_planned(event.column) and not is_same and days >= is_start - 1 + 1e-6:
+    if (
+        chronology.is_planned(event.column)
+        and not is_same
+        and (days >= 0 if is_start else days > -1)
+    ):
         return unclear
     if is_start:
         if days >= 0:

@@ -8,12 +8,14 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from kgfe.auditing.translation.builder import ORDERINGS, Builder
+from kgfe.auditing.translation.builder import ORDERINGS, Builder, is_test
 from kgfe.auditing.translation.catalog import Leak
 from kgfe.auditing.translation.chronology import TODAY
 from kgfe.auditing.translation.lineage import (
     CLOCK,
     Ended,
+    FixedBound,
+    FromLast,
     JoinNote,
     Lag,
     Latest,
@@ -21,7 +23,10 @@ from kgfe.auditing.translation.lineage import (
     Making,
     Note,
     OpenWindow,
+    Pooled,
+    Presence,
     TimeReach,
+    Upstream,
     Value,
 )
 from kgfe.auditing.translation.time_conditions import instant, is_distance_in_time
@@ -30,12 +35,14 @@ from kgfe.formula import Call, Column, Node, columns_of
 END_THE_ROWS = "Keep only the rows from before the cut-off."
 
 
-def later(build: Builder, spelt: str, is_next_date: bool = False) -> Column:
+def later(
+    build: Builder, spelt: str, is_next_date: bool = False, ahead: float = math.inf
+) -> Column:
     """The note that a construct reads later rows, or only the date of the next one."""
     if is_next_date:
         leak = Leak(f"The date of the next enters by {spelt}", kind="next date")
         return _leak(build, leak, build.location)
-    return _leak(build, Leak(f"They enter by {spelt}"), build.location)
+    return _leak(build, Leak(f"They enter by {spelt}", ahead=ahead), build.location)
 
 
 def joined(value: Value, join: JoinNote) -> Value:
@@ -48,6 +55,8 @@ def across(notes: frozenset[Note], join: JoinNote) -> frozenset[Note]:
     """What is known of a table's rows, once it is joined."""
 
     def moved(note: Note) -> Note:
+        if isinstance(note, Presence):
+            return replace(note, is_joined=True)
         if isinstance(note, Latest):
             return Latest(replace(note.reach, sides=(*note.reach.sides, join.number)))
         return (
@@ -87,8 +96,9 @@ def top_row(build: Builder, order: Value, descending: bool, spelt: str) -> froze
     return frozenset([TimeReach(math.inf, date.sides, why, build.location, picks=True)])
 
 
-def picked(notes: Iterable[Note]) -> frozenset[Note]:
+def picked(build: Builder, notes: frozenset[Note]) -> frozenset[Note]:
     """What a filter on a rank says of time."""
+    build.chronology.picking.update(note for note in notes if isinstance(note, FromLast))
     return frozenset(note.reach for note in notes if isinstance(note, Latest))
 
 
@@ -127,6 +137,26 @@ def from_earlier_rows(build: Builder, value: Value, reaches: Iterable[TimeReach]
     if is_target and all(each.lag is not None for each in ends):
         end = max(ends, key=lambda each: each.lag or 0.0)
         value = value.noting(Lag(end.lag or 0.0, "days", end.words, end.location))
+    return _pooled_earlier(build, value)
+
+
+def from_older_period(build: Builder, value: Value, filters: Iterable[Note]) -> Value:
+    """A statistic of the target, marked as earlier if its rows end before these rows start."""
+    starts = [note for note in filters if isinstance(note, FixedBound) and not note.is_end]
+    pools = value.noted(Pooled) if starts else []
+    is_older = pools and all(
+        any(end.column == at.column and end.day <= at.day for end in pool.ends for at in starts)
+        for pool in pools
+    )
+    return _pooled_earlier(build, value) if is_older else value
+
+
+def _pooled_earlier(build: Builder, value: Value) -> Value:
+    """As `as_earlier`. A table of the target's statistics is judged as it is used."""
+    for position in [note.position for note in value.noted(Upstream)]:
+        if position < len(build.defined) and (own := build.defined[position]).value.noted(Pooled):
+            earlier = as_earlier(build, own.value).noting(*value.noted(Lag))
+            build.defined[position] = replace(own, value=earlier)
     return as_earlier(build, value)
 
 
@@ -152,12 +182,35 @@ def settle(build: Builder) -> None:
         value = each.value
         if each.language is None:
             continue
+        value = _with_open_windows(build, value)
         proved = {w: leak for w in value.noted(OpenWindow) if (leak := _open_to_later(build, w))}
         found = [*proved.values(), *_unripe(build, value), *_late_columns(build, value)]
         found += _later_stages(build, value)
-        if found:
-            value = replace(value, notes=value.notes.difference(proved).union(found))
-            build.defined[position] = replace(each, value=value)
+        found += [
+            _leak(build, Leak(f"{note.function} depends on how many follow"), note.location)
+            for note in value.noted(FromLast)
+            if note not in build.chronology.picking
+        ]
+        value = replace(value, notes=value.notes.difference(proved).union(found))
+        build.defined[position] = replace(each, value=value)
+
+
+def _with_open_windows(build: Builder, value: Value) -> Value:
+    """The value with just the windows that its use, and the rest of the code, show to be open."""
+    rescored, read = build.chronology.rescored, set(columns_of(value.node))
+    closed = [
+        each
+        for each in value.noted(OpenWindow)
+        if (each.if_rescored and not rescored & set(each.keys))
+        or each.until <= build.chronology.first_cut_off
+    ]
+    is_flag = not read or is_test(value.node)
+    opened = [
+        note.window
+        for note in value.noted(Presence)
+        if note.is_joined and is_flag and read <= set(note.window.keys)
+    ]
+    return replace(value, notes=value.notes.difference(closed).union(opened))
 
 
 def _is_ended(reach: TimeReach, ends: list[TimeReach]) -> bool:
@@ -260,6 +313,6 @@ def _leak(build: Builder, leak: Leak, where: Location | None = None) -> Column:
     return leaf
 
 
-def later_notes(build: Builder, notes: Iterable[Note]) -> frozenset[Note]:
+def later_notes(build: Builder, notes: Iterable[Note]) -> frozenset[Column]:
     leaves = [note for note in notes if isinstance(note, Column)]
     return frozenset(leaf for leaf in leaves if leaf.name in build.catalog.leaks)

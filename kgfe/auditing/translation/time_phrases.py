@@ -143,8 +143,9 @@ class Milestones:
         own = stems(re.sub(r"\bclose[ds]\b", "closure", words))
         if not self.is_stated or not own & _CLOSING or own & _CLOSING & self.now:
             return False
-        is_own = own <= _CLOSING | _CASES | self.now and not self.is_periodic
-        return is_own or bool(own & _DISCHARGE and self.now & _ADMITTING)
+        if own & _DISCHARGE:  # A pump has one too.
+            return bool(self.now & _ADMITTING)
+        return own <= _CLOSING | _CASES | self.now and not self.is_periodic
 
     def _late_phrases(self, text: str) -> Iterator[str | None]:
         patterns = [_SAID_LATE, *[_OVERWRITTEN] * self.is_stated]

@@ -9,9 +9,16 @@ from kgfe.auditing.readers.python.python_follower import Follower
 from kgfe.auditing.readers.python.python_objects import Frame, Given, Vector, flattened
 from kgfe.auditing.translation.builder import Builder
 from kgfe.auditing.translation.lineage import JoinNote, Note, TimeReach, Value
-from kgfe.auditing.translation.row_sets import condition_notes
+from kgfe.auditing.translation.row_sets import condition_notes, distinct
 from kgfe.auditing.translation.time_conditions import timing
-from kgfe.auditing.translation.time_leaks import across, is_by_period, joined, later, matched
+from kgfe.auditing.translation.time_leaks import (
+    across,
+    from_older_period,
+    is_by_period,
+    joined,
+    later,
+    matched,
+)
 
 Columns = Callable[[Any, Frame], list[Vector]]
 """Finds the columns that names or expressions mean in a frame."""
@@ -33,11 +40,16 @@ def merged(code: Follower, frame: Frame, name: str, given: Given, columns: Colum
     timed = frozenset(_in_time(build, name, given, join, keys, theirs))
 
     def read(value: Value) -> Value:
+        value = from_older_period(build, value, left.rows.filters)
         return matched(build, notes | timed, joined(value, join))
 
     brought = right.relation.without(each for each in (*on, *by) if isinstance(each, str))
     ends = named.get("suffixes", ("_x", "_y") if "merge" in name else ("", "_right"))
     ends = (named.get("lsuffix", ends[0]), given.get(None, "rsuffix", "suffix", default=ends[1]))
+    if not is_inner and "asof" not in name:  # A constant then tells which keys have a match.
+        flags = {n: value for n, value in brought.columns.items() if value.literal is not None}
+        by_key = replace(right.rows, keys=tuple(key.value for key in theirs))
+        brought.columns |= distinct(build, flags, by_key) if flags else {}
     brought = brought.mapped(read)
     relation = with_suffixes(left.relation, brought, [end or "" for end in ends])
     if not any("suffix" in option for option in named):

@@ -39,7 +39,7 @@ from kgfe.auditing.readers.python.series_methods import (
 )
 from kgfe.auditing.translation.lineage import Value, lineage_of
 from kgfe.auditing.translation.relation import Relation
-from kgfe.auditing.translation.row_sets import group_key, statistic
+from kgfe.auditing.translation.row_sets import group_key, repeated, statistic
 from kgfe.auditing.translation.time_leaks import top_row
 
 UNCHANGED = words(
@@ -120,6 +120,8 @@ class FrameMethods:
                 return frame.on(rows.where(lineage_of(key.value for key in keys)))
             case "drop_duplicates" | "unique" | "head" | "tail" | "limit":
                 return self._picking()
+            case "nth" if given.get(0, "n") == -1:
+                return FrameMethods(self.code, frame, "tail", Given()).result()
             case _ if name in UNCHANGED:
                 return frame.holding(self.relation.copy())
             case "groupby" | "group_by":
@@ -325,8 +327,9 @@ class FrameMethods:
                 found = frame.vector(count, given.named.get("name", name)).holding(count)
                 return as_table(code, found) if name == "len" else found
             case "duplicated":
-                keys = [each.value for each in self._vectors(given.get(0, "subset"))]
-                return frame.vector(self.build.test(name, *keys))
+                keys = tuple(each.value for each in self._vectors(given.get(0, "subset")))
+                keep = given.get(1, "keep", default="first")
+                return frame.vector(repeated(self.build, keys, self.rows, keep))
             case "pivot_table" | "pivot":
                 return self._pivot()
         if name in STATISTICS or name == "apply" or EACH_COLUMN.fullmatch(name):

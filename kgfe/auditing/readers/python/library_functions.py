@@ -49,7 +49,13 @@ POLARS_EXPRESSIONS = re.compile(
 CASTS = re.compile(r"to_numeric|as(any)?array|array|Series|Categorical|float\d*|double|str|copy")
 READS_TABLE = re.compile(r"(read|scan)_\w+|from_(pandas|arrow)")
 TWO_SIDED = dict.fromkeys(["gradient", "savgol_filter", "medfilt", "gaussian_filter1d"], 0)
-TWO_SIDED |= {"detrend": 0, "sosfiltfilt": 1, "filtfilt": 2}
+TWO_SIDED |= {
+    "detrend": 0,
+    "uniform_filter1d": 0,
+    "median_filter": 0,
+    "sosfiltfilt": 1,
+    "filtfilt": 2,
+}
 """Filters that read both sides of each row, with the position of their series."""
 TRANSFORMERS = {
     **dict.fromkeys(["StandardScaler", "MinMaxScaler", "RobustScaler", "MaxAbsScaler"], "min_max"),

@@ -74,6 +74,8 @@ class Follower(ABC):
 
     def among(self, thing: Any, members: Any) -> Vector:
         """Whether the thing is in a list, or among the values of a column."""
+        if isinstance(members, list) and len(members) == 1 and isinstance(members[0], Vector):
+            members = members[0]  # A column that was made a set or a list.
         if isinstance(members, list | tuple | dict) and members:
             return self.operate("in", thing, *[self.picked(each, thing) for each in members])
         rows = members.rows if isinstance(members, Vector) else RowSet()

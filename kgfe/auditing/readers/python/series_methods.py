@@ -19,9 +19,9 @@ from kgfe.auditing.readers.python.python_objects import (
 from kgfe.auditing.translation.idioms import AS_TEXT
 from kgfe.auditing.translation.lineage import NULL, StandIn, Truncated, Value
 from kgfe.auditing.translation.relation import KNOWN, Relation
-from kgfe.auditing.translation.row_sets import RowSet, condition_notes, shift, statistic
+from kgfe.auditing.translation.row_sets import RowSet, condition_notes, repeated, shift, statistic
 from kgfe.auditing.translation.time_conditions import timing
-from kgfe.auditing.translation.time_leaks import joined, later, matched
+from kgfe.auditing.translation.time_leaks import from_older_period, joined, later, matched
 from kgfe.auditing.translation.time_phrases import DAYS
 from kgfe.formula import gives_keys
 
@@ -75,6 +75,9 @@ UNCHANGED = words(
     set_index T to_physical to_series shrink_dtype iloc loc at iat head tail add_categories
     as_ordered set_categories isocalendar to_pydatetime"""
 )
+KEEPS = {"duplicated": "first", "is_first_distinct": "first", "is_last_distinct": "last"}
+KEEPS |= dict.fromkeys(["is_duplicated", "is_unique"], "")
+"""Tests for repeated values, by the one of each that stands apart."""
 ACCESSORS = ("dt", "str", "cat", "name")
 TIME_UNITS = {
     **{"ns": "nanosecond", "us": "microsecond", "ms": "millisecond", "s": "second"},
@@ -249,7 +252,11 @@ class SeriesMethods:
 
     def _missing(self) -> Any:
         build, given, name = self.build, self.given, self.name
-        how = given.named.get("method", given.named.get("strategy")) if "fill" in name else None
+        how = (
+            given.named.get("method", given.named.get("strategy"))
+            if re.search("fill|interpolate", name)
+            else None
+        )
         if name in ("bfill", "backfill", "backward_fill") or how in (
             "bfill",
             "backfill",
@@ -259,7 +266,7 @@ class SeriesMethods:
         if name in ("ffill", "pad", "forward_fill") or how in ("ffill", "pad", "forward"):
             return self._filled(1)
         match name:
-            case "interpolate":
+            case "interpolate" | "interpolate_by":
                 return build.like(name, self.value).noting(later(build, "interpolate()"))
             case "fillna" | "fill_null" | "fill_nan" | "combine_first":
                 fill = self._operand(0, "value", "other")
@@ -344,6 +351,7 @@ class SeriesMethods:
     def _over_rows(self) -> Any:
         build, given, name, value, rows = self.build, self.given, self.name, self.value, self.rows
         how = re.sub(r"^nan|^(cum_?|rolling_|ewm_)|_by$", "", name)
+        how = "last" if name == "nth" and given.get(0, "n") == -1 else how
         if how in STATISTICS:
             return self._statistic(STATISTICS[how])
         match name:
@@ -362,7 +370,12 @@ class SeriesMethods:
                 return replace(self.vector, rows=moving(self.code, rows, size, given))
             case "expanding" | "ewm":
                 return replace(self.vector, rows=replace(rows, frame=(-math.inf, 0)))
+            case _ if name in KEEPS:
+                return repeated(build, (value,), rows, given.get(0, "keep", default=KEEPS[name]))
             case "rank":
+                if build.is_date(value):
+                    is_down = given.named.get("descending", given.named.get("ascending") is False)
+                    rows = replace(rows, order=(value,), descending=bool(is_down))
                 return statistic(
                     build, "percentile" if given.named.get("pct") else "rank", value, rows, name
                 )
@@ -468,6 +481,7 @@ def looked_up(code: Follower, key: Any, table: Any, default: Any) -> Value:
             join = build.join(table.rows.table, key.rows.table, (), True)
             tests = [build.call("==", joined(own, join), value) for _, own in table.index[-1:]]
             notes = [note for test in tests for note in timing(build, test)]
+            found = from_older_period(build, found, key.rows.filters)
             found = matched(build, notes, joined(found, join))
         return build.call("coalesce", found, code.value(default)).reading(value)
     branches = [(build.call("==", value, code.value(k)), code.value(v)) for k, v in table.items()]

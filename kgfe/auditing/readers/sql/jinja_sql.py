@@ -20,7 +20,7 @@ MAX_STEPS, MAX_CHARACTERS = 200_000, 5_000_000
 MACROS = {
     "datediff": ("first_date second_date datepart", "kgfe_difference('{2}', {0}, {1})"),
     "dateadd": ("datepart interval from_date_or_timestamp", "(({2}) + kgfe_interval({1}, '{0}'))"),
-    "date_trunc": ("datepart date", "LAST_DAY({1})"),
+    "date_trunc": ("datepart date", "DATE_TRUNC('period', {1})"),
     "last_day": ("date", "LAST_DAY({0})"),
     "safe_divide": ("numerator denominator", "(({0}) / NULLIF({1}, 0))"),
     "safe_cast": ("field", "({0})"),

@@ -317,7 +317,9 @@ class ExpressionReader(ABC):
             case "timetounix" | "strtounix" | "unixseconds" | "unixmillis" | "unixmicros":
                 scale = {"unixmillis": "millisecond", "unixmicros": "microsecond"}
                 return build.in_unit(build.date(read(node.this)), scale.get(name, "second"))
-            case "datetrunc" | "timestamptrunc" | "datetimetrunc" | "lastday":
+            case "lastday":
+                return build.truncated(read(node.this), unit if node.args.get("unit") else "month")
+            case "datetrunc" | "timestamptrunc" | "datetimetrunc":
                 return build.truncated(read(node.this), unit if "unit" in node.args else "period")
             case "datefromparts" | "timestampfromparts" | "unixtotime":
                 return build.made_date(name, *self._operands(node))

@@ -16,6 +16,7 @@ from kgfe.auditing.readers.sql.sql_functions import SqlFunction
 from kgfe.auditing.readers.sql.sql_parsing import parse_script, variables_in
 from kgfe.auditing.translation.builder import Builder
 from kgfe.auditing.translation.lineage import (
+    FixedBound,
     JoinNote,
     Language,
     Location,
@@ -35,6 +36,7 @@ from kgfe.auditing.translation.relation import (
 from kgfe.auditing.translation.row_sets import (
     RowSet,
     condition_notes,
+    distinct,
     group_key,
     picking_notes,
     without_prior,
@@ -42,6 +44,7 @@ from kgfe.auditing.translation.row_sets import (
 from kgfe.auditing.translation.time_leaks import (
     across,
     from_earlier_rows,
+    from_older_period,
     joined,
     later_notes,
     matched,
@@ -259,6 +262,8 @@ class SelectReader(ExpressionReader):
                 continue
             name = names[position] if position < len(names) and not starred else item.output_name
             own[(name or f"_{position}").lower()] = self._item(item, name, is_output)
+        if tree.args.get("group") or (tree.args.get("distinct") and not starred):
+            own = distinct(self.build, own, self.rows)
         if tree.args.get("group"):  # Its filters now tell only which keys there are.
             picking = picking_notes(self.build, filtered.filters)
             own = {name: group_key(value).noting(*picking) for name, value in own.items()}
@@ -268,15 +273,15 @@ class SelectReader(ExpressionReader):
     def _chosen_by(self, tree: Sql) -> frozenset[Note]:
         """The lineage of the clauses that choose among the finished rows."""
         clauses = [each.this for key in ("having", "qualify") if (each := tree.args.get(key))]
-        distinct, order = tree.args.get("distinct"), tree.args.get("order")
-        if order and (tree.args.get("limit") or (distinct and distinct.args.get("on"))):
+        unique, order = tree.args.get("distinct"), tree.args.get("order")
+        if order and (tree.args.get("limit") or (unique and unique.args.get("on"))):
             keys = [_by_position(each.this, tree.expressions) for each in order.expressions]
             clauses += keys
             for key, each in zip(keys, order.expressions, strict=True):
                 is_down = bool(each.args.get("desc"))
                 self.picks |= top_row(self.build, self._quietly(key, tree), is_down, "ORDER BY")
         notes = lineage_of([self._quietly(each, tree) for each in clauses])
-        self.picks |= picked(notes)
+        self.picks |= picked(self.build, notes)
         return picking_notes(self.build, notes) | self.picks
 
     def _item(self, item: Sql, name: str, is_output: bool) -> Value:
@@ -421,6 +426,9 @@ class SelectReader(ExpressionReader):
     def _mark_earlier_rows(self) -> None:
         """Marks the outcomes that are read from rows which a condition keeps to earlier ones."""
         build, filters = self.build, self.rows.filters
+        if any(isinstance(note, FixedBound) for note in filters):
+            older = partial(from_older_period, build, filters=filters)
+            self.sources = {alias: each.mapped(older) for alias, each in self.sources.items()}
         if any(isinstance(note, TimeReach) and note.is_earlier for note in filters):
             self.sources = {
                 alias: each.mapped(lambda v: from_earlier_rows(build, v, reaches_of(v, filters)))
