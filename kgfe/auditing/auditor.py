@@ -20,6 +20,7 @@ from kgfe.auditing.translation.lineage import Location, Value
 from kgfe.auditing.verdicts import Verdicts
 from kgfe.discriminator import reasoner
 from kgfe.discriminator.judge import Discriminator
+from kgfe.discriminator.settling import settled
 from kgfe.engine.masks import mask_frame
 from kgfe.engine.target import per_row
 from kgfe.errors import InputError, suggestion
@@ -107,7 +108,10 @@ def audit(
         FormulaReader(build).read_all(items, listing.lines)
 
     grounding = _grounding(build, frame, reading)
-    authored = [(each.name or "", each.value.node) for each in build.defined]
+    authored = [(each.name or "", each.value.node) for each in build.defined if each.language]
+    if authored:
+        unseen = {name for name in catalog.entries if name not in names} & grounding.columns.keys()
+        grounding = settled(grounding, [formula for _, formula in authored], unseen)
     discriminator = Discriminator(
         grounding, min_grade, _attributes(allow, grounding), catalog.stated, authored
     )

@@ -1,13 +1,13 @@
 """The discriminator: describes formulas to HermiT, and turns its answers into verdicts."""
 
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from kgfe.discriminator import reasoner
 from kgfe.discriminator.algebra.constants import hides
-from kgfe.discriminator.algebra.quantity import unit_rule
+from kgfe.discriminator.named_units import Unconverted, against_names
 from kgfe.discriminator.owl_facts import FactWriter
 from kgfe.discriminator.protection import Protection
 from kgfe.discriminator.unit_inference import Inference
@@ -17,6 +17,7 @@ from kgfe.formula import OPERATORS, Call, Column, Node, columns_of, to_infix, wa
 from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.concepts import KGFE, NON_INTERPRETABLE
 from kgfe.knowledge.graph import Rule
+from kgfe.knowledge.grounding import words as w
 
 USES_AGE = KGFE + "UsesAge"
 GRADE_CLASSES = {grade: KGFE + grade.title() for grade in GRADES}
@@ -44,8 +45,8 @@ class Discriminator:
     stated : mapping, optional
         A further fact of some columns, such as `{"default": "Target"}`. See reasoner/facts.ttl.
     authored : iterable of (str, formula), optional
-        Formulas that someone wrote, each with its name or "". They must write their conversions
-        out, where the search would add them itself.
+        Formulas that code defines, each with its name or "". They must write their conversions
+        out, and be in the unit that their name says.
 
     Examples
     --------
@@ -71,7 +72,9 @@ class Discriminator:
         self.min_grade = min_grade
         self.protection = Protection(grounding, allow)
         self.inference = Inference(grounding, authored := list(authored))
-        self._authored = {formula for _, formula in authored}
+        self._names: dict[Node, list[list[str]]] = {}
+        for name, formula in authored:
+            self._names.setdefault(formula, []).append(w.split(name))
         self._stated = stated or {}
         self._rules = grounding.graph.rules
         self._depths = {c.iri: len(c.ancestors) for c in grounding.graph.concepts.values()}
@@ -104,14 +107,15 @@ class Discriminator:
             self.inference, self.protection, self.min_grade, wanted, self._stated, self._unconverted
         )
 
-    def _unconverted(self, formula: Node) -> Node | None:
-        is_authored = formula in self._authored
-        return self.inference.mixed_units.unconverted(formula) if is_authored else None
+    def _unconverted(self, formula: Node) -> Unconverted | None:
+        if formula not in self._names:
+            return None
+        found = self.inference.mixed_units.unconverted(formula)
+        return found or against_names(formula, self._names[formula], self.inference)
 
     def _repair(self, formula: Node) -> Node:
-        if self._unconverted(formula):
-            return _within(formula, self.inference.written_out)
-        return self.inference.repair(formula)
+        found = self._unconverted(formula)
+        return found.repair if found else self.inference.repair(formula)
 
     def _passes(self, formula: Node) -> bool:
         return NON_INTERPRETABLE not in self._facts.classes_of_feature(formula)
@@ -167,8 +171,8 @@ class Discriminator:
         if rule.iri == UNNAMED_UNIT:
             wanted = "concept" if self.min_grade == "named" else "unit"
             return f"The graph names no {wanted} for this formula, which is {quantity.words()}."
-        if rule.iri == UNCONVERTED and (part := self._unconverted(formula)):
-            return f"{hides(to_infix(part), self.inference.quantity(part).hidden)}."
+        if rule.iri == UNCONVERTED and (lacking := self._unconverted(formula)):
+            return f"{lacking.reason}."
         if rule.iri == KGFE + "UsesProtectedAttribute":
             attributes = _listed(self._facts.attributes(offender) - self.protection.allowed)
             used = to_infix(offender)
@@ -201,13 +205,6 @@ class Discriminator:
     def _unit(self, formula: Node) -> str | None:
         unit = self.inference.unit(formula)
         return unit.text if unit else None
-
-
-def _within(node: Node, mend: Callable[[Node], Node]) -> Node:
-    """Mends the formula, or what it is a logarithm of."""
-    if isinstance(node, Call) and unit_rule(node) == "logarithm":
-        return Call(node.operator, (_within(node.args[0], mend),))
-    return mend(node)
 
 
 def _grade(classes: frozenset[str]) -> Grade:

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterable
 from itertools import pairwise
 
+from kgfe.discriminator.algebra.constants import hides
 from kgfe.discriminator.algebra.factors import Factors
 from kgfe.discriminator.algebra.quantity import unit_rule
 from kgfe.discriminator.algebra.tolerances import near
 from kgfe.discriminator.algebra.unit_rules import Algebra
 from kgfe.discriminator.algebra.window_units import DURATION
-from kgfe.formula import Call, Node, walk
+from kgfe.discriminator.named_units import Unconverted
+from kgfe.formula import Call, Node, to_infix, walk
 from kgfe.knowledge.grounding import words as w
 
 CUSTOMARY = w.DATA["ratios"]["customary"].split()
@@ -42,10 +44,11 @@ class MixedUnits:
             for words in self._uses.get(part, ())
         )
 
-    def unconverted(self, formula: Node) -> Node | None:
-        """The formula, or the operand of its logarithm, if that lacks a conversion."""
-        node = formula
+    def unconverted(self, formula: Node) -> Unconverted | None:
+        """The conversion that the formula, or the operand of its logarithm, lacks."""
+        node, logarithms = formula, []
         while isinstance(node, Call) and unit_rule(node) == "logarithm":
+            logarithms.append(node.operator)
             node = node.args[0]
         quantity = self.algebra.quantity(node)
         if quantity.all_faults or near(quantity.hidden, 1):
@@ -53,7 +56,11 @@ class MixedUnits:
         if self._may_be_meant(node, self._words.get(formula, set())):
             return None
         # A constant that is no known conversion may be the author's own: 2,080 hours a year.
-        return node if self.algebra.written_out(node) != node else None
+        if (repair := self.algebra.written_out(node)) == node:
+            return None
+        for operator in reversed(logarithms):
+            repair = Call(operator, (repair,))
+        return Unconverted(hides(to_infix(node), quantity.hidden), repair)
 
     def _names_divisor(self, words: list[str], divisor: Node) -> bool:
         measure, graph = self.algebra.quantity(divisor).measure, self.algebra.table.graph
@@ -72,7 +79,7 @@ class MixedUnits:
         if self._may_count_periods(node):
             return True
         shares = math.prod(atom.factor**power for atom, power in terms if atom.kind == "fraction")
-        if near(quantity.hidden, shares):  # An amount times a percentage may be an interaction.
+        if shares < 1 and near(quantity.hidden, shares):  # It may be an interaction.
             return not (quantity.role == "money" and words and INTERACTIONS.isdisjoint(words))
         is_customary = any(quantity.measure.text == graph.unit(text).text for text in CUSTOMARY)
         return is_customary and PLAIN.isdisjoint(words)

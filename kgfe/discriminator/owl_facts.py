@@ -34,7 +34,7 @@ class FactWriter:
         min_grade: str,
         wanted: list[str],
         stated: Mapping[str, str],
-        unconverted: Callable[[Node], Node | None],
+        unconverted: Callable[[Node], object],
     ) -> None:
         self.stated = stated
         self._unconverted = unconverted

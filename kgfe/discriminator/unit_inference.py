@@ -32,6 +32,8 @@ FAR = 2
 """A threshold is implausible if it lies this many times beyond its concept's range."""
 FAR_READING = 0.25
 """The margin for a temperature, as a share of the range's width."""
+LEAST_FRACTION = 0.2
+"""A lower threshold on a percentage may be a test for values near zero."""
 SHARE = Concept("", "Share", "a share", role="ratio", unit="dimensionless", plausible=(0, 1))
 KEEPS_ORDER = (*LEVELS, "window_total", "logarithm", "root")
 """Unit rules of the operators that rise with their first operand."""
@@ -203,6 +205,7 @@ class Inference(Algebra):
             is_floor = node.operator == "max" or (len(thresholds) == 2 and position == 0)
             # A substance's units may differ by less than the margin, so its tests get none.
             is_outside = concept.substance and is_test and value > 0 and not low <= value <= high
+            is_outside = is_outside or (is_test and _is_meant_as_fraction(value, concept, unit))
             if value in SENTINELS or not (is_outside or value > top or (is_below and not is_floor)):
                 continue
             conversion = self._to_plausible_unit(value, concept, unit)
@@ -234,6 +237,12 @@ class Inference(Algebra):
                 return [(concept, own.unit if factor == 1 else own.unit.times(1 / factor))]
         unit = self.unit(node)
         return [(match.concept, unit) for match in self.matches(node)[:1] if unit and unit.factor]
+
+
+def _is_meant_as_fraction(value: float, concept: Concept, unit: Unit) -> bool:
+    """Whether a percentage that runs to 100 and beyond, as a loan to value does, meets 0.8."""
+    runs_past_one = concept.unit == "dimensionless" and (concept.plausible[1] or 0) > 1
+    return runs_past_one and unit.factor == 0.01 and LEAST_FRACTION <= value < 1
 
 
 def _is_share(column: GroundedColumn) -> bool:

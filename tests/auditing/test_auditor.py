@@ -50,9 +50,6 @@ def cases(name):
 @pytest.mark.parametrize("case", cases("audits.jsonl"), ids=lambda case: case["formula"])
 def test_labelled_cases(case):
     [row] = kgfe.audit([case["formula"]], case["columns"]).rows
-    if case["kind"] == "ratio-across-scales" and row.rule == "unconverted-units":
-        # The label is the discriminator's verdict. An audit also wants the factor written out.
-        [row] = kgfe.audit([row.repair], case["columns"]).rows
     assert row.verdict == case["verdict"]
     assert row.reason
     if "value" in case:

@@ -3,6 +3,9 @@
 import pytest
 
 import kgfe
+from kgfe.discriminator.judge import Discriminator
+from kgfe.formula import parse, to_infix
+from kgfe.knowledge.grounding import ground
 
 COLUMNS = {
     "pay": "Monthly debt payment, in USD",
@@ -24,13 +27,20 @@ COLUMNS = {
     "idle": "Idle time, in minutes",
     "sick": "Sick leave taken, in days",
     "tenure": "Tenure, in years",
+    "rebuild": "Rebuild cost, in USD per m2",
+    "commission": "Commission, as a fraction of the price",
+    "speed": "Speed, in km/h",
+    "trip": "Trip distance, in miles",
+    "height": "Body height, in cm",
     "term": "Term of the lease, in months",
 }
 
 
 def audited(line):
-    [row] = kgfe.audit([line], COLUMNS).rows
-    return row
+    """The verdict on a formula that code defines, given as `formula` or `name = formula`."""
+    name, _, text = line.rpartition(" = ")
+    formula = parse(text)
+    return Discriminator(ground(None, COLUMNS), authored=[(name, formula)]).judge([formula])[0]
 
 
 @pytest.mark.parametrize(
@@ -48,6 +58,10 @@ def audited(line):
         ("idle / runtime", "idle / runtime / 60"),
         ('sum_over(fees, "90 days") / price', 'sum_over(fees, "90 days") / price / 100'),
         ('sum_over(idle, "7 days") / runtime', 'sum_over(idle, "7 days") / runtime / 60'),
+        ("floor * rebuild", "0.09290304 * (floor * rebuild)"),
+        ("speed * idle", "speed * idle / 60"),
+        ("trip / speed", "1.609344 * trip / speed"),
+        ("price * commission / 100", "price * commission"),
         ("pay * tenure", "12 * (pay * tenure)"),
         ("load_ratio = parcel / payload", "parcel / payload / 1000"),
         ("saved = price * discount", "price * discount / 100"),
@@ -56,8 +70,8 @@ def audited(line):
 )
 def test_a_missing_conversion_is_rejected_and_repaired(line, repair):
     row = audited(line)
-    assert (row.verdict, row.rule, row.repair) == ("rejected", "unconverted-units", repair)
-    assert "hides a factor" in row.reason and audited(repair).verdict == "accepted"
+    assert (row.rule, to_infix(row.repair)) == ("unconverted-units", repair)
+    assert "hides a factor" in row.reason and audited(repair).accepted
 
 
 @pytest.mark.parametrize(
@@ -71,6 +85,15 @@ def test_a_missing_conversion_is_rejected_and_repaired(line, repair):
         "dose_ratio = dose / weight",
         "parcel / payload",
         "runtime / tenure",
+        "10 * cover * discount",
+        "fees * commission / 100",
+        "tenure_years = term / 12",
+        "working_hours = sick * 8",
+        "radius_cm = height / 2",
+        "idle_last_90_days = idle",
+        "monthly_saving = 0.1 * income / 12",
+        "price_usd = fees / 100",
+        "bmi = weight / (height / 100) ** 2",
         "sick_days_per_year = sick / tenure",
         "annual_absence = sick / tenure",
         "over_10_days_a_year = sick / tenure > 10",
@@ -84,12 +107,36 @@ def test_a_missing_conversion_is_rejected_and_repaired(line, repair):
     ],
 )
 def test_what_is_converted_or_plainly_meant_is_accepted(line):
-    assert audited(line).verdict == "accepted"
+    assert audited(line).accepted
 
 
-def test_a_named_rate_stays_one_in_the_features_that_use_it():
-    lines = ["sick_days_per_year = sick / tenure", "often_away = sick_days_per_year > 10"]
-    assert kgfe.audit(lines, COLUMNS).passed
+@pytest.mark.parametrize(
+    ("line", "repair"),
+    [
+        ("sick_years = sick / 12", "sick / 365.25"),
+        ("idle_hours = idle / 100", "idle / 60"),
+        ("trip_km = trip / 1.609", "1.60934 * trip"),
+        ("floor_sqm = floor * 0.3048", "0.092903 * floor"),
+        ("fees_usd = fees / 1000", "fees / 100"),
+        ("annual_pay = 52 * pay", "12 * pay"),
+        ("bmi = weight / height ** 2", "10000 * (weight / height ** 2)"),
+    ],
+)
+def test_a_feature_is_in_the_unit_that_its_name_says(line, repair):
+    row = audited(line)
+    assert (row.rule, to_infix(row.repair)) == ("unconverted-units", repair)
+    assert "Its name says" in row.reason
+
+
+def test_a_listed_formula_may_hide_a_factor():
+    [row] = kgfe.audit(["burden = pay / income"], COLUMNS).rows
+    assert row.verdict == "accepted" and "multiplied by 12" in row.findings[0]
+
+
+def test_a_named_rate_stays_one_in_the_features_that_use_it(tmp_path):
+    text = "select sick / tenure as days_per_year, days_per_year > 10 as often_away from staff"
+    (path := tmp_path / "f.sql").write_text(text)
+    assert kgfe.audit(path, COLUMNS).passed
 
 
 def test_the_repair_is_in_the_language_of_the_source(tmp_path):

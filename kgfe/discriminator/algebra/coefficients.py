@@ -5,7 +5,7 @@ The unit rules take a constant for a plain number. These patterns are tried wher
 
 import math
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from typing import NamedTuple
 
 from kgfe.discriminator.algebra.column_quantities import ColumnQuantities
@@ -25,6 +25,16 @@ MIN_FITTED_CONSTANTS = 4
 MIN_INTERCEPT = 100
 CURVE_OFFSETS = (200, 280)
 """Where the constant of `T + c` lies in the vapour-pressure curves of Magnus and Antoine."""
+PHYSICAL = (
+    (9.81, "m/s**2"),  # gravity
+    (2 * 9.81, "m/s**2"),  # in a velocity head
+    (1000, "kg/m**3"),  # water's density
+    (9810, "N/m**3"),  # water's weight
+    (4186, "J/kg/delta_degC"),  # water's heat capacity
+    (4.186e6, "J/m**3/delta_degC"),
+    (1.225 / 2, "kg/m**3"),  # half of air's density, in a dynamic pressure
+)
+"""Constants that code writes as bare numbers, with their units."""
 
 
 class Term(NamedTuple):
@@ -44,6 +54,8 @@ class Coefficients:
     def infer(self, node: Call) -> Quantity | None:
         """The formula's quantity, if constants with units make sense of it."""
         rule = unit_rule(node)
+        if physical := self._physical(node):
+            return physical
         if is_linear(node) and len(node.args) > 1:
             terms = list(map(self._term, self._summands(node)))
             varying = [term for term in terms if term.quantity.columns]
@@ -64,6 +76,23 @@ class Coefficients:
         if rule in ("exponential", "trigonometric") or has_constant_base:
             return self._function(node)
         return self._saturation_curve(node)
+
+    def _physical(self, node: Call) -> Quantity | None:
+        """Two terms that a physical constant makes alike, as in `metres + pascals / 9810`."""
+        is_test = unit_rule(node) == "comparison"
+        if len(node.args) != 2 or not (is_test or node.operator in ("+", "-", "min", "max")):
+            return None
+        operands = list(map(self.quantity, node.args))
+        if any(each.scale != "amount" or each.all_faults for each in operands):
+            return None
+        for target, term in zip(operands, reversed(node.args), strict=True):
+            factors = Factors.of(term, self.quantity)
+            for (size, text), power in product(PHYSICAL, (1, -1)):
+                unit = factors.unit * self.table.graph.unit(text) ** power
+                found = unit.conversion_to(target.measure.difference())
+                if found and near(factors.coefficient, found[0] * size**power, 0.03):
+                    return FLAG if is_test else target.difference()
+        return None
 
     def _summands(self, node: Call) -> Iterator[Node]:
         for arg in node.args:

@@ -94,6 +94,8 @@ def _from_whole(step: Step, position: int, whole: float, result: Quantity) -> Qu
         return result
     if is_complement and factors.percentage == 1 and factors.coefficient == 100:
         step.misconverted("ShareMeetsWhole", position, 0.01, f"{part} is in percent")
+    if len(share.columns) == 1 and factors.percentage == 1 and factors.constants == [0.01]:
+        step.misconverted("ShareMeetsWhole", position, 100, f"{part} divides a fraction by 100")
     _check_share(step, position)
     rate = factors.unit / factors.period if share.period and factors.period else factors.unit
     if (rate**-1).dimension != DURATION or not rate.factor:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from itertools import permutations
 from typing import NamedTuple
 
 from kgfe.discriminator.algebra.opaque_units import opaque_terms
@@ -123,9 +124,12 @@ def hidden_factor(factors: Factors, usual: Unit | None = None) -> float:
             return _needless(factors)
     elif any(part.measure.currency for part, _ in factors.parts):
         factor = _left_by_money(unit, factors)
-        right = [factor]
+        right = [factor, factor * (unit.scale or 1.0)]
+        if near(factor, 1, 1e-6) and _divides_a_fraction(factors):
+            return 100.0
     else:
-        return 1.0
+        factor = _left_by_measures(factors)
+        right = [factor]
     if factors.period and not timed:  # A month's interest is a twelfth of a year's.
         right += [factor / period for period in PERIODS]
     return 1.0 if near(factor, 1, 1e-6) or factors.include(right) else factor
@@ -166,6 +170,43 @@ def _left_by_money(unit: Unit, factors: Factors) -> float:
         is_share = _share_size(part) != 1
         if is_share or (part.measure.currency and not unit.currency):
             factor *= (part.measure.scale or 1.0) ** power
-    times = [(atom.factor, p) for atom, p in unit.terms if atom.dimension == DURATION]
-    ratios = [above / below for above, p in times for below, q in times if p >= 1 and q <= -1]
-    return factor * min(ratios, key=lambda ratio: abs(math.log(ratio)), default=1.0)
+    return factor * _cancelled(unit)
+
+
+def _left_by_measures(factors: Factors) -> float:
+    """The hidden factor of a rate in other units: km/h times minutes, or miles over km/h."""
+    if len(factors.parts) != 2:
+        return 1.0
+    (_, power), (span, other) = sorted(factors.parts, key=lambda pair: _is_span(pair[0]))
+    unit = factors.unit
+    if any(atom.kind == "window" for atom, _ in unit.terms):
+        return 1.0
+    is_total = power == other == 1 and _is_span(span) and TIME not in dict(unit.dimension)
+    is_time_taken = power == -other and not _is_span(span) and unit.dimension == DURATION
+    return _cancelled(unit) if unit.dimension and (is_total or is_time_taken) else 1.0
+
+
+def _is_span(part: Quantity) -> bool:
+    return part.measure.dimension == DURATION
+
+
+def _cancelled(unit: Unit) -> float:
+    """The factor between two units of one dimension that cancel: sq ft in a price per m2."""
+    ratios = []
+    for (above, p), (below, q) in permutations(unit.terms, 2):
+        if p >= 1 and q <= -1 and above.dimension:
+            if above.dimension == below.dimension:
+                ratios.append((above.factor / below.factor) ** min(p, -q))
+            elif not Unit(((above, p), (below, q))).dimension:  # As m**3 and litres do.
+                ratios.append(above.factor**p * below.factor**q)
+    return min(ratios, key=lambda ratio: abs(math.log(ratio)), default=1.0)
+
+
+def _divides_a_fraction(factors: Factors) -> bool:
+    """Whether money is multiplied by a column of fractions as if it held percentages."""
+    if len(factors.parts) != 2 or not any(near(100 * factors.coefficient * k, 1) for k in (1, 12)):
+        return False
+    (share, power), (money, other) = sorted(factors.parts, key=lambda p: p[0].role == "money")
+    is_fraction = share.measure.kind == "fraction" and len(share.columns) == 1
+    are_whole = factors.percentage == 1 and money.measure.scale == 1
+    return is_fraction and are_whole and power == other == 1 and not share.rescalings

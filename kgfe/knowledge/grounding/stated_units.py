@@ -26,6 +26,7 @@ _NOT_A_UNIT = re.compile(r"(an?|the|one|\d{1,3})\s+(second|minute|hour|day|week|
 _PER_SPACE = re.compile(r"(?:number of )?([a-z]+) (per .*)", re.I)
 _LEADING = re.compile(r"((?:square |cubic )?[a-z]{3,}s) (?:of|spent|paid|earned|owed)\b", re.I)
 _WORTH = re.compile(r"\b(?:dollar|euro)(?= (?:value|amount|cost|volume)\b)", re.I)
+_EXCHANGE = re.compile(r"[A-Z]{3} per [A-Z]{3}\b")
 _THOUSANDS = re.compile(r"(1,?|')?000'?s")
 _MULTIPLES = re.compile(r"(thousand|million|billion)s of\b", re.I | re.A)
 _DIVIDED = re.compile(r" divided by (1[0,]{1,12})(?=\)?\.?$)")
@@ -33,6 +34,7 @@ _DATED = re.compile(r"(19|20)\d\d\b")
 _FIGURE = r"[<>=]*\d[\d.,+–-]*(st|nd|rd|th)?"
 _BEFORE_A_NOUN = re.compile(rf"per|last|past|a|the|that|each|{_FIGURE}|.*'s")
 _NAME = re.compile(r"\b(for|on|at|by|from|to|with) [A-Z]{2,3}$")
+_WINDOW = re.compile(r"\b(in|during|over) the (last|past|previous|prior) \w+ [a-z]+$")
 _CODE = re.compile(r"(?<=[a-z_. ])[A-Z]{2,3}$")
 _LIKE_A_UNIT = re.compile(r"(\(|, in )\w{1,6}/\w{1,6}(\)|\.?$)|[(,] ?in \w+s(\)|\.?$)")
 _PRESSURE_ZERO = re.compile(r"\b(ga(u)?ge|abs|absolute)( pressure|$)|(?<=pressure )(gauge|abs)")
@@ -201,9 +203,11 @@ def is_unread(phrase: Phrase, context: TableContext) -> bool:
 
 def _in_passing(text: str, context: TableContext) -> Stated | None:
     """A unit that no word introduces: "Grams of fat", "Dollar value of", "Rainfall mm"."""
-    if (found := _WORTH.search(text)) and (unit := context.graph.find_unit(found[0])):
+    if (found := _WORTH.search(text) or _EXCHANGE.match(text)) and (
+        unit := context.graph.find_unit(found[0])
+    ):
         return Stated(unit, found[0])
-    ending = None if _NAME.search(text) else _ending(text, context)
+    ending = None if _NAME.search(text) or _WINDOW.search(text) else _ending(text, context)
     found = None if ending and ending.sure else _LEADING.match(text)
     unit = context.graph.find_unit(found[1]) if found else None
     if found and unit and unit.dimension and w.stem(found[1].lower()) not in w.TIME_UNITS:

@@ -1,0 +1,121 @@
+"""Settles what uncertain columns mean by how code uses them."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from kgfe.discriminator.algebra.coefficients import is_linear
+from kgfe.discriminator.algebra.quantity import unit_rule
+from kgfe.discriminator.unit_inference import Inference
+from kgfe.formula import Call, Column, Node, columns_of, to_infix, walk
+from kgfe.knowledge.columns import GroundedColumn, Grounding
+from kgfe.knowledge.grounding import words as w
+from kgfe.knowledge.grounding.lexicon import is_ours
+from kgfe.knowledge.grounding.noun_phrases import sentence
+
+MAX_TRIALS = 200
+SIZED = frozenset({"amount", "value", "total", "sum", "balance", "number", "count"})
+"""A description with one of these words leaves no doubt about the role."""
+
+
+def settled(grounding: Grounding, formulas: Sequence[Node], names: Collection[str]) -> Grounding:
+    """The grounding, with the readings of these columns that the formulas call for.
+
+    A reading is taken if it makes a formula sound, and no sound formula faulty.
+    """
+    inference, trials = Inference(grounding), 0
+    for formula in formulas:
+        if _is_sound(formula, inference):
+            continue
+        for found in _readings(formula, inference, names):
+            if (trials := trials + 1) > MAX_TRIALS:
+                return grounding
+            trial = Inference(changed := replace(grounding, columns=grounding.columns | found))
+            touched = (f for f in formulas if not inference.quantity(f).columns.isdisjoint(found))
+            if _is_sound(formula, trial) and all(
+                _is_sound(other, trial) for other in touched if _is_sound(other, inference)
+            ):
+                grounding, inference = changed, trial
+                break
+    return grounding
+
+
+def _is_sound(formula: Node, inference: Inference) -> bool:
+    return not (inference.quantity(formula).all_faults or inference.unknown_columns(formula))
+
+
+def _readings(
+    formula: Node, inference: Inference, names: Collection[str]
+) -> Iterator[dict[str, GroundedColumn]]:
+    """Other roles for the formula's uncertain columns, then scales for those that have none."""
+    grounding = inference.table.grounding
+    own = [grounding.columns[name] for name in columns_of(formula) if name in names]
+    columns = {column.name: column for column in own if _is_open(column)}
+    calls = [part for part in walk(formula) if isinstance(part, Call)]
+    if roles := {each.name: each for call in calls for each in _roles(call, columns, inference)}:
+        yield roles
+    if "ScalesUnknown" not in inference.quantity(formula).facts:
+        return
+    for ratios in ("dimensionless", "percent"):
+        scales = {}
+        for name, column in columns.items():
+            if column.unit and (text := column.unit_like):
+                unit = grounding.graph.unit(text if column.unit.dimension else ratios)
+                scales[name] = column.because(f"the code fits {unit}", unit=unit, unit_like=None)
+        if scales:
+            yield roles | scales
+
+
+def _is_open(column: GroundedColumn) -> bool:
+    """Whether nobody stated its unit or role, and no ban hangs on its concept."""
+    is_stated = column.unit_in_words or column.declared & {"role", "unit", "concept"}
+    return not is_stated and (column.concept is None or is_ours(column.concept))
+
+
+def _roles(
+    node: Call, columns: dict[str, GroundedColumn], inference: Inference
+) -> Iterator[GroundedColumn]:
+    """A condition is a flag. What meets a date, a part of one or a count is one too."""
+    meets = is_linear(node) or unit_rule(node) == "comparison"
+    operands = list(_terms(node)) if meets else node.args
+    own = [columns[a.name] for a in operands if isinstance(a, Column) and a.name in columns]
+    for column in own:
+        is_test = node.operator == "if" and node.args[0] == Column(column.name)
+        if column.role == "unknown" and (is_test or unit_rule(node) == "logic"):
+            yield column.because("the code uses it as a condition", role="flag")
+        if not (meets and _is_doubtful(column, inference.table.grounding)):
+            continue
+        for other in operands:
+            if other != Column(column.name) and (found := _like(column, other, inference)):
+                yield found.because(f"the code sets it against {to_infix(other)}")
+                break
+
+
+def _like(column: GroundedColumn, other: Node, inference: Inference) -> GroundedColumn | None:
+    """The column in the role of another operand, if its words allow that."""
+    quantity, graph = inference.quantity(other), inference.table.graph
+    said, bare = sentence(column.description), replace(column, unit_like=None, concept=None)
+    is_plural = said.head in said.plurals
+    if quantity.role == "calendar" and column.role in ("calendar", "unknown"):
+        return replace(bare, role="calendar", concept=graph.concepts.get(quantity.origin))
+    if quantity.role == "time" and not is_plural and column.role != "calendar":
+        return replace(bare, role="time", unit=None)
+    if quantity.role in ("count", "flag") and is_plural:
+        return replace(bare, role="count", unit=graph.unit("count"))
+    return None
+
+
+def _is_doubtful(column: GroundedColumn, grounding: Grounding) -> bool:
+    """Whether its role rests on a noun of several senses: "payment" may be a sum or an event."""
+    if not column.description or not SIZED.isdisjoint(w.stems(w.split(column.description))):
+        return False
+    if column.role == "money":  # A dictionary that states currencies would have stated this one.
+        return any(
+            each.role == "money" and each.unit_in_words for each in grounding.columns.values()
+        )
+    return column.concept is None and column.role in ("unknown", "calendar", "count", "ratio")
+
+
+def _terms(node: Call) -> Iterator[Node]:
+    for arg in node.args:
+        is_sum = isinstance(arg, Call) and arg.operator == node.operator == "+"
+        yield from _terms(arg) if isinstance(arg, Call) and is_sum else [arg]

@@ -1,0 +1,50 @@
+"""Columns whose meaning is uncertain, and which code settles by how it uses them."""
+
+import pytest
+
+COLUMNS = {
+    "snapshot": "Snapshot date.",
+    "last_payment": "Most recent payment before the snapshot.",
+    "booked": "Follow-up appointment booked before discharge.",
+    "alone": "Patient lives alone.",
+    "complaints": "Number of complaints.",
+    "failed_payments": "Failed collections.",
+    "fees": "Fees charged, in USD.",
+    "loan": "Loan amount.",
+    "plan_year": "Calendar year being predicted.",
+    "laid_year": "Year the segment was laid.",
+    "motor": "Motor speed, rpm.",
+    "shaft": "Shaft speed, rpm.",
+    "gearing": "Gearbox ratio.",
+    "dealer": "Dealer that introduced the loan.",
+}
+
+
+@pytest.mark.parametrize(
+    ("expression", "rule"),
+    [
+        ("snapshot - last_payment", None),
+        ("case when alone and not booked then 1 else 0 end", None),
+        ("complaints + failed_payments", None),
+        ("plan_year - laid_year", None),
+        ("motor - shaft * gearing", None),
+        ("complaints + fees", "dimension-mismatch"),
+        ("complaints + loan", "dimension-mismatch"),
+        ("snapshot - loan", "dimension-mismatch"),
+        ("complaints + dealer", "unknown-column"),
+    ],
+)
+def test_use_settles_only_what_is_uncertain(expression, rule, audited):
+    [row] = audited("f.sql", f"select {expression} as x from t", columns=COLUMNS).rows
+    assert row.rule == rule
+
+
+def test_a_reading_that_breaks_a_sound_feature_is_not_taken(audited):
+    text = "select fees - failed_payments as net, complaints + failed_payments as events from t"
+    rows = audited("f.sql", text, columns=COLUMNS).rows
+    assert [row.rule for row in rows] == [None, "dimension-mismatch"]
+
+
+def test_the_evidence_names_the_use(audited):
+    audit = audited("f.sql", "select complaints + failed_payments as x from t", columns=COLUMNS)
+    assert audit.columns[1].evidence[-1] == "the code sets it against complaints"
