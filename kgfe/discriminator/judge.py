@@ -7,7 +7,8 @@ from functools import cached_property
 
 from kgfe.discriminator import reasoner
 from kgfe.discriminator.algebra.constants import hides
-from kgfe.discriminator.named_units import Unconverted, against_names
+from kgfe.discriminator.mixed_units import Unconverted
+from kgfe.discriminator.named_units import against_names
 from kgfe.discriminator.owl_facts import FactWriter
 from kgfe.discriminator.protection import Protection
 from kgfe.discriminator.unit_inference import Inference

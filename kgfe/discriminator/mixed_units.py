@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import NamedTuple
 
 from kgfe.discriminator.algebra.constants import hides
 from kgfe.discriminator.algebra.factors import Factors
@@ -10,7 +11,6 @@ from kgfe.discriminator.algebra.quantity import unit_rule
 from kgfe.discriminator.algebra.tolerances import near
 from kgfe.discriminator.algebra.unit_rules import Algebra
 from kgfe.discriminator.algebra.window_units import DURATION
-from kgfe.discriminator.named_units import Unconverted
 from kgfe.formula import Call, Node, to_infix, walk
 from kgfe.knowledge.grounding import words as w
 
@@ -18,6 +18,13 @@ CUSTOMARY = w.DATA["ratios"]["customary"].split()
 PLAIN, INTERACTIONS, THOUSANDS = (
     frozenset(w.DATA["ratios"][key].split()) for key in ("plain", "interactions", "thousands")
 )
+
+
+class Unconverted(NamedTuple):
+    """Why a formula lacks a conversion, and the formula with it."""
+
+    reason: str
+    repair: Node
 
 
 class MixedUnits:

@@ -1,34 +1,25 @@
 """Checks a feature against the unit that its name promises, as `weight_kg` and `bmi` do."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
 
 from kgfe.discriminator.algebra.factors import Factors
 from kgfe.discriminator.algebra.opaque_units import opaque_terms
 from kgfe.discriminator.algebra.quantity import unit_rule
 from kgfe.discriminator.algebra.repairs import convert
 from kgfe.discriminator.algebra.tolerances import MAX_WEIGHT, is_decimal, is_period, near
+from kgfe.discriminator.mixed_units import Unconverted
+from kgfe.discriminator.unit_inference import Inference
 from kgfe.formula import Call, Node, columns_of
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.units import Unit
-
-if TYPE_CHECKING:
-    from kgfe.discriminator.unit_inference import Inference
 
 ENDINGS = dict(pair.partition("=")[::2] for pair in w.DATA["names"]["units"].split())
 NO_UNIT_BESIDE = frozenset(w.DATA["names"]["no_unit_beside"].split())
 WHOLE_MONEY = frozenset(w.DATA["names"]["whole_money"].split())
 
 
-class Unconverted(NamedTuple):
-    """Why a formula lacks a conversion, and the formula with it."""
-
-    reason: str
-    repair: Node
-
-
 def against_names(
-    formula: Node, names: Sequence[list[str]], inference: "Inference"
+    formula: Node, names: Sequence[list[str]], inference: Inference
 ) -> Unconverted | None:
     """The conversion that a formula lacks, if it is plainly in no unit that its names promise."""
     quantity = inference.quantity(formula)
@@ -50,7 +41,7 @@ def against_names(
 
 
 def _promised(
-    formula: Node, words: list[str], factors: Factors, inference: "Inference"
+    formula: Node, words: list[str], factors: Factors, inference: Inference
 ) -> list[Unit]:
     """The unit that ends the name, its period, or the units of the concept that it names."""
     graph, unit = inference.table.graph, factors.unit
@@ -72,7 +63,7 @@ def _promised(
     return []
 
 
-def _are_stated(factors: Factors, inference: "Inference") -> bool:
+def _are_stated(factors: Factors, inference: Inference) -> bool:
     """Whether each factor's unit is stated, and holds no constant of its own."""
     parts = [part for part, _ in factors.parts]
     columns = [inference.table.grounding.columns[name] for part in parts for name in part.columns]
@@ -83,7 +74,7 @@ def _are_stated(factors: Factors, inference: "Inference") -> bool:
     )
 
 
-def _only_convert(factors: Factors, needed: float, inference: "Inference") -> bool:
+def _only_convert(factors: Factors, needed: float, inference: Inference) -> bool:
     """Whether each constant can only be meant as a conversion, unlike the 8 of a working day."""
 
     def converts(constant: float) -> bool:

@@ -25,7 +25,7 @@ def test_roles(description, role):
 
 @pytest.mark.parametrize(
     ("description", "unit"),
-    [("GBP per EUR on the day.", "GBP/EUR"), ("Fortnightly repayment, AUD.", "AUD/fortnight")],
+    [("GBP per EUR on the day.", "GBP/EUR"), ("Fortnightly repayment, AUD.", "AUD/(2*week)")],
 )
 def test_units(description, unit):
     assert grounded(description).unit.text == unit
