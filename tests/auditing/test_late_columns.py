@@ -23,7 +23,15 @@ CLAIM = {
     "reported_on": "Date the claim was reported, when it is scored",
     "bad": "1 if the claim is confirmed as fraud",
 }
+TERM = {
+    "term_start": "Start date of the term, when the policy is rated",
+    "bad": "Number of claims during the policy term",
+}
 LATE = [
+    (TERM, "Claims incurred during the policy term"),
+    (LOAN, "Recoveries collected after charge-off"),
+    (LOAN, "Balance at the bureau refresh 3 months after booking"),
+    (PUMP, "Cost of the damage found at the next inspection"),
     (LOAN, "Balance 6 months after disbursement"),
     (LOAN, "Balance six months after the loan was funded"),
     (LOAN, "Payments received since the application"),
@@ -57,6 +65,12 @@ LATE = [
     (CLAIM, "Reserve, as revised 30 days after the claim was reported"),
 ]
 KNOWN = [
+    (TERM, "Premium for the next term"),
+    (TERM, "Excess that applies during the policy term"),
+    (TERM, "Total paid on closed claims"),
+    (LOAN, "Cash required at settlement"),
+    (CLAIM, "Spend at garages that are flagged for fraud"),
+    (PUMP, "Cost of the most recent failure"),
     (LOAN, "Income after tax"),
     (LOAN, "Income left after the loan payment"),
     (LOAN, "Total debt after the loan is disbursed, as calculated at application"),

@@ -38,6 +38,8 @@ def formulas():
                     operands.append(["lat", "lon"][(position + (key == "sex")) % 2])
                 elif isinstance(each, Date) or each.name == "time":
                     operands.append("opened")
+                elif each.name == "class":
+                    operands.append('"1"')
                 elif each.name in ("period", "degrees", "exponent", "member"):
                     operands.append("3")
                 else:

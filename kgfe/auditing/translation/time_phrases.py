@@ -25,14 +25,19 @@ EARLIER = re.compile(r"\b(before|prior|previous|preceding|earlier|ago)\b")
 _PAST = re.compile(
     rf"{EARLIER.pattern}|\b(past(?! due)|so far|\w+ (the |their |its )?(last|latest|most recent))\b"
 )
-_FORESEEN = re.compile(rf"{PLANNED.pattern}|\b(estimated?|agreed|intended|proposed|would|will)\b")
+_FORESEEN = re.compile(
+    rf"{PLANNED.pattern}|\b(estimated?|agreed|intended|proposed|offered|published|required|needed"
+    r"|rated|nominal|would|will)\b"
+)
 _SAID_LATE = re.compile(
     r"\b(only (be |becomes? )?(known|available)|(known|available) only) (after|once|when|at|on)\b"
     r"|\b(not|un) ?(yet )?(known|available) (until|at|when|before)\b"
-    rf"|(^|\b(in|within|over|during|of|for|on) )(the )?(next|following|subsequent)"
+    rf"|(^|\b(in|within|over|during|of|on) )(the )?(next|following|subsequent)"
     rf" ({LENGTH}|{UNIT}|term)"
+    rf"|\bfor the (next|following) {LENGTH}|\btomorrow's|\b(found|measured|taken) at the next\b"
     r"|\b(performance|outcome|follow-up) (window|period)\b"
-    r"|\b(eventual(ly)?|ultimate(ly)?|subsequently|in hindsight|retrospectively|after the fact)\b"
+    r"|\b(eventual(ly)?|ultimate(ly)?|subsequently|afterwards|in hindsight|retrospectively)\b"
+    r"|\bafter the fact\b"
 )
 _OVERWRITTEN = re.compile(
     r"\b(as (of|at)|at|on) (the )?((time|date|day) of (the )?)?"
@@ -51,10 +56,10 @@ _HAPPENS = re.compile(
 """What is said of events. "Balance after the payment" is a state, and is known at once."""
 _PHRASE = re.compile(
     r"\b(?P<word>after|following|post|since|at|on|upon|when|once|until|up to|through|before"
-    r"|prior to|by the time|unless|only|between [\w -]+? and|of the)[ -]"
+    r"|prior to|by the time|unless|only(?: \w+)? (?:for|if)|between [\w -]+? and|of the)[ -]"
     r"(?=(?:the (?:time|point|date|moment) of )?(?P<event>[\w -]+))"
 )
-_EVENT_ENDS = re.compile(r" (?:from|in|to|of|on|at|by|with|and|or|as|within|during|if) ")
+_EVENT_ENDS = re.compile(r" (?:from|in|to|of|on|at|by|with|and|or|as|within|during|if|for|after) ")
 _AFTER = ("after", "following", "post", "since")
 _PREDICTION = stems("prediction scoring scored cutoff snapshot")
 _APPLYING = stems("application applied quote underwriting underwritten")
@@ -75,6 +80,7 @@ _WHOLE_STAY = re.compile(
     r"\b(whole|entire|full|length of|throughout( the)?|end of( the)?) (\w+ )?"
     r"(stay|admission|encounter|hospitali[sz]ation)\b"
 )
+_AFTER_SURGERY = re.compile(r"\bpost-?op(erative)?\b")
 _WHOLE_LOAN = re.compile(r"\bover the (whole |entire )?life(time)? of the (loan|policy|contract)\b")
 
 
@@ -111,6 +117,10 @@ class Milestones:
     """Whether the cut-off is stated, and not guessed from its name."""
     is_periodic: bool
     """Whether rows are snapshots, by which time some of an entity's cases have closed."""
+    period: str = ""
+    """The target's own, as "during the policy term"."""
+    counted: frozenset[str] = frozenset()
+    """What the target counts in that period."""
 
     @classmethod
     def of(
@@ -129,7 +139,9 @@ class Milestones:
         )
         usual = [kin for kin in _OUTCOMES if kin & stems(target)]
         outcome = stems(f"outcome {verb[1] if verb else ''}").union(*usual)
-        return cls(now, outcome - now, delay, is_stated, is_periodic)
+        period = re.search(r"(\w+)(?: \w+ed| made)? (during the [\w ]+)", target)
+        own = (period[2], stems(period[1]) - now) if period else ("", frozenset[str]())
+        return cls(now, outcome - now, delay, is_stated, is_periodic, *own)
 
     def late_words(self, text: str) -> str | None:
         """The words by which a description says that its value is not known at the cut-off."""
@@ -152,6 +164,10 @@ class Milestones:
         if self.is_stated and not (self.now & _DISCHARGE):
             patterns += [_WHOLE_STAY] * bool(self.now & _ADMITTING)
             patterns += [_WHOLE_LOAN] * bool(self.now & _APPLYING)
+            patterns += [_AFTER_SURGERY] * bool(self.now & stems("surgery") and not self.delay)
+        # More of what the target counts, in the period in which it counts.
+        if self.period and self.period in text and stems(text.split(self.period)[0]) & self.counted:
+            yield self.period
         yield from (found[0] for each in patterns if (found := each.search(text)))
         # With no event, a length is counted from the cut-off's.
         counted = rf"{LENGTH} later\b" + rf"|\bfirst {LENGTH}(?=$|[,;.(])" * bool(self.delay)
@@ -172,7 +188,7 @@ class Milestones:
         event = event.split()[0] if word == "post" and event.strip() else event
         lead, head = phrase.string[: phrase.start()], _head(event)
         is_recorded = bool(_RECORDED.search(lead))
-        if _PAST.search(f"{word * (word in _AFTER)} {event}") or "first" in event.split():
+        if EARLIER.search(event) or re.search(r"\b(first|last|latest|recent|past)\b", event):
             return None
         if head & self.now:
             is_late = word in _AFTER and self._passes_cut_off(lead, word)
@@ -180,9 +196,8 @@ class Milestones:
             is_late = word != "since" and (word != "on" or is_recorded)
         else:
             closes = is_recorded and self.is_stated and re.search(r"\bclos(ed|ure|es)\b", event)
-            is_late = bool(closes) or (
-                word not in ("since", "only", "of the") and self.ends_case(event)
-            )
+            is_time = word not in ("since", "of the", "on") or is_recorded
+            is_late = bool(closes) or (is_time and self.ends_case(event))
         return (
             phrase.string[phrase.start() : phrase.start("event") + len(event)] if is_late else None
         )
@@ -198,5 +213,6 @@ class Milestones:
 
 def _head(event: str) -> frozenset[str]:
     """The stem that names an event: "opening" in "account opening", or "funded" in a clause."""
+    event = re.sub(r"\b(charged?|write|written)[ -]off\b", "default", event)
     words = [found for word in _EVENT_ENDS.split(event)[0].split() if (found := stems(word))]
     return words[-1] if words else frozenset()
