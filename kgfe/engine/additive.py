@@ -119,6 +119,11 @@ class AdditiveModel:
         system[np.diag_indices_from(system)] += ridge
         return cholesky(system.T, lower=True, overwrite_a=True, check_finite=False)
 
+    def covariance(self) -> Numbers:
+        """Of the coefficients, given the data."""
+        lower = lapack.dpotri(self.factor(), lower=1, overwrite_c=1)[0]
+        return self.dispersion * (lower + np.tril(lower, -1).T)
+
     def _fit(self, passes: int) -> None:
         degrees = 1.0
         for step in range(1, passes + 1):

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import cho_solve, solve_triangular
+from scipy.linalg import solve_triangular
 
 from kgfe.engine.additive import AdditiveModel, Smooth, Terms, gram_of, slopes
 from kgfe.engine.dataset import Dataset
@@ -170,12 +170,12 @@ class AdditiveScreen(LinearScreen):
         vars(self).pop("_current", None)
         del self.model
         model, nodes = self.model, list(self.kept)
-        unit = np.eye(len(model.columns))
-        covariance = model.dispersion * cho_solve((model.factor(), True), unit, check_finite=False)
         # It has entered once, so it needs less to stay. A named formula goes last.
         entries = self._entries(nodes) / 2 - [each in self.favoured for each in nodes]
         entries[self._contrary(nodes)] = _arithmetic_entry(self.deviances()[0])
-        weak = needless(covariance, model.coefficients, model.variances, model.spans[1:], entries)
+        weak = needless(
+            model.covariance(), model.coefficients, model.variances, model.spans[1:], entries
+        )
         # A weight of evidence with a negative coefficient would contradict its own table.
         weak += [
             block
