@@ -28,7 +28,6 @@ CURVE_OFFSETS = (200, 280)
 PHYSICAL = (
     (9.81, "m/s**2"),  # gravity
     (2 * 9.81, "m/s**2"),  # in a velocity head
-    (1000, "kg/m**3"),  # water's density
     (9810, "N/m**3"),  # water's weight
     (4186, "J/kg/delta_degC"),  # water's heat capacity
     (4.186e6, "J/m**3/delta_degC"),
@@ -87,6 +86,8 @@ class Coefficients:
             return None
         for target, term in zip(operands, reversed(node.args), strict=True):
             factors = Factors.of(term, self.quantity)
+            if all(abs(math.remainder(math.log10(k), 1)) < 1e-9 for k in factors.constants):
+                continue  # A power of ten shows no constant, though a millibar is about a cm.
             for (size, text), power in product(PHYSICAL, (1, -1)):
                 unit = factors.unit * self.table.graph.unit(text) ** power
                 found = unit.conversion_to(target.measure.difference())
