@@ -93,7 +93,7 @@ def curate(
         features, run = list(map(_unscored, features)), run.updated(gain=None)
     curated = _refitted(feature_set, features, review, bool(drop or added))
     if review:
-        add_patterns(curated, Wording(grounding), review.dataset, run.target)
+        add_patterns(curated, Wording(grounding), review.dataset, run)
     masked = curated.masked_rows(review.table) if review else run.masked_rows
     curated.run_ = run.updated(
         id=uuid.uuid4().hex[:12],

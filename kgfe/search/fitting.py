@@ -310,7 +310,7 @@ def _feature_set(
     else:
         seen = Supervision.of(session.target, inputs=inputs)
     fitted.fit(X, seen, date_formats=date_formats, events=study.dataset.table.events)
-    add_patterns(fitted, wording, study.dataset, study.run.target)
+    add_patterns(fitted, wording, study.dataset, study.run)
     columns = study.grounding.merged.columns
     doubts = {name: [*c.warnings] for name, c in columns.items() if c.warnings}
     codes = {name: c.masked for name, c in columns.items() if c.masked}

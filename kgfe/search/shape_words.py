@@ -9,6 +9,8 @@ import numpy as np
 
 from kgfe.engine import axes
 from kgfe.engine.dataset import Dataset
+from kgfe.engine.run_record import RunRecord
+from kgfe.engine.shape_bases import codes_of
 from kgfe.features import FeatureSet
 from kgfe.features.feature import with_pattern
 from kgfe.formula import MIN_GROUP_ROWS, Call, Numbers, label, operators_of
@@ -24,8 +26,8 @@ INNER_BAND = 0.85
 """How much a band with two ends counts beside one with a single end, which is easier to read."""
 
 
-def add_patterns(fitted: FeatureSet, wording: Wording, dataset: Dataset, name: str | None) -> None:
-    """Ends each shape's explanation with what its table does to the target of that `name`."""
+def add_patterns(fitted: FeatureSet, wording: Wording, dataset: Dataset, run: RunRecord) -> None:
+    """Ends each shape's explanation with what its table does, and how many folds chose it."""
     tables, target = fitted.state_.shapes, dataset.target
     evaluate = dataset.evaluator(rows=dataset.sample(SAMPLE_ROWS))
     for at, feature in enumerate(fitted.features_):
@@ -34,7 +36,7 @@ def add_patterns(fitted: FeatureSet, wording: Wording, dataset: Dataset, name: s
         node = feature.formula
         assert isinstance(node, Call)
         event = class_of(node) or "".join(target.classes[-1:])
-        scale = Scale(name or "the target", event, target.loss)
+        scale = Scale(run.target or "the target", event, target.loss)
         operands = node.args[: len(table.axes)]
         units = list(map(wording.unit, operands))
         if len(operands) == 2:
@@ -45,9 +47,12 @@ def add_patterns(fitted: FeatureSet, wording: Wording, dataset: Dataset, name: s
             bands = [f'"{band}"' for band in axis.names()]
             told = _course(bands, table.grid[: axis.ordinary], "", scale) + _apart(table, scale)
         else:
-            along = evaluate.numbers(operands[0]), shape_of(node).jumps, units[0]
+            along = evaluate.numbers(operands[0]), codes_of(node) * shape_of(node).jumps, units[0]
             told = _line(table, *along, scale) + _apart(table, scale)
         how = "As fitted" if shape_of(node).alone else "As fitted beside the other inputs"
+        if run.folds > 1 and (share := feature.evidence.get("fold_share")):
+            which = "every fold" if share == 1 else f"{share:.0%} of the folds"
+            told += f" It was chosen in {which} of the cross-validation."
         fitted.features_[at] = with_pattern(feature, f"{how}, {told}")
 
 
@@ -77,8 +82,10 @@ class Scale:
         return f"{'raises' if change > 0 else 'lowers'} {subject} by {size}"
 
 
-def _line(table: ShapeTable, operand: Numbers, jumps: bool, unit: str, scale: Scale) -> str:
-    """Its course without the few rows at either end, unless it may jump there, and then theirs."""
+def _line(
+    table: ShapeTable, operand: Numbers, jumps: Sequence[float], unit: str, scale: Scale
+) -> str:
+    """Its course, its jumps, and the few rows at either end, unless it may jump there."""
     axis = table.axes[0]
     points, values = np.array(axis.points), table.grid[: axis.ordinary]
     usual = axes.usual_range(operand, axis.codes)
@@ -87,12 +94,15 @@ def _line(table: ShapeTable, operand: Numbers, jumps: bool, unit: str, scale: Sc
     along = np.asarray(np.interp(inner, points, values))
     names = [label(float(f"{point:.5g}")) + unit for point in inner]
     told = _course(names, along, unit, scale)
+    for at in np.flatnonzero(np.isin(points[:-1], jumps) & (np.diff(values) != 0)):
+        step = scale.effect(values[at + 1] - values[at])
+        told += f" The jump above {label(points[at])}{unit} {step}."
     beyond = [
-        f"{'rises' if change > 0 else 'falls'} in the few rows {side} {names[end]}"
-        for side, end, sign in (("below", 0, -1), ("above", -1, 1))
-        if abs(change := sign * (values[end] - along[end])) > SLIGHT * np.ptp(along) + 1e-12
+        f"{'higher' if change > 0 else 'lower'} in the few rows {side} {names[end]}"
+        for side, end in (("below", 0), ("above", -1))
+        if abs(change := values[end] - along[end]) > SLIGHT * np.ptp(along) + 1e-12
     ]
-    return f"{told} The curve also {' and '.join(beyond)}." if beyond else told
+    return f"{told} The curve goes {' and '.join(beyond)}." if beyond else told
 
 
 def _course(names: Sequence[str], values: Numbers, unit: str, scale: Scale) -> str:

@@ -37,7 +37,8 @@ from kgfe.search.short_names import Idioms
 from kgfe.search.window_words import Reader, WindowWords
 
 MAX_LABEL, MAX_MENTION = 70, 45
-UNSPOKEN_UNITS = ("count", "dimensionless", "money")
+UNSPOKEN_UNITS = re.compile(r"count$|dimensionless$|money\b")
+SPELT_UNITS = ("year", "month", "week", "day", "hour", "minute", "second", "degree", "mile")
 ASIDE = re.compile(r"[,;:]\s|\s[(\[]|\.(?:\s|$)|\n")
 DIGEST = re.compile(r"_[0-9a-f]{4}$")
 """How `name_for` ends a name that it had to cut."""
@@ -145,11 +146,12 @@ class Wording:
     def unit(self, node: Node) -> str:
         """The unit to write after a value of the formula, with its space. A count has none."""
         unit = self._inference.unit(node)
-        if not unit or not unit.text or unit.text in UNSPOKEN_UNITS:
+        if not unit or not unit.text or UNSPOKEN_UNITS.match(unit.text):
             return ""
         if not unit.dimension and unit.factor == 1 and len(unit.terms) > 1:
             return ""
-        return f" {unit.text}" if unit.scale == 1 else f" (in {unit.text.replace('*', ' ', 1)})"
+        text = unit.text.replace("**", "^") + "s" * (unit.text in SPELT_UNITS)
+        return f" {text}" if unit.scale == 1 else f" (in {text.replace('*', ' ', 1)})"
 
     def _definitions(self, node: Node, letters: Iterator[str]) -> list[str]:
         """The sentences of the named formulas that are called by name within this one."""

@@ -30,7 +30,7 @@ SHARE = 0.001
 PLAIN_BONUS, FAVOURED_BONUS = 0.5, 2.0
 """By how many standard errors of its evidence a plainer formula may be worse, and still win."""
 ARITHMETIC = ("*", "/", "-", "min", "max", "group_mean", "frequency")
-ARITHMETIC_ENTRY, ARITHMETIC_SHARE = 20.0, 0.02
+ARITHMETIC_ENTRY, ARITHMETIC_SHARE = 20.0, 0.1
 """Arithmetic with no name is hard to defend, so it needs this evidence, and this share
 of the deviance that is left. Weaker interactions are left to two-way tables."""
 PAIR_ENTRY, PAIR_SHARE = 10.0, 0.002
