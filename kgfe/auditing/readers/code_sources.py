@@ -44,6 +44,9 @@ class CodeSources:
                 self.projects[root] = DbtProject(build, root, dialect)
             if not (root and self.projects[root].takes(path)):
                 self.files.append(path)
+            if path.suffix.lower() not in WORKBOOKS:
+                with in_file(path):
+                    build.chronology.read_comments(read_text(path))
 
     def read(self) -> None:
         for project in self.projects.values():

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from kgfe.auditing.translation.catalog import Catalog, bare_name, stems, table_of
 from kgfe.auditing.translation.lineage import FixedBound, FromLast
 from kgfe.auditing.translation.time_phrases import (
+    AHEAD,
     DAYS,
     EARLIER,
     LENGTH,
@@ -22,7 +23,7 @@ from kgfe.formula import Column
 TODAY = "(today)"
 CUT_OFF = "(cut-off)"
 """Stands, in a test of time, for a value that the code names as the cut-off."""
-NO_SIGN, USUAL_NAME, STARTS_HORIZON, STATED = range(4)
+NO_SIGN, USUAL_NAME, STARTS_HORIZON, IN_COMMENTS, STATED = range(5)
 """How sure it is that a date is the cut-off."""
 
 _HORIZON = re.compile(
@@ -45,8 +46,18 @@ _NAMES_CUT_OFF = re.compile(
 _DELAY = re.compile(rf"{LENGTH} (?:later|after|into)\b|\b(?:after|of|on) the first {LENGTH}")
 _PREDICTS = re.compile(
     r"\b(scored|scoring|predictions?|predicted|rated|priced|underwritten|cut-?off"
-    r"|decision (point|time|date|is)|(model|score)s? (is |are )?(runs?|computed|made|applied)"
+    r"|decision(ed| (point|time|date|is|(was )?(made|taken)))"
+    r"|(model|score)s? (is |are )?(runs?|computed|calculated|produced|made|applied)"
     r"|forecasts? (is|are) (made|issued|run)|features are)\b"
+)
+_MOST_READ = 100_000
+_SAYS_MOMENT = re.compile(
+    r"\b(?:(?:scored|predicted|(?:prediction|score|decision)s? (?:is |are )?(?:made|computed)"
+    r"|model (?:is )?runs?) (?:at|on|upon|when|as of)|(?:score|prediction)s? at the"
+    r" (?:moment|time|point) (?:of|when)) ((?:[\w-]+ ?){1,8})|\b(\w+)-time (?:features|model|scor)"
+)
+_PERIOD_END = re.compile(
+    r"(the )?((mon|tues|wednes|thurs|fri|satur|sun)day|(first|last) day) (that|on which|of)\b"
 )
 _RELATIVE = re.compile(
     r"\b(before|after|prior to|earlier than|later than|until|up to|as of|known at|ahead of)\b"
@@ -88,6 +99,8 @@ class Chronology:
         """The columns to which the code gives the name of the cut-off."""
         self.is_named = False
         """Whether the code names any value as the cut-off."""
+        self.moments: set[frozenset[str]] = set()
+        """The events at which the source's comments say that rows are scored, as stems."""
         self._signs: dict[tuple[str, str], int] = {}
         self._best: tuple[int, list[str]] = (-1, [])
         self._late: dict[tuple[str, str], str | None] = {}
@@ -104,6 +117,8 @@ class Chronology:
             r"[^,;]*\b(date|day|time|timestamp|moment|when)\b", self.description(name)
         )
         is_named = _NAMED_AS_DATE.search(bare_name(name))
+        if _PERIOD_END.match(self.description(name)):
+            return True
         return bool(is_said and is_named) or self.catalog.role(Column(name)) == "time"
 
     def has_time_of_day(self, name: str) -> bool:
@@ -123,7 +138,7 @@ class Chronology:
         if self.says_earlier(name):
             return False
         is_late = self.late_words(name) or self.is_filled_later(name)
-        return bool(_ENDING.search(words) or PLANNED.search(words) or is_late)
+        return bool(_ENDING.search(words) or AHEAD.search(words) or is_late)
 
     def is_of_loading(self, name: str) -> bool:
         """Whether the date tells only when a row was copied into its table."""
@@ -140,6 +155,14 @@ class Chronology:
         is_known = self.says_earlier(name) or self.is_planned(name) or self.is_cut_off(name)
         return self.is_date(name) and not is_known
 
+    def stored_period(self, name: str) -> float:
+        """The days of the period that a column such as `fiscal_year` numbers, or else 0."""
+        if self.catalog.role(Column(name)) != "calendar":
+            return 0.0
+        return min(
+            (DAYS[word] for word in self.catalog.words(name).split() if word in DAYS), default=0.0
+        )
+
     def says_earlier(self, name: str) -> bool:
         return bool(EARLIER.search(self.description(name)))
 
@@ -150,6 +173,12 @@ class Chronology:
         return bool(_SUMMARY.search(text)) and not is_ahead
 
     # The cut-off
+
+    def read_comments(self, text: str) -> None:
+        """Notes where a source says when it predicts, as in "scored at discharge"."""
+        plain = re.sub(r"(\s|--|[#*`])+", " ", text[:_MOST_READ].lower())
+        for said in _SAYS_MOMENT.finditer(plain):
+            self.moments.add(stems(_RELATIVE.sub("", said[1] or said[2])))
 
     @property
     def cut_offs(self) -> list[str]:
@@ -196,7 +225,7 @@ class Chronology:
         return not self.is_cut_off_stated or any(map(_NAMES_CUT_OFF.fullmatch, own))
 
     def is_said_to_be_scored(self, name: str) -> bool:
-        return self.is_cut_off(name) if self.catalog.time else self._sign(name) == STATED
+        return self.is_cut_off(name) if self.catalog.time else self._sign(name) >= IN_COMMENTS
 
     def delay(self, name: str) -> float:
         """The days from this cut-off to the prediction, as in "scored 24 hours later"."""
@@ -220,8 +249,10 @@ class Chronology:
         if (name, text) not in self._signs:
             words = self.catalog.words(name)
             sign = USUAL_NAME if _USUAL_CUT_OFF.search(words) else NO_SIGN
-            if self._starts_horizon(name):
+            if self._starts_horizon(name) and not AHEAD.search(words):
                 sign = STARTS_HORIZON
+            if (own := stems(bare_name(name))) and any(own <= said for said in self.moments):
+                sign = IN_COMMENTS
             if _PREDICTS.search(_RELATIVE.sub("", text)):
                 sign = STATED
             self._signs[name, text] = sign if sign and self.is_date(name) else NO_SIGN

@@ -134,6 +134,10 @@ class FixedBound:
     is_end: bool
 
 
+TRAINING, TESTING = (FixedBound("(split)", math.inf, is_end) for is_end in (True, False))
+"""The two parts of a random split. They share no row, as periods that meet do not."""
+
+
 @dataclass(frozen=True, order=True)
 class Pooled:
     """A statistic of the target, in a table of its own, whose rows have these ends."""

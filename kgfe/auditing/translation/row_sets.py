@@ -126,7 +126,10 @@ def statistic(build: Builder, how: str, value: Value | None, rows: RowSet, spelt
     if how in RANKS and rows.order and all(each.days for each in reaches):
         value = value.noting(*map(Latest, top_row(build, rows.order[0], rows.descending, spelt)))
     if how in RANKS:
-        return build.like(spelt, build.call("count_over", value, "all"))
+        found = build.like(spelt, build.call("count_over", value, "all"))
+        if how == "rank" and rows.order and _entities(build, rows.keys):
+            return replace(found, made=Making("place", rows.order[:1], 1.0 - 2 * rows.descending))
+        return found
     if how in SHAPES:
         return build.like(spelt, build.call("mean_over", build.test(spelt, value), "all"))
     if how in ("min", "max") and build.catalog.quantity(value.node).scale == "code":
@@ -185,11 +188,16 @@ def membership(build: Builder, key: Value, members: Value, rows: RowSet, spelt: 
 def distinct(build: Builder, columns: dict[str, Value], rows: RowSet) -> dict[str, Value]:
     """The columns of a table that is cut down to one row for each of its keys."""
     keys = rows.keys or tuple(value for value in columns.values() if value.literal is None)
-    if not (build.chronology.date_of(rows.table) and _entities(build, keys)):
-        return columns
-    count = statistic(build, "count", None, replace(rows, keys=keys, collapses=True), "The join")
-    notes = [Presence(window) for window in count.noted(OpenWindow)]
+    notes = presence(build, keys, rows)
     return {name: value.noting(*notes) for name, value in columns.items()}
+
+
+def presence(build: Builder, keys: tuple[Value, ...], rows: RowSet) -> list[Presence]:
+    """The notes by which a flag from a join on these keys is known to count dated rows."""
+    if not (build.chronology.date_of(rows.table) and _entities(build, keys)):
+        return []
+    count = statistic(build, "count", None, replace(rows, keys=keys, collapses=True), "The join")
+    return [Presence(window) for window in count.noted(OpenWindow)]
 
 
 def repeated(build: Builder, keys: tuple[Value, ...], rows: RowSet, keep: object) -> Value:
@@ -221,7 +229,8 @@ def condition_notes(build: Builder, condition: Value, keys: bool = True) -> froz
                 notes |= lineage_of(map(Value, sides)) if keys or not is_match else set()
             case Call() | Column():
                 notes.add(part)
-    if any(map(build.chronology.is_cut_off, columns_of(condition.node))):
+    names, chronology = columns_of(condition.node), build.chronology
+    if any(map(chronology.is_cut_off, names)) or sum(map(chronology.is_date, names)) > 1:
         # That the next row comes after the cut-off is known at the cut-off.
         notes -= {
             note for note in later_notes(build, notes) if _leak_of(build, note).kind == "next date"
@@ -259,7 +268,10 @@ def _is_rescored(build: Builder, rows: RowSet) -> bool:
     """Whether the rows are an entity's predictions, in the order of their cut-offs."""
     chronology, date = build.chronology, instant(rows.order[0]) if rows.order else None
     entities = _entities(build, rows.keys)
-    if not (date and entities and is_in_time(build, Column(date.column))):
+    if not (date and entities):
+        return False
+    by = build.catalog.quantity(Column(date.column))
+    if not is_in_time(build, Column(date.column)) and by.scale == "amount":
         return False
     if any(map(chronology.names_prediction, entities)):
         return False
@@ -426,6 +438,9 @@ def _rounded_cut_off(build: Builder, keys: list[Value], by_entity: bool) -> str 
     chronology, dates = build.chronology, [instant(key) for key in keys]
     if not (dates and all(dates)):
         return None
+    stored = [chronology.stored_period(each.column) for each in dates if each]
+    if by_entity and min(stored) > (chronology.spacing(chronology.cut_offs) or math.inf):
+        return chronology.cut_offs[0]
     date, key = min(zip(filter(None, dates), keys, strict=True), key=lambda pair: pair[0].period)
     is_season = not isinstance(key.node, Column) and not by_entity and len(keys) == 1
     least = chronology.spacing([date.column]) or (

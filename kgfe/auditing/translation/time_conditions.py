@@ -40,6 +40,8 @@ class Instant:
     is_whole: bool = False
     """Whether its row stands for the whole period, as after GROUP BY."""
     is_clock: bool = False
+    is_place: bool = False
+    """Whether it is a row's number in the order of the column."""
 
     @property
     def sides(self) -> tuple[int, ...]:
@@ -63,7 +65,7 @@ def timing_within(build: Builder, value: Value, adds_up: bool) -> frozenset[Note
 def instant(value: Value) -> Instant | None:
     """The one column that the value is, shifted or rounded."""
     found = [each for each in _terms(value, ()) or () if each]
-    return found[0] if len(found) == 1 else None
+    return found[0] if len(found) == 1 and not found[0].is_place else None
 
 
 def is_distance_in_time(build: Builder, node: Node) -> bool:
@@ -191,6 +193,9 @@ def _compared(
             yield _unclear(*left.noted(JoinNote), *right.noted(JoinNote), *joins)
         return
     constant, found = terms.pop(None, 0.0), [each for each in terms if each]
+    if any(each.is_place for each in found):
+        yield from _by_place(build, terms, constant, sign)
+        return
     if len(found) == 1 and chronology.is_date(found[0].column):
         weight = terms[found[0]]
         is_upper, day = sign == "==" or ("<" in sign) == (weight > 0), -constant / weight
@@ -223,6 +228,21 @@ def _compared(
         yield Lasting(-days)
     if reach := _reach(build, event, anchor, sign, days, _spelt(test)):
         yield reach
+
+
+def _by_place(build: Builder, terms: Terms, constant: float, sign: str) -> Iterator[Note]:
+    """The reach of a self-join on row numbers, as in `b.n = a.n + 1`."""
+    places = [each for each in terms if each and each.is_place]
+    if len(terms) != 2 or len(places) != 2 or not _are_times(build, *places):
+        return
+    event, anchor = _event_first(build, *places)
+    if event.column != anchor.column or terms[event] != -terms[anchor]:
+        return
+    spacing = build.chronology.spacing([event.column]) or 1.0
+    sign, ahead = sign if terms[event] > 0 else MIRRORED[sign], -constant / terms[event]
+    if reach := _reach(build, event, anchor, sign, ahead * spacing, "The test of row numbers"):
+        later = replace(reach, words="The test of row numbers lets in later rows")
+        yield later if reach.days > 0 else reach
 
 
 def _constants(*values: Value) -> set[float]:
@@ -357,6 +377,9 @@ def _terms(value: Value, joins: Joins) -> Terms | None:
             return _times(_changed(_terms(inner, joins), period=days), 1 / days)
         case Making(part, (inner,)), _ if part in PERIODS:
             return _times(_changed(_terms(inner, joins), period=PERIODS[part]), 1 / PERIODS[part])
+        case Making("place", (order,), float(way)), _:
+            date = instant(order)
+            return date and {Instant(date.column, joins, is_place=True): way}
         case Making("cut-off"), _:
             return {Instant(CUT_OFF, joins): 1.0}
         case Making("grouped", (inner,)), _:

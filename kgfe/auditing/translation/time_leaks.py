@@ -11,6 +11,7 @@ from dataclasses import replace
 from kgfe.auditing.translation.builder import ORDERINGS, Builder, is_test
 from kgfe.auditing.translation.catalog import Leak
 from kgfe.auditing.translation.chronology import TODAY
+from kgfe.auditing.translation.idioms import CROSS_FITTED
 from kgfe.auditing.translation.lineage import (
     CLOCK,
     Ended,
@@ -116,6 +117,8 @@ def reaches_of(value: Value, filters: Iterable[Note], of_all: bool = False) -> l
 def used(build: Builder, value: Value, filters: Iterable[Note] = ()) -> Value:
     """The value as a feature. It leaks if it comes from joined rows that nothing has ended."""
     reaches = reaches_of(value, [note for note in filters if not is_by_period(note)])
+    if any(each.days <= 0 and each.sides for each in reaches):
+        value = replace(value, notes=value.notes.difference(value.noted(Presence)))
     return with_leaks(build, value, [each for each in reaches if each.sides])
 
 
@@ -148,7 +151,7 @@ def from_older_period(build: Builder, value: Value, filters: Iterable[Note]) -> 
         any(end.column == at.column and end.day <= at.day for end in pool.ends for at in starts)
         for pool in pools
     )
-    return _pooled_earlier(build, value) if is_older else value
+    return _pooled_earlier(build, value).noting(CROSS_FITTED) if is_older else value
 
 
 def _pooled_earlier(build: Builder, value: Value) -> Value:
@@ -204,7 +207,7 @@ def _with_open_windows(build: Builder, value: Value) -> Value:
         if (each.if_rescored and not rescored & set(each.keys))
         or each.until <= build.chronology.first_cut_off
     ]
-    is_flag = not read or is_test(value.node)
+    is_flag = (not read or is_test(value.node)) and Ended() not in value.notes
     opened = [
         note.window
         for note in value.noted(Presence)

@@ -15,10 +15,14 @@ DAYS = {
 UNIT = "(minute|hour|day|week|month|quarter|year)"
 _NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 LENGTH = rf"(\d+|{_NUMBERS})[ -](?:calendar |full )?{UNIT}s?\b"
+AHEAD = re.compile(
+    r"\b((?<!past )due|matur\w*|expir\w*|schedul\w*|planned|expected|predicted|projected"
+    r"|booked for|payable)\b"
+)
+"""What is said of a date that has yet to come."""
 PLANNED = re.compile(
-    r"\b((?<!past )due|matur\w*|expir\w*|schedul\w*|plan(ned)?|forecast\w*|expected|predicted"
-    r"|projected|holiday\w*|budget\w*|contract(ed|ual)|booked for|in advance|requested|quoted"
-    r"|declared|payable)\b"
+    rf"{AHEAD.pattern}|\b(plan|forecast\w*|holiday\w*|budget\w*|contract(ed|ual)|in advance"
+    r"|requested|quoted|declared)\b"
 )
 EARLIER = re.compile(r"\b(before|prior|previous|preceding|earlier|ago)\b")
 

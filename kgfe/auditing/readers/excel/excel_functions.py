@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from kgfe.auditing.readers.excel.excel_syntax import CellPart
 from kgfe.auditing.translation.builder import ORDERINGS, Builder
-from kgfe.auditing.translation.lineage import NULL, Value
+from kgfe.auditing.translation.lineage import NULL, TimeReach, Value
 from kgfe.auditing.translation.row_sets import RowSet, condition_notes, statistic
 from kgfe.auditing.translation.time_leaks import top_row, with_leaks
 from kgfe.formula import Call, Column, Node
@@ -229,10 +229,7 @@ class FormulaEvaluator(ABC):
                     for each in zip(*[each.values for each in ranges], strict=True)
                 ]
                 rows = next((each.rows for each in ranges if each.rows), None)
-                same = [key for term in terms for key in _matched_columns(term.node)]
-                return self._statistic(
-                    "sum", [Cells(terms, rows and rows.where(frozenset(same)))], name
-                )
+                return self._statistic("sum", [Cells(terms, rows)], name)
             case "VLOOKUP":
                 table, position = cells(parts[1]), int(self.value(parts[2]).number or 0) - 1
                 is_sorted = not parts[3:] or bool(self.value(parts[3]).number)
@@ -268,9 +265,9 @@ class FormulaEvaluator(ABC):
         for each in ranges:
             if each.rows:
                 reach = " over later rows" * bool(each.rows.frame and each.rows.frame[1] > 0)
-                values += [
-                    statistic(build, how, value, each.rows, name + reach) for value in each.values
-                ]
+                same = [key for value in each.values for key in _matched_columns(value.node)]
+                rows = each.rows.where(frozenset(same))
+                values += [statistic(build, how, one, rows, name + reach) for one in each.values]
             else:
                 values += [cell for column in each.grid for cell in column] or each.values
         if len(values) == 1 and ranges[0].rows:
@@ -301,9 +298,8 @@ class FormulaEvaluator(ABC):
                 )
             elif value.node == other.node and operator in ORDERINGS and build.is_date(value):
                 reach = {"<": (-math.inf, -1), "<=": (-math.inf, 0)}.get(operator, (0, math.inf))
-                rows = replace(
-                    rows, frame=reach if not rows.frame or reach[1] < rows.frame[1] else rows.frame
-                )
+                frame = reach if not rows.frame or reach[1] < rows.frame[1] else rows.frame
+                rows = replace(rows, frame=frame)
             else:
                 rows = rows.where(condition_notes(build, self._operated(operator, value, other)))
         if tests:  # Its ranges lie in the row itself.
@@ -314,6 +310,9 @@ class FormulaEvaluator(ABC):
                 else flags
             )
             return build.like(name, build.call(ACROSS.get(how, "total"), *kept))
+        if rows.frame and rows.frame[1] <= 0:  # That is the end of any start among the criteria.
+            starts = [n for n in rows.filters if isinstance(n, TimeReach) and n.days > 0]
+            rows = replace(rows, filters=rows.filters.difference(starts))
         return statistic(build, how, summed.values[0] if summed else None, rows, name)
 
     def _criterion(self, part: CellPart) -> tuple[str, Value]:
@@ -348,11 +347,11 @@ class FormulaEvaluator(ABC):
 
 
 def _matched_columns(node: Node) -> list[Node]:
-    """The keys in a product such as `(A:A = A2) * C:C`."""
+    """The keys in a product such as `(A:A = A2) * C:C`, or in the like with `IF`."""
     match node:
         case Call("==", (Column() as key, Column())):
             return [key]
-        case Call("*" | "neg", factors):
+        case Call("*" | "neg" | "only_if" | "if" | "coalesce", factors):
             return [key for each in factors for key in _matched_columns(each)]
     return []
 

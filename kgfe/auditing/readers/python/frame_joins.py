@@ -8,8 +8,16 @@ from kgfe.auditing.readers.python.frame_operations import concatenated, joinable
 from kgfe.auditing.readers.python.python_follower import Follower
 from kgfe.auditing.readers.python.python_objects import Frame, Given, Vector, flattened
 from kgfe.auditing.translation.builder import Builder
-from kgfe.auditing.translation.lineage import JoinNote, Note, TimeReach, Value
-from kgfe.auditing.translation.row_sets import condition_notes, distinct
+from kgfe.auditing.translation.lineage import (
+    TRAINING,
+    JoinNote,
+    Language,
+    Note,
+    Pooled,
+    TimeReach,
+    Value,
+)
+from kgfe.auditing.translation.row_sets import condition_notes, distinct, presence
 from kgfe.auditing.translation.time_conditions import timing
 from kgfe.auditing.translation.time_leaks import (
     across,
@@ -18,6 +26,7 @@ from kgfe.auditing.translation.time_leaks import (
     joined,
     later,
     matched,
+    targets,
 )
 
 Columns = Callable[[Any, Frame], list[Vector]]
@@ -50,7 +59,15 @@ def merged(code: Follower, frame: Frame, name: str, given: Given, columns: Colum
         flags = {n: value for n, value in brought.columns.items() if value.literal is not None}
         by_key = replace(right.rows, keys=tuple(key.value for key in theirs))
         brought.columns |= distinct(build, flags, by_key) if flags else {}
+        if indicator := named.get("indicator"):
+            found = build.label("indicator", *by_key.keys)
+            found = found.noting(*presence(build, by_key.keys, right.rows))
+            brought.columns["_merge" if indicator is True else indicator] = found
     brought = brought.mapped(read)
+    for new, value in brought.columns.items():
+        # A table of the target's statistics may be sound for the test rows and not for these.
+        if Pooled((TRAINING,)) in value.notes and targets(build, value):
+            build.define(new, value, new, Language(), passed_on=True)
     relation = with_suffixes(left.relation, brought, [end or "" for end in ends])
     if not any("suffix" in option for option in named):
         # A column that was picked for the join is the right table's, unless the left has shown it.

@@ -32,7 +32,7 @@ from kgfe.auditing.readers.python.series_methods import (
     days_in,
     time_unit,
 )
-from kgfe.auditing.translation.lineage import NULL, Value
+from kgfe.auditing.translation.lineage import NULL, TESTING, TRAINING, FixedBound, Value
 from kgfe.auditing.translation.relation import Relation
 from kgfe.auditing.translation.row_sets import shift, statistic
 from kgfe.auditing.translation.time_leaks import later
@@ -75,7 +75,7 @@ class LibraryCall:
     def result(self) -> Any:
         """Raises UnknownForm if no reader knows the function."""
         if self.name == "train_test_split":
-            return [each for each in self.given.args for _ in range(2)]
+            return [_part(each, part) for each in self.given.args for part in (TRAINING, TESTING)]
         if self.library == LIBRARY:
             return self.code.result(helper_call(self.code, self.name, self.given), self.given.args)
         if self.library not in (*LIBRARIES, "builtins"):
@@ -434,3 +434,11 @@ def estimator_method(code: Follower, estimator: Opaque, name: str, given: Given)
         if isinstance(data, Frame)
         else transformed(code.vector(data))
     )
+
+
+def _part(whole: Any, part: FixedBound) -> Any:
+    """The training rows or the test rows of a frame or a Series."""
+    if not isinstance(whole, Frame | Vector):
+        return whole
+    rows = whole.rows.where(frozenset([part]))
+    return whole.on(rows) if isinstance(whole, Frame) else replace(whole, rows=rows)

@@ -182,10 +182,11 @@ class ExpressionFollower(Follower):
 
     def _call(self, node: ast.Call) -> Any:
         if not isinstance(node.func, ast.Attribute):
-            function, given = self.evaluate(node.func), self._given(node)
-            return (not isinstance(function, Closure) and self._query(given)) or self.apply(
-                function, given
-            )
+            if isinstance(function := self.evaluate(node.func), Closure):
+                # A helper builds an expression, which it may put in a window of its own.
+                with self.scope(self.names, None):
+                    return self.apply(function, self._given(node))
+            return self._query(given := self._given(node)) or self.apply(function, given)
         name = node.func.attr
         if name == "over" and self.context:
             return self._over(node.func.value, self._given(node), self.context)

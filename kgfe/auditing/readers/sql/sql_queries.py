@@ -39,6 +39,7 @@ from kgfe.auditing.translation.row_sets import (
     distinct,
     group_key,
     picking_notes,
+    presence,
     without_prior,
 )
 from kgfe.auditing.translation.time_leaks import (
@@ -473,6 +474,12 @@ class SelectReader(ExpressionReader):
         for each in () if join.side else conditions:
             self.rows = self.rows.where(condition_notes(self.build, each, keys=False) | timed)
 
+        if join.side == "LEFT" and not (timed or is_grouped) and right.others:
+            keys = tuple(
+                self.build.column(name, right.rows.table) for name in _keys_of(join, alias)
+            )
+            found = presence(self.build, keys, replace(right.rows, last_join=()))
+            notes.update(replace(note, is_joined=True) for note in found)
         self.sources[alias] = self.sources[alias].mapped(partial(matched, self.build, notes))
         if conditions and not join.side:
             self._mark_earlier_rows()
@@ -527,8 +534,8 @@ class SelectReader(ExpressionReader):
         return value
 
 
-def _keys_of(clause: Sql) -> list[str]:
-    """The names of the columns that a join or a WHERE matches on."""
+def _keys_of(clause: Sql, table: str = "") -> list[str]:
+    """The names of the columns that a join or a WHERE matches on, of one table or of all."""
     if clause is None:
         return []
     test = clause.args.get("on") if isinstance(clause, exp.Join) else clause
@@ -536,6 +543,7 @@ def _keys_of(clause: Sql) -> list[str]:
         [side for each in test.find_all(exp.EQ) for side in each.iter_expressions()] if test else []
     )
     columns = [side for side in sides if isinstance(side, exp.Column)]
+    columns = [each for each in columns if not table or each.table.lower() == table]
     return [each.name for each in (*columns, *(clause.args.get("using") or []))]
 
 
