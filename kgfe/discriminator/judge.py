@@ -11,6 +11,7 @@ from kgfe.discriminator.mixed_units import Unconverted
 from kgfe.discriminator.named_units import against_names
 from kgfe.discriminator.owl_facts import FactWriter
 from kgfe.discriminator.protection import Protection
+from kgfe.discriminator.published_constants import against_published
 from kgfe.discriminator.unit_inference import Inference
 from kgfe.discriminator.verdict import GRADES, Grade, Verdict
 from kgfe.errors import InputError, ReasonerError, suggestion
@@ -112,6 +113,7 @@ class Discriminator:
         if formula not in self._names:
             return None
         found = self.inference.mixed_units.unconverted(formula)
+        found = found or against_published(formula, self.inference)
         return found or against_names(formula, self._names[formula], self.inference)
 
     def _repair(self, formula: Node) -> Node:

@@ -1,5 +1,6 @@
 """Settles what uncertain columns mean by how code uses them."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
@@ -8,11 +9,15 @@ from kgfe.discriminator.algebra.quantity import unit_rule
 from kgfe.discriminator.unit_inference import Inference
 from kgfe.formula import Call, Column, Node, columns_of, to_infix, walk
 from kgfe.knowledge.columns import GroundedColumn, Grounding
+from kgfe.knowledge.concepts import Role
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.lexicon import is_ours
 from kgfe.knowledge.grounding.noun_phrases import sentence
+from kgfe.knowledge.grounding.role_words import ranking
 
 MAX_TRIALS = 200
+NOMINAL = frozenset({"code", "type"})
+PERIODS = ("DayOfMonth", "DayOfWeek", "WeekOfYear", "MonthOfYear", "QuarterOfYear")
 SIZED = frozenset({"amount", "value", "total", "sum", "balance", "number", "count"})
 """A description with one of these words leaves no doubt about the role."""
 
@@ -53,6 +58,8 @@ def _readings(
     calls = [part for part in walk(formula) if isinstance(part, Call)]
     if roles := {each.name: each for call in calls for each in _roles(call, columns, inference)}:
         yield roles
+    if amounts := _as_amounts(columns):
+        yield amounts | roles
     if "ScalesUnknown" not in inference.quantity(formula).facts:
         return
     for ratios in ("dimensionless", "percent"):
@@ -63,6 +70,24 @@ def _readings(
                 scales[name] = column.because(f"the code fits {unit}", unit=unit, unit_like=None)
         if scales:
             yield roles | scales
+
+
+def _as_amounts(columns: dict[str, GroundedColumn]) -> dict[str, GroundedColumn]:
+    """Ordered codes as scores, and described columns of unknown meaning as amounts."""
+    amounts = {}
+    for name, column in columns.items():
+        said = sentence(column.description)
+        if column.role == "category" and ranking(column.description) and not said.has(NOMINAL):
+            amounts[name] = column.because("the code counts its steps", role="score", concept=None)
+        elif column.role == "unknown" and _names_something(column):
+            role: Role = "count" if said.head in said.plurals else "measure"
+            amounts[name] = column.because("the code uses it as an amount", role=role)
+    return amounts
+
+
+def _names_something(column: GroundedColumn) -> bool:
+    words = w.stems(w.split(column.description))
+    return len(words) > 1 and w.OPAQUE.isdisjoint(words)
 
 
 def _is_open(column: GroundedColumn) -> bool:
@@ -97,11 +122,18 @@ def _like(column: GroundedColumn, other: Node, inference: Inference) -> Grounded
     is_plural = said.head in said.plurals
     if quantity.role == "calendar" and column.role in ("calendar", "unknown"):
         return replace(bare, role="calendar", concept=graph.concepts.get(quantity.origin))
-    if quantity.role == "time" and not is_plural and column.role != "calendar":
+    if quantity.role == "time" and not is_plural and not _is_numbered(column):
         return replace(bare, role="time", unit=None)
     if quantity.role in ("count", "flag") and is_plural:
         return replace(bare, role="count", unit=graph.unit("count"))
     return None
+
+
+def _is_numbered(column: GroundedColumn) -> bool:
+    """Whether it is a part of the calendar. "Month of the first payment" may as well be a date."""
+    said = re.search(r"\d|^\w+ of (the )?(week|month|year)|\bnumber\b", column.description, re.I)
+    is_period = any(map(column.is_a, PERIODS)) and not said
+    return column.role == "calendar" and not is_period
 
 
 def _is_doubtful(column: GroundedColumn, grounding: Grounding) -> bool:
@@ -112,6 +144,10 @@ def _is_doubtful(column: GroundedColumn, grounding: Grounding) -> bool:
         return any(
             each.role == "money" and each.unit_in_words for each in grounding.columns.values()
         )
+    if column.role == "flag":  # Only its name may have said so.
+        return all(line.startswith("the header") for line in column.evidence)
+    if column.role == "calendar" and not _is_numbered(column):
+        return True
     return column.concept is None and column.role in ("unknown", "calendar", "count", "ratio")
 
 

@@ -10,13 +10,15 @@ from kgfe.discriminator import normal_form
 from kgfe.discriminator.aggregated import LEVELS
 from kgfe.discriminator.algebra.constants import against_constants
 from kgfe.discriminator.algebra.factors import Factors, hidden_factor, powers
-from kgfe.discriminator.algebra.quantity import Fault, Quantity, statement, unit_rule
+from kgfe.discriminator.algebra.quantity import CATEGORY, Fault, Quantity, statement, unit_rule
 from kgfe.discriminator.algebra.tolerances import near
 from kgfe.discriminator.algebra.unit_rules import Algebra
+from kgfe.discriminator.code_blocks import are_block_bounds, is_leading_digits
 from kgfe.discriminator.history_matching import HistoryMatcher
 from kgfe.discriminator.ingredients import Recipe
 from kgfe.discriminator.matching import FormulaMatch, Matcher
 from kgfe.discriminator.mixed_units import MixedUnits
+from kgfe.discriminator.stated_bases import unlike_bases
 from kgfe.discriminator.unit_free import UnitFree
 from kgfe.formula import Call, Column, Node, is_window, reads_events
 from kgfe.knowledge.columns import GroundedColumn, Grounding
@@ -46,7 +48,8 @@ class Inference(Algebra):
 
     def __init__(self, grounding: Grounding, names: Iterable[tuple[str, Node]] = ()) -> None:
         super().__init__(grounding)
-        self.mixed_units = MixedUnits(self, names)
+        self.mixed_units = MixedUnits(self, names := list(names))
+        self._is_code = bool(names)
         self.matcher = Matcher(grounding)
         self.histories = HistoryMatcher(self.matcher)
         self._unit_free = UnitFree(self)
@@ -137,8 +140,13 @@ class Inference(Algebra):
             detail = f"the constants are those of {concept.label} for inputs in {units}"
             fault = Fault("InputsUnconverted", node, (), detail)
             return Quantity(columns=quantity.columns, faults=(fault,), replacement=written)
+        if self._is_code and is_leading_digits(node, self.quantity):
+            return CATEGORY._replace(columns=quantity.columns)
         if quantity.all_faults:
-            return quantity
+            is_block = are_block_bounds(quantity.all_faults, self.quantity)
+            return quantity._replace(faults=()) if is_block else quantity
+        if unlike := unlike_bases(node, self):
+            return quantity._replace(faults=(unlike,))
         if powers(node, self.quantity):
             adjusted = self._without_percent if quantity.hidden == 1 else self._by_convention
             return adjusted(node, quantity)

@@ -15,7 +15,9 @@ from kgfe.discriminator.algebra.products import EXPONENTIAL, LOGARITHM
 from kgfe.discriminator.algebra.quantity import FLAG, FRACTION, UNKNOWN, Quantity, amount, unit_rule
 from kgfe.discriminator.algebra.step import unit_conversion
 from kgfe.discriminator.algebra.tolerances import MAX_WEIGHT, is_decimal, is_period, near
+from kgfe.discriminator.algebra.window_units import DURATION
 from kgfe.formula import Call, Constant, Node, walk
+from kgfe.knowledge.units import Unit
 
 SCORE = amount(own_scale("points"))
 PLAIN = (FRACTION.measure, LOGARITHM.measure, SCORE.measure)
@@ -34,6 +36,9 @@ PHYSICAL = (
     (1.225 / 2, "kg/m**3"),  # half of air's density, in a dynamic pressure
 )
 """Constants that code writes as bare numbers, with their units."""
+WATER = (1, "kg/L")
+POLE_PAIR = (120, "rpm/Hz")
+"""In the synchronous speed of a motor, `120 * hz / poles`."""
 
 
 class Term(NamedTuple):
@@ -86,14 +91,25 @@ class Coefficients:
             return None
         for target, term in zip(operands, reversed(node.args), strict=True):
             factors = Factors.of(term, self.quantity)
-            if all(abs(math.remainder(math.log10(k), 1)) < 1e-9 for k in factors.constants):
-                continue  # A power of ten shows no constant, though a millibar is about a cm.
-            for (size, text), power in product(PHYSICAL, (1, -1)):
+            for (size, text), power in product(self._constants(factors, operands), (1, -1)):
                 unit = factors.unit * self.table.graph.unit(text) ** power
                 found = unit.conversion_to(target.measure.difference())
                 if found and near(factors.coefficient, found[0] * size**power, 0.03):
                     return FLAG if is_test else target.difference()
         return None
+
+    def _constants(self, term: Factors, operands: list[Quantity]) -> Iterator[tuple[float, str]]:
+        """The constants with units that a term may hold."""
+        # A power of ten shows no constant, though a millibar is about a cm.
+        if any(abs(math.remainder(math.log10(k), 1)) > 1e-9 for k in term.constants):
+            yield from PHYSICAL
+        if any(self.table.is_water(name) for each in operands for name in each.columns):
+            yield WATER
+        for each in operands:  # The total of a stated span is a rate too.
+            if len(spans := set(map(self.table.span, each.columns))) == 1 and (span := spans.pop()):
+                yield 1, span
+        if term.coefficient == 120 and any(p.role == "count" and k < 0 for p, k in term.parts):
+            yield POLE_PAIR
 
     def _summands(self, node: Call) -> Iterator[Node]:
         for arg in node.args:
@@ -141,7 +157,8 @@ class Coefficients:
         for term in slopes:
             has_zero = has_intercept or self._is_centred(term.node)
             has_zero = has_zero or (bare[0].scale == "temperature" and _has_own_slope(term))
-            if term.is_converted or not _are_unlike(term.quantity, bare[0]):
+            is_line = self._is_centred(term.node) and _has_own_slope(term) and not bare[0].weight
+            if term.is_converted or not (is_line or _are_unlike(term.quantity, bare[0])):
                 return None
             if not (has_zero or term.quantity.measure == FLAG.measure != bare[0].measure):
                 return None
@@ -157,10 +174,20 @@ class Coefficients:
             one, other = observed.quantity, predicted.quantity
             if one.all_faults or other.all_faults or not one.scale == other.scale == "amount":
                 return None
+            if self._is_misconverted_rate(predicted.node, one):
+                return None
             is_unlike = unit_conversion(other.measure, one.measure) == "DimensionsDiffer"
             if is_unlike and (_has_own_slope(predicted) or self._is_rule_of_thumb(predicted)):
                 return one.difference()
         return None
+
+    def _is_misconverted_rate(self, total: Node, rate: Quantity) -> bool:
+        """Whether a total is scaled to a rate's period, and left in another unit than the rate."""
+        factors = Factors.of(total, self.quantity)
+        amount = Unit(tuple(term for term in rate.measure.terms if term[0].dimension != DURATION))
+        found = amount != rate.measure and factors.unit.conversion_to(amount)
+        is_scaled = any(map(is_period, factors.constants))
+        return bool(found and is_scaled and not (near(found[0], 1) or factors.include(found[:1])))
 
     def _is_rule_of_thumb(self, term: Term) -> bool:
         """Whether it is a measure with a large intercept, as `220 - age` and `height - 100` are."""

@@ -13,6 +13,9 @@ from kgfe.discriminator.algebra.window_units import windows_of
 from kgfe.knowledge.columns import GroundedColumn, Grounding
 from kgfe.knowledge.concepts import Concept
 from kgfe.knowledge.grounding import role_words
+from kgfe.knowledge.grounding import words as w
+from kgfe.knowledge.grounding.money_words import span_of
+from kgfe.knowledge.grounding.noun_phrases import sentence
 from kgfe.knowledge.units import DIMENSIONLESS, Unit
 from kgfe.knowledge.units.unit import TIME, Dimension, any_currency
 
@@ -55,6 +58,19 @@ class ColumnQuantities:
         column, day = self.grounding.columns[name], self.graph.unit("day")
         in_days = column.unit.conversion_to(day) if column.unit else None
         return role_words.says_whole(column.description) or bool(in_days and in_days[0] >= 1)
+
+    def is_water(self, name: str) -> bool:
+        """Whether a column is a volume of water, or of a liquid that weighs the same."""
+        column = self.grounding.columns.get(name)
+        if not (column and column.unit):
+            return False
+        is_volume = any(p > 0 and a.dimension == (("[length]", 3),) for a, p in column.unit.terms)
+        return is_volume and sentence(column.description or name).has(w.LISTS["watery"])
+
+    def span(self, name: str) -> str | None:
+        """The span of time that a column is the total of, if its description states one."""
+        column = self.grounding.columns.get(name)
+        return span_of(column.description) if column and self.column(name).accrues else None
 
     def declared(self, concept: Concept) -> Quantity:
         """The quantity of an empirical formula, as its concept declares it."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from kgfe.discriminator.algebra.column_quantities import ColumnQuantities
@@ -144,12 +144,27 @@ def _with_periods(operands: list[Quantity], known: list[int]) -> list[Quantity]:
         return all(quantities[i].measure.like(quantities[known[0]].measure) for i in known)
 
     periods = {operands[i].period for i in known} - {None}
-    if not periods or (len(periods) == 1 and agree(operands)):
+    if not periods:
+        return _with_margins(operands, known)
+    if len(periods) == 1 and agree(operands):
         return operands
     rates = [
         q._replace(measure=q.measure / q.period, period=None) if q.period else q for q in operands
     ]
     return rates if agree(rates) else operands
+
+
+def _with_margins(operands: list[Quantity], known: list[int]) -> list[Quantity]:
+    """The operands with a rate in % a year as a plain percentage, where it meets one."""
+    for i in known:
+        match operands[i].measure.terms:
+            case ((share, 1), (span, -1)) if (share.kind, span.name) == ("fraction", "year"):
+                year = span.as_unit()
+                plain = replace(operands[i].measure * year, kind="fraction")
+                rate = operands[i]._replace(role="ratio", measure=plain, period=year)
+                if any(not operands[k].measure.dimension for k in known):
+                    return [*operands[:i], rate, *operands[i + 1 :]]
+    return operands
 
 
 def _is_converted(operand: Quantity, factor: float, rescaling: float) -> bool:

@@ -22,7 +22,8 @@ _WHOLE = re.compile(r"\b(whole|integer|completed|rounded to|to the nearest)\b", 
 _GROWTH = re.compile(r"(?<![a-z])(interest|growth|return|yield|inflation|apr|rate)(?![a-z])", re.I)
 _ORDER = re.compile(
     r"\b(ordered|rank(ed|ing)?|band(ed)?|bucket|stage|grade|tier|level|rating|priority|acuity"
-    r"|severity|(risk|functional|damage) (class|category|group)|(physical|performance) status)\b",
+    r"|severity|(risk|functional|damage|triage|insurance|protection) (class|category|group)"
+    r"|(physical|performance) status)\b",
     re.I,
 )
 _DEGREE = re.compile(
@@ -37,6 +38,10 @@ _SAYS_ORDER = re.compile(
 )
 _SAYS_NO_ORDER = re.compile(r"\b(unordered|not (ordered|ordinal)|no (\w+ )?order)\b", re.I)
 _RANGE = re.compile(r"(?<![\d.])([01])\s*(?:\([^()]*\)\s*)?(?:to|-|–)\s*(\d+)\b")
+_POLES = re.compile(
+    r"(?<![\d.])[01](\s*\([^()]*\)\s*(to|-|–)\s*\d|( =)?( [a-z-]+){1,3} to \d+( =)? [a-z])", re.I
+)
+"""A range with named ends: "1 (best) to 9", "1 immediate to 5 routine"."""
 _PLACING = re.compile(r"\b(rank|ranking|position|place)\b", re.I)
 
 
@@ -99,7 +104,7 @@ def ranking(description: str) -> str:
     is_graded = len(_DEGREE.findall(legend)) > max(1, len(_CODE.findall(description)) / 2)
     span = _RANGE.search(description)
     is_coded = span or len(re.findall(r"\b\d\d?\b", description)) > 1
-    is_ordered = _ORDER.search(subject or legend) or is_graded or (span and "(" in span[0])
+    is_ordered = _ORDER.search(subject or legend) or is_graded or _POLES.search(description)
     if _SAYS_NO_ORDER.search(description):
         return ""
     if not ((is_coded and is_ordered) or _SAYS_ORDER.search(description)):

@@ -43,13 +43,18 @@ _PRICES = re.compile(
     r"|\b(current|nominal) prices",
     re.I,
 )
-_REMARK = re.compile(r" (rms|peak|ac|dc|by (volume|mass|weight)|\w+-to-\w+|over the .*)$", re.I)
-_OPENS_NO_UNIT = re.compile(r"(?!10(\^|\*|00))[\d.]+|(an?|per|the|in|units?) ")
+_REMARK = re.compile(
+    r" (rms|peak|ac|dc|p\.a|pcm|by (volume|mass|weight)|\w+-to-\w+|over the .*)$", re.I
+)
+_OPENS_NO_UNIT = re.compile(r"(?!10(\^|\*|00))[\d.]+|(an?|per(?! cent)|the|in|units?) ")
 _ACRONYM = re.compile(r"\b[A-Z]{4,}\b")
 _TOKEN = re.compile(r"[^\s_.]+")
 _PREFIXED = re.compile(r"[ _.(]k[A-Z][A-Za-z]{1,4}\)?$")
 _SYMBOL = re.compile(r"[(\[][smKVWh][)\]]")
 _OPENS_A_UNIT = ("sq", "square", "cubic", "cu", "deg", "degrees", "mm")
+_OTHER_MONEY = frozenset({"dollar", "usd", "cad"})
+"""Currencies of the countries that weigh in pounds."""
+_PERIOD_MARKS = {"year": r"\bp\.a\b|\bper annum\b", "month": r"\bpcm\b|\bper calendar month\b"}
 _SYMBOLS = ("%", "$", "€", "£")
 
 
@@ -108,7 +113,7 @@ def _as_meant(stated: Stated, phrase: Phrase, context: TableContext) -> Stated |
             phrase.nouns or not phrase.is_header
         ):
             return replace(stated, unit=rate)
-    if "pound" in stated.text.lower() and not unit.currency and _names_money(phrase, context):
+    if "pound" in stated.text.lower() and not unit.currency and _is_sterling(phrase, context):
         return replace(stated, unit=graph.unit("GBP") * (unit / graph.unit("lb")))
     goods = any(unit.like(graph.unit(text)) for text in ("kg", "m", "m**2", "m**3", "kWh"))
     if phrase.head in w.TARIFFS and goods and stated.sure:
@@ -117,9 +122,14 @@ def _as_meant(stated: Stated, phrase: Phrase, context: TableContext) -> Stated |
     return replace(stated, sure=stated.sure or is_timed or bool(_SYMBOL.fullmatch(stated.text)))
 
 
-def _names_money(phrase: Phrase, context: TableContext) -> bool:
+def _is_sterling(phrase: Phrase, context: TableContext) -> bool:
+    """Whether pounds are money. In a table of money they are, unless something is weighed."""
     roles = {match.concept.role for match in context.lexicon.matches(phrase) if not match.aside}
-    return bool(w.MONEY.intersection(phrase.heads)) or roles - {None} == {"money"}
+    if w.MONEY.intersection(phrase.heads) or roles - {None} == {"money"}:
+        return True
+    is_weighed = not w.LISTS["weighed"].isdisjoint(w.stems(w.split(phrase.text)))
+    is_british = context.mentions(w.MONEY, 2) and not context.mentions(_OTHER_MONEY)
+    return is_british and not is_weighed
 
 
 def _settled(stated: Stated, rest: Phrase, text: str, context: TableContext) -> Stated | None:
@@ -277,8 +287,9 @@ def period(phrase: Phrase) -> str | None:
     for before, word in zip(["", *words], words, strict=False):
         if before in ("per", "a", "an", "each", "every") and word in w.TIME_UNITS:
             return word
-        if (before, word) == ("per", "annum"):
-            return "year"
+    for span, mark in _PERIOD_MARKS.items():
+        if re.search(mark, " ".join(words) if phrase.is_header else phrase.text, re.I):
+            return span
     clauses = re.split(r"[,;(]\s*|\)", phrase.text.lower())  # As in "Income, monthly, in EUR".
     return next((w.PERIODS[word] for word in (*phrase.words, *clauses) if word in w.PERIODS), None)
 

@@ -98,6 +98,8 @@ def _multiples(triples: Triples, iri: str, entry: UnitEntry) -> Iterator[UnitEnt
         multiple = entry | UnitEntry(name=name, identifiers=[])
         multiple["symbols"] = [mark + symbol for mark in marks for symbol in entry["symbols"]]
         multiple["words"] = [word + label for label in entry["words"]]
+        # Before an "o", the prefix may lose its vowel: kilohm, megohm.
+        multiple["words"] += [word[:-1] + label for label in entry["words"] if label[0] == "o"]
         if "atom" in entry:
             dimension, factor, *rest = entry["atom"]
             multiple["atom"] = [dimension, size * factor, *rest]
