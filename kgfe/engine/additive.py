@@ -119,6 +119,15 @@ class AdditiveModel:
         system[np.diag_indices_from(system)] += ridge
         return cholesky(system.T, lower=True, overwrite_a=True, check_finite=False)
 
+    def deviances(self) -> tuple[float, float]:
+        """What the model leaves and what it explains, both as chi-squares."""
+        before, after = (
+            float(self.weights @ self.objective.deviance(self.target, self.predicted(each)))
+            for each in (0 * self.coefficients, self.coefficients)
+        )
+        left = min(after / self.dispersion, len(self.target))
+        return left, left * np.log(max(before / (after + 1e-300), 1))
+
     def covariance(self) -> Numbers:
         """Of the coefficients, given the data."""
         lower = lapack.dpotri(self.factor(), lower=1, overwrite_c=1)[0]

@@ -11,7 +11,8 @@ from kgfe.engine.additive import AdditiveModel
 from kgfe.formula import Numbers
 
 TURN_ERRORS, TURN_SHARE = 3.0, 0.001
-"""The standard errors that a rise or a fall needs, and its least share of the deviance."""
+"""The standard errors that a rise or a fall needs, and its least share of the deviance:
+of what is left, or of what is explained if that is less, as it is for rare claims."""
 SLACK = 0.01
 """The share of a curve's range by which it may run the wrong way."""
 SWEEPS, JITTER = 8, 1e-6
@@ -31,7 +32,7 @@ class Straightener:
 
     def __init__(self, model: AdditiveModel, curves: Sequence[Curve]) -> None:
         self.curves, factor = curves, model.factor()
-        self.least = max(TURN_ERRORS, (TURN_SHARE * len(model.target)) ** 0.5)
+        self.least = max(TURN_ERRORS, (TURN_SHARE * min(model.deviances())) ** 0.5)
         self.covariances = []
         for span, waves, _ in curves:
             points = np.zeros((len(factor), len(waves)))

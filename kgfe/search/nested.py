@@ -177,8 +177,8 @@ class Search:
             return record, [fixed] * len(folds)
         outcomes = furthest(each for each in record.outcomes if each.verdict)
         credit = ranker.credit({node: merged[node] for node in best})
-        chosen = Counter(node for each in by_fold for node in each[choice.cut])
-        kept = [Kept(outcomes[node], credit[node], chosen[node] / len(folds)) for node in credit]
+        votes = Counter(inner for each in by_fold for inner in set(map(core, each[choice.cut])))
+        kept = [Kept(outcomes[n], credit[n], votes[core(n)] / len(folds)) for n in credit]
         record = replace(self._extended(record, kept, choice.predicted), best=best)
         return record, [fixed + each[choice.cut] for each in by_fold]
 

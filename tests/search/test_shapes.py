@@ -206,3 +206,12 @@ def test_the_length_of_follow_up_is_a_leak_of_whether_the_event_came():
     with pytest.warns(LeakWarning, match="days"):
         engineer = FeatureEngineer(estimator="linear", columns=words).fit(X, y)
     assert not engineer.features_.formula.str.contains("days").any()
+
+
+def test_a_curve_of_rare_claims_turns_though_it_explains_little():
+    rng, rows = np.random.default_rng(0), 60_000
+    X = pd.DataFrame({"x1": rng.uniform(18, 90, rows)})
+    rate = 0.1 * np.exp(((X.x1 - 65) / 50) ** 2 + (X.x1 > 80) * 0.2)
+    made = FeatureEngineer(estimator="linear").fit(X, rng.poisson(rate)).feature_set_
+    middle, old = made.compute(pd.DataFrame({"x1": [62, 88]})).iloc[:, 0]
+    assert old - middle > 0.2

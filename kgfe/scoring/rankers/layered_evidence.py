@@ -16,7 +16,7 @@ class LayeredRanker(AdditiveRanker):
 
     def ranking(self) -> Scores:
         shapes = list(super().ranking().items())[: self.limit - len(self.screen.aggregates)]
-        explained = self.screen.deviances()[1] + 1e-300
+        explained = self.screen.model.deviances()[1] + 1e-300
         return self.screen.aggregates | {node: each / explained for node, each in shapes}
 
     def cuts(self, ranking: Scores) -> list[list[Node]]:

@@ -172,7 +172,7 @@ class AdditiveScreen(LinearScreen):
         model, nodes = self.model, list(self.kept)
         # It has entered once, so it needs less to stay. A named formula goes last.
         entries = self._entries(nodes) / 2 - [each in self.favoured for each in nodes]
-        entries[self._contrary(nodes)] = _arithmetic_entry(self.deviances()[0])
+        entries[self._contrary(nodes)] = _arithmetic_entry(self.model.deviances()[0])
         weak = needless(
             model.covariance(), model.coefficients, model.variances, model.spans[1:], entries
         )
@@ -208,11 +208,11 @@ class AdditiveScreen(LinearScreen):
         return Forward(gram, pull * scale / noise, spans, whole * scale**2 / noise)
 
     def _entries(self, nodes: Sequence[Node]) -> Numbers:
-        left, explained = self.deviances()
+        left, explained = self.model.deviances()
 
         def entry(node: Node) -> float:
             if _is_interaction(node):
-                return max(PAIR_ENTRY, PAIR_SHARE * left, SHARE * explained)
+                return max(PAIR_ENTRY, PAIR_SHARE * min(left, explained), SHARE * explained)
             if node in self.favoured:
                 return FAVOURED_ENTRY
             if isinstance(inner := core(node), Column):
@@ -221,16 +221,6 @@ class AdditiveScreen(LinearScreen):
             return _arithmetic_entry(left) if is_arithmetic else max(ENTRY, SHARE * explained)
 
         return np.array(list(map(entry, nodes)), dtype=float)
-
-    def deviances(self) -> tuple[float, float]:
-        """What the model leaves and what it explains, both as chi-squares."""
-        model = self.model
-        before, after = (
-            float(model.weights @ model.objective.deviance(model.target, model.predicted(each)))
-            for each in (0 * model.coefficients, model.coefficients)
-        )
-        left = min(after / model.dispersion, len(model.target))
-        return left, left * np.log(max(before / (after + 1e-300), 1))
 
     def _bonuses(self, nodes: Sequence[Node]) -> Numbers:
         named = [node in self.favoured and not isinstance(core(node), Column) for node in nodes]
