@@ -70,11 +70,16 @@ def choose(
     best = max(evident or tried, key=lambda each: (any(by_cut[each.cut]), each.gain.percent))
     if not evident:
         return replace(best, refusal="No set's gain on unseen rows stood out from noise.")
-    gaining = [each for each in tried if each.gain.percent > each.gain.standard_error]
-    gaining = evident[::-1] if hurdle.generous else gaining
-    chosen = next((each for each in gaining if is_as_good(each, best)), best)
     before = gathered(baseline) if hurdle.over_raw >= 0 else None
-    return replace(chosen, refusal=_doubt(validator, folds, before, chosen.predicted))
+
+    def checked(choice: Choice) -> Choice:
+        return replace(choice, refusal=_doubt(validator, folds, before, choice.predicted))
+
+    if hurdle.generous:
+        largest_first = (checked(each) for each in reversed(evident) if is_as_good(each, best))
+        return next((each for each in largest_first if not each.refusal), None) or checked(best)
+    gaining = (each for each in tried if each.gain.percent > each.gain.standard_error)
+    return checked(next((each for each in gaining if is_as_good(each, best)), best))
 
 
 def advice_helps(

@@ -17,8 +17,8 @@ CUTS = ((1, 20.0), (8, 10.0), (None, -float("inf")))
 FAVOUR = 2.0
 LEAST_RECURRENCE = 1.0
 """Forward in time, a pattern must recur between periods by this many standard errors."""
-LONE_SHARE = 0.1
-"""The share of its fold's gain that a formula needs if no other fold chose it."""
+NEGLIGIBLE_SHARE, LONE_SHARE = 0.002, 0.1
+"""The share of its fold's gain that any formula needs, and one that no other fold chose."""
 HURDLE, NO_HURDLE = Hurdle(1.5, 1.5, generous=True), Hurdle(-1, -1)
 """Shapes shrink to nothing where there is nothing to find, so a needless one costs little."""
 
@@ -44,7 +44,8 @@ class AdditiveRanker(Ranker):
                 self.evidence[node] = min(self.evidence[node], 2 * max(recurs, 0) ** 2)
                 if splitter.times is not None and recurs < LEAST_RECURRENCE:
                     del found[node]
-        return {node: each.explained for node, each in found.items()}
+        least = NEGLIGIBLE_SHARE * sum(each.explained for each in found.values())
+        return {node: each.explained for node, each in found.items() if each.explained >= least}
 
     def merge(
         self, rankings: Sequence[Scores], favoured: Collection[Node], rows: Rows, baseline: Numbers
