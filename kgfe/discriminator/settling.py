@@ -14,6 +14,7 @@ from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.lexicon import is_ours
 from kgfe.knowledge.grounding.noun_phrases import sentence
 from kgfe.knowledge.grounding.role_words import ranking
+from kgfe.knowledge.grounding.stated_units import closing_words
 
 MAX_TRIALS = 200
 NOMINAL = frozenset({"code", "type"})
@@ -103,6 +104,13 @@ def _roles(
     meets = is_linear(node) or unit_rule(node) == "comparison"
     operands = list(_terms(node)) if meets else node.args
     own = [columns[a.name] for a in operands if isinstance(a, Column) and a.name in columns]
+    doubtful = [column for column in own if _is_doubtful(column, inference.table.grounding)]
+    has_period = any(each.role == "calendar" and not _is_numbered(each) for each in doubtful)
+    if node.operator == "-" and len(doubtful) == 2 and has_period:
+        for each in doubtful:
+            bare = replace(each, concept=None, unit=None, unit_like=None)
+            yield bare.because("the code takes one period from another", role="time")
+        return
     for column in own:
         is_test = node.operator == "if" and node.args[0] == Column(column.name)
         if column.role == "unknown" and (is_test or unit_rule(node) == "logic"):
@@ -126,6 +134,11 @@ def _like(column: GroundedColumn, other: Node, inference: Inference) -> Grounded
         return replace(bare, role="time", unit=None)
     if quantity.role in ("count", "flag") and is_plural:
         return replace(bare, role="count", unit=graph.unit("count"))
+    is_silent = _names_something(column) and not (column.unit or closing_words(column.description))
+    is_stated = not any(_is_open(inference.table.grounding.columns[n]) for n in quantity.columns)
+    is_measure = quantity.scale == "amount" and quantity.role in ("measure", "money")
+    if is_silent and is_stated and is_measure and column.role in ("unknown", "measure"):
+        return replace(bare, role=quantity.role, unit=quantity.measure)
     return None
 
 
@@ -148,7 +161,13 @@ def _is_doubtful(column: GroundedColumn, grounding: Grounding) -> bool:
         return all(line.startswith("the header") for line in column.evidence)
     if column.role == "calendar" and not _is_numbered(column):
         return True
-    return column.concept is None and column.role in ("unknown", "calendar", "count", "ratio")
+    return column.concept is None and column.role in (
+        "unknown",
+        "calendar",
+        "count",
+        "ratio",
+        "measure",
+    )
 
 
 def _terms(node: Call) -> Iterator[Node]:

@@ -9,8 +9,7 @@ from kgfe.discriminator.algebra.tolerances import is_period, near
 from kgfe.discriminator.algebra.unit_rules import Algebra
 from kgfe.formula import Call, Column, Node, to_infix
 from kgfe.knowledge.columns import GroundedColumn
-from kgfe.knowledge.grounding.money_words import currency_side, span_of
-from kgfe.knowledge.grounding.noun_phrases import sentence
+from kgfe.knowledge.grounding.money_words import currency_side, span_of, subject_of
 from kgfe.knowledge.units.unit import MONEY
 
 
@@ -31,7 +30,8 @@ def unlike_bases(node: Call, algebra: Algebra) -> Fault | None:
     if near(first, second) or near(k * first, j * second, 0.05):
         return None
     # One total may be a part of the other, and a constant that is no period is a weight.
-    is_alike = sentence(one.description).heads == sentence(other.description).heads
+    subject, second_subject = (subject_of(column.description) for column in (one, other))
+    is_alike = subject <= second_subject or subject >= second_subject
     if is_period(k / j) or (k == j and not is_alike):
         left, right = map(to_infix, map(Column, (one.name, other.name)))
         detail = f"{left} covers {spans[0]} and {right} covers {spans[1]}"
@@ -40,8 +40,12 @@ def unlike_bases(node: Call, algebra: Algebra) -> Fault | None:
 
 
 def _term(node: Node, algebra: Algebra) -> tuple[GroundedColumn, float] | None:
-    """The column of money that the node is a multiple of, and the multiple."""
+    """The column of money that the node is a multiple of, or the first of a sum of like ones."""
     names = algebra.quantity(node).columns
+    if len(names) > 1 and isinstance(node, Call) and node.operator in ("+", "-"):
+        terms = [_term(arg, algebra) for arg in node.args]
+        spans = {term and (span_of(term[0].description), term[1]) for term in terms}
+        return terms[0] if len(spans) == 1 else None
     column = algebra.table.grounding.columns.get(min(names)) if len(names) == 1 else None
     if not (column and column.role == "money"):
         return None

@@ -34,6 +34,8 @@ FAR = 2
 """A threshold is implausible if it lies this many times beyond its concept's range."""
 FAR_READING = 0.25
 """The margin for a temperature, as a share of the range's width."""
+COLDEST = 120
+"""In kelvin. Only cryogenic plant is tested against less."""
 LEAST_FRACTION = 0.2
 """A lower threshold on a percentage may be a test for values near zero."""
 SHARE = Concept("", "Share", "a share", role="ratio", unit="dimensionless", plausible=(0, 1))
@@ -140,10 +142,10 @@ class Inference(Algebra):
             detail = f"the constants are those of {concept.label} for inputs in {units}"
             fault = Fault("InputsUnconverted", node, (), detail)
             return Quantity(columns=quantity.columns, faults=(fault,), replacement=written)
-        if self._is_code and is_leading_digits(node, self.quantity):
+        if self._is_code and is_leading_digits(node, self):
             return CATEGORY._replace(columns=quantity.columns)
         if quantity.all_faults:
-            is_block = are_block_bounds(quantity.all_faults, self.quantity)
+            is_block = are_block_bounds(quantity.all_faults, self)
             return quantity._replace(faults=()) if is_block else quantity
         if unlike := unlike_bases(node, self):
             return quantity._replace(faults=(unlike,))
@@ -198,7 +200,23 @@ class Inference(Algebra):
                 conversions = ((position, *conversion),) if conversion else ()
                 fault = Fault("ThresholdOutOfRange", node, (), detail)
                 return quantity._replace(faults=(fault,), conversions=conversions)
-        return quantity
+        wrong = self._on_other_scale(node, position, thresholds)
+        return quantity._replace(faults=(wrong,)) if wrong else quantity
+
+    def _on_other_scale(self, node: Call, position: int, thresholds: list[float]) -> Fault | None:
+        """The fault of a threshold in kelvin on another scale, or of an everyday one on kelvin."""
+        reading, table = self.quantity(node.args[position]), self.table.grounding
+        if reading.origin != "Temperature" or reading.weight != 1 or not reading.measure.factor:
+            return None
+        if reading.measure == table.graph.unit("K"):
+            said = " ".join(f"{name} {each.description}" for name, each in table.columns.items())
+            is_cold = not w.LISTS["cryogenic"].isdisjoint(w.split(said))
+            is_test = unit_rule(node) != "choice"
+            is_wrong = is_test and not is_cold and any(0 < k <= COLDEST for k in thresholds)
+        else:
+            is_wrong = any(k > 2 * COLDEST and near(k % 1, 0.15, 1e-6) for k in thresholds)
+        detail = f"{statement(node.args[position], reading.words())}, and the threshold is not"
+        return Fault("ThresholdOutOfRange", node, (), detail) if is_wrong else None
 
     def _implausible(
         self, node: Call, thresholds: list[float], concept: Concept, unit: Unit, limits: Pair

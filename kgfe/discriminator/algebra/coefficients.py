@@ -5,6 +5,7 @@ The unit rules take a constant for a plain number. These patterns are tried wher
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations, permutations, product
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from kgfe.discriminator.algebra.quantity import FLAG, FRACTION, UNKNOWN, Quantit
 from kgfe.discriminator.algebra.step import unit_conversion
 from kgfe.discriminator.algebra.tolerances import MAX_WEIGHT, is_decimal, is_period, near
 from kgfe.discriminator.algebra.window_units import DURATION
-from kgfe.formula import Call, Constant, Node, walk
+from kgfe.formula import Call, Constant, Node, columns_of, walk
 from kgfe.knowledge.units import Unit
 
 SCORE = amount(own_scale("points"))
@@ -103,7 +104,8 @@ class Coefficients:
         # A power of ten shows no constant, though a millibar is about a cm.
         if any(abs(math.remainder(math.log10(k), 1)) > 1e-9 for k in term.constants):
             yield from PHYSICAL
-        if any(self.table.is_water(name) for each in operands for name in each.columns):
+        in_ppm = any(each.measure.text == "ppm" for each in operands)  # In water, that is mg/L.
+        if in_ppm or any(self.table.is_water(name) for each in operands for name in each.columns):
             yield WATER
         for each in operands:  # The total of a stated span is a rate too.
             if len(spans := set(map(self.table.span, each.columns))) == 1 and (span := spans.pop()):
@@ -184,8 +186,7 @@ class Coefficients:
     def _is_misconverted_rate(self, total: Node, rate: Quantity) -> bool:
         """Whether a total is scaled to a rate's period, and left in another unit than the rate."""
         factors = Factors.of(total, self.quantity)
-        amount = Unit(tuple(term for term in rate.measure.terms if term[0].dimension != DURATION))
-        found = amount != rate.measure and factors.unit.conversion_to(amount)
+        found = _timeless(factors.unit).conversion_to(_timeless(rate.measure))
         is_scaled = any(map(is_period, factors.constants))
         return bool(found and is_scaled and not (near(found[0], 1) or factors.include(found[:1])))
 
@@ -235,7 +236,8 @@ class Coefficients:
         """A function of a scaled quantity: in `exp(-distance / 5)`, the 5 is a distance."""
         term = self._term(node.args[-1])
         is_plain = not term.quantity.measure.dimension or term.quantity.hidden != 1
-        if is_plain or not term.is_weighted or not _is_usable(term):
+        base = self.quantity(node.args[0]).value if unit_rule(node) == "power" else 0
+        if is_plain or not (term.is_weighted or base % 1 > 0) or not _is_usable(term):
             return None
         return FRACTION if unit_rule(node) == "trigonometric" else EXPONENTIAL
 
@@ -261,6 +263,10 @@ def is_linear(node: Call) -> bool:
     return unit_rule(node) in ("sum", "average") or node.operator in ("-", "neg")
 
 
+def _timeless(unit: Unit) -> Unit:
+    return replace(unit, terms=tuple(term for term in unit.terms if term[0].dimension != DURATION))
+
+
 def _line(terms: list[Term]) -> Quantity | None:
     """A straight line in a temperature, as in `331.3 + 0.606 * celsius`."""
     term, *others = sorted(terms, key=lambda term: not term.quantity.columns)
@@ -274,7 +280,8 @@ def _line(terms: list[Term]) -> Quantity | None:
 def _is_regression(node: Node) -> bool:
     """Whether it has so many fractional constants that they must have been fitted."""
     numbers = {part.value for part in walk(node) if isinstance(part, Constant)}
-    return sum(isinstance(n, float) and n % 1 != 0 for n in numbers) >= MIN_FITTED_CONSTANTS
+    least = 2 if len(columns_of(node)) == 1 else MIN_FITTED_CONSTANTS  # A polynomial needs fewer.
+    return sum(isinstance(n, float) and n % 1 != 0 for n in numbers) >= least
 
 
 def _has_own_slope(term: Term) -> bool:

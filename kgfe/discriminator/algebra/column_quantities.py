@@ -12,7 +12,7 @@ from kgfe.discriminator.algebra.tolerances import ROUNDING
 from kgfe.discriminator.algebra.window_units import windows_of
 from kgfe.knowledge.columns import GroundedColumn, Grounding
 from kgfe.knowledge.concepts import Concept
-from kgfe.knowledge.grounding import role_words
+from kgfe.knowledge.grounding import role_words, stated_units
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.money_words import span_of
 from kgfe.knowledge.grounding.noun_phrases import sentence
@@ -68,8 +68,10 @@ class ColumnQuantities:
         return is_volume and sentence(column.description or name).has(w.LISTS["watery"])
 
     def span(self, name: str) -> str | None:
-        """The span of time that a column is the total of, if its description states one."""
+        """The span of time that a column is the total or the limit of, if it states one."""
         column = self.grounding.columns.get(name)
+        if column and (said := sentence(column.description)).head in w.LISTS["ceilings"]:
+            return stated_units.period(said)
         return span_of(column.description) if column and self.column(name).accrues else None
 
     def declared(self, concept: Concept) -> Quantity:
@@ -185,7 +187,8 @@ class ColumnQuantities:
         unit = self._unit(column)
         if unit is None:
             # With no dimension to go by, it is like a score: on a scale of its own.
-            return amount(opaque(self._family_of(column), "score"))
+            written = stated_units.closing_words(column.description)
+            return amount(opaque(written or self._family_of(column), "score"))
         measure = or_opaque(unit, self._family_of(column))
         if unit.zero:  # Like kelvin, it is an amount and a reading at once.
             return Quantity(column.role, "amount", measure, weight=1, origin=unit.zero.quantity)

@@ -30,6 +30,8 @@ AS_AMOUNT: dict[Scale, Fact] = {
     "coordinate": "CoordinateAsAmount",
     "code": "CodeAsAmount",
 }
+MAX_BASE = 200
+ABSOLUTE_ZEROS = (273.15, 459.67)
 KEEPS_STEPS = ("choice", "remainder")
 STRICT_KINDS = {"angle", "level", "score", "logarithm"}
 """Kinds that cannot be added even to a plain number."""
@@ -226,7 +228,9 @@ def transformed(step: Step, position: int, factor: float, offset: float) -> Quan
     weight = operand.weight * factor
     # A constant on either side of a subtraction is a reading too, so this is a difference.
     is_reference = step.node.operator == "-" or (weight == -1 and step.node.operator == "+")
-    if is_reference and abs(weight) == 1:
+    # So is a fitted offset, as in `celsius + 17.8`, which measures from a base below zero.
+    is_fitted = reading.scale == "temperature" and 1 < offset < MAX_BASE and offset % 1 != 0
+    if (is_reference or is_fitted) and abs(weight) == 1:
         weight = 0.0
     return weighted(step, operand.bare(), weight)._replace(affine=affine)
 
@@ -251,13 +255,15 @@ def _other_scale(step: Step, reading: Quantity, factor: float, offset: float) ->
 
 
 def _is_wrong_conversion(step: Step, reading: Quantity, factor: float, offset: float) -> bool:
-    """Whether the offset has the wrong sign, or the constants are Fahrenheit's out of place."""
+    """Whether the offset has the wrong sign, or the constants are those of another scale."""
     if factor <= 0 or not offset:
         return False
     for unit in step.table.graph.scales(reading.origin):
         exact_factor, exact_offset = reading.measure.conversion_to(unit) or (1.0, 0.0)
         if near(factor, exact_factor) and near(offset / factor, -exact_offset / exact_factor, 1e-3):
             return True
+    if reading.origin == "Temperature" and factor == 1:
+        return any(near(abs(offset), zero, 1e-4) for zero in ABSOLUTE_ZEROS)
     has_32 = any(near(abs(k), 32, 1e-3) for k in (offset, offset / factor))
     return reading.origin == "Temperature" and has_32 and near(max(factor, 1 / factor), 1.8)
 

@@ -121,7 +121,7 @@ def _ratio(guess: Guess, said: Phrases, values: Values, context: TableContext) -
     if guess.concept and _has_one_scale(guess.concept, values, context):
         return guess.because("it is a plain number", unit=usual[0])
     words = {word for phrase in said for word in (*phrase.words, *w.split(phrase.text))}
-    top = next(filter(None, map(role_words.runs_to, said)), None)
+    top = next(filter(None, map(role_words.whole_of, said)), None)
     below_one = values.within(-1, 1) and values.distinct > 2
     is_decimal = any("as a decimal" in phrase.text.lower() for phrase in said)
     if top == 1 or ((words & _FRACTIONS or is_decimal) and not values.distinct):

@@ -4,17 +4,16 @@ import re
 from typing import Literal
 
 from kgfe.knowledge.grounding import words as w
+from kgfe.knowledge.grounding.noun_phrases import sentence
 
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "nine": 9, "twelve": 12}
 _SPAN = re.compile(
     r"\b(?:in|for|over|during) (?:the|that|this) "
     r"(?:(?:last|past|previous|prior|preceding|trailing|latest|most recent|first) )?"
     r"(?:(?:full|complete|calendar|financial|fiscal) )?"
-    rf"(?:(\d{{1,3}}|{'|'.join(_NUMBERS)})[ -])?(day|week|month|quarter|year)s?\b(?![ -](to|end|so))",
+    rf"(?:(\d{{1,3}}|{'|'.join(_NUMBERS)})[ -])?(day|week|month|quarter|year)s?\b"
+    r"(?![ -](to|end|so))",
     re.I,
-)
-_NO_TOTAL = frozenset(
-    "mean median maximum minimum largest smallest biggest peak typical balance limit per price".split()
 )
 _SIDES: dict[Literal["own", "common"], re.Pattern[str]] = {
     "own": re.compile(r"\bin (\S+ ){0,2}(local|original|foreign|transaction) currency", re.I),
@@ -25,10 +24,15 @@ _SIDES: dict[Literal["own", "common"], re.Pattern[str]] = {
 def span_of(description: str) -> str | None:
     """The span that a total covers: "12 month", in "Sales over the last twelve months"."""
     found, words = _SPAN.search(description), w.stems(w.spelt_out(w.split(description)))
-    if not found or not _NO_TOTAL.isdisjoint(words) or not w.PERIODS.keys().isdisjoint(words):
+    if not found or not w.LISTS["no_total"].union(w.PERIODS).isdisjoint(words):
         return None
     number = (found[1] or "1").lower()
     return f"{_NUMBERS.get(number) or max(int(number), 1)} {found[2].lower()}"
+
+
+def subject_of(description: str) -> set[str]:
+    """The words that say what is totalled, without those of the span."""
+    return set(sentence(_SPAN.split(description)[0]).content)
 
 
 def currency_side(description: str) -> Literal["own", "common"] | None:

@@ -42,6 +42,8 @@ _POLES = re.compile(
     r"(?<![\d.])[01](\s*\([^()]*\)\s*(to|-|–)\s*\d|( =)?( [a-z-]+){1,3} to \d+( =)? [a-z])", re.I
 )
 """A range with named ends: "1 (best) to 9", "1 immediate to 5 routine"."""
+_EXAMPLE = re.compile(r"(\d*\.?\d+) ?(?:=|means|is|for) ?(\d*\.?\d+) ?(?:%|per ?cent)")
+_ROMAN = re.compile(r"\bI ?(to|-|–) ?(III|IV|V|VI)\b")
 _PLACING = re.compile(r"\b(rank|ranking|position|place)\b", re.I)
 
 
@@ -91,6 +93,13 @@ def runs_to(phrase: Phrase) -> int | None:
     return int(found.groups()[-1]) if found else None
 
 
+def whole_of(phrase: Phrase) -> int | None:
+    """What stands for the whole of a share, by its range or by an example: "0.05 means 5%"."""
+    if (found := _EXAMPLE.search(phrase.text)) and float(found[2]):
+        return round(100 * float(found[1]) / float(found[2]))
+    return runs_to(phrase)
+
+
 def stated_scale(description: str) -> str:
     """A key that scores on the same scale share: "1 to 5", or "rank" for places in an order."""
     if found := _RANGE.search(description):
@@ -103,8 +112,9 @@ def ranking(description: str) -> str:
     subject, _, legend = description.rpartition(":")
     is_graded = len(_DEGREE.findall(legend)) > max(1, len(_CODE.findall(description)) / 2)
     span = _RANGE.search(description)
-    is_coded = span or len(re.findall(r"\b\d\d?\b", description)) > 1
+    is_coded = span or _ROMAN.search(description) or len(re.findall(r"\b\d\d?\b", description)) > 1
     is_ordered = _ORDER.search(subject or legend) or is_graded or _POLES.search(description)
+    is_ordered = is_ordered or _ROMAN.search(description)
     if _SAYS_NO_ORDER.search(description):
         return ""
     if not ((is_coded and is_ordered) or _SAYS_ORDER.search(description)):

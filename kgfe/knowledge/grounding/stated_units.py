@@ -14,13 +14,19 @@ from kgfe.knowledge.units import Unit
 from kgfe.knowledge.units.basis import ZEROS
 from kgfe.knowledge.units.reader import MAGNITUDES, prices_in
 
-_INTRODUCED = re.compile(r"(?:,\s+in|\bunits?\s*[:=]|\b(?:expressed|measured|given) as)\s+", re.I)
+_INTRODUCED = re.compile(
+    r"(?:,\s+in|\bunits?\s*[:=]|\b(?:expressed|measured|given|stored|held) (?:as|in))\s+", re.I
+)
 _AS_A = re.compile(r"\bas an?\s+(?=percent|fraction|%)", re.I)
 _IN = re.compile(r"\bin\s+", re.I)
 _END_OF_UNIT = re.compile(
-    r"[,;:]\s|\n|\.\s+(?=[A-Z])|\.?\s*$"
+    r"[,;:]\s|\n|(?<!deg)\.\s+(?=[A-Z])|\.?\s*$"
     r"|\s\((?!\d)|\s\((?=[^)]*(\bper\b|=)|\d{1,3}(\.\d+)? ?(to|-|–) ?\d)"  # not "$ (1982-84)"
 )
+_NEXT_CLAUSE = re.compile(r"[,;]\s+|(?<=[a-z]{4})\.\s+|\s[-–—]\s")
+_ROUNDED = re.compile(r"(?<=nearest [$£€])[\d,]*\d|(?<=nearest )[\d,.]*\d (?=[A-Za-z])")
+"""In "to the nearest $1,000", the number is no scale."""
+_CLOSING = re.compile(r"(?:, |\()(?:in )?([^\s,()]+?(?: [^\s,()]+?){0,2})\)?\.?$")
 _AFTER_A_UNIT = w.LINKS - {"per", "a", "an", "each", "over", "and", "or"}
 _NOT_A_UNIT = re.compile(r"(an?|the|one|\d{1,3})\s+(second|minute|hour|day|week|month|year)", re.I)
 _PER_SPACE = re.compile(r"(?:number of )?([a-z]+) (per .*)", re.I)
@@ -46,7 +52,7 @@ _PRICES = re.compile(
 _REMARK = re.compile(
     r" (rms|peak|ac|dc|p\.a|pcm|by (volume|mass|weight)|\w+-to-\w+|over the .*)$", re.I
 )
-_OPENS_NO_UNIT = re.compile(r"(?!10(\^|\*|00))[\d.]+|(an?|per(?! cent)|the|in|units?) ")
+_OPENS_NO_UNIT = re.compile(r"(?!10(\^|\*|00))[\d.]+|(an?|per(?! (cent|mille))|the|in|units?) ")
 _ACRONYM = re.compile(r"\b[A-Z]{4,}\b")
 _TOKEN = re.compile(r"[^\s_.]+")
 _PREFIXED = re.compile(r"[ _.(]k[A-Z][A-Za-z]{1,4}\)?$")
@@ -54,7 +60,11 @@ _SYMBOL = re.compile(r"[(\[][smKVWh][)\]]")
 _OPENS_A_UNIT = ("sq", "square", "cubic", "cu", "deg", "degrees", "mm")
 _OTHER_MONEY = frozenset({"dollar", "usd", "cad"})
 """Currencies of the countries that weigh in pounds."""
-_PERIOD_MARKS = {"year": r"\bp\.a\b|\bper annum\b", "month": r"\bpcm\b|\bper calendar month\b"}
+_PERIOD_MARKS = {
+    "fortnight": r"\bevery (two|2|other) weeks?\b",
+    "year": r"\bp\.a\b|\bper annum\b",
+    "month": r"\bpcm\b|\bper calendar month\b",
+}
 _SYMBOLS = ("%", "$", "€", "£")
 
 
@@ -88,7 +98,7 @@ def readings(
 
 
 def in_description(text: str, context: TableContext) -> Stated | None:
-    stated = _in_description(text, context)
+    stated = _in_description(_ROUNDED.sub("", text), context)
     stated = stated and _settled(stated, sentence(text, stated.text), text, context)
     return stated and _in_multiples(stated, text)
 
@@ -173,7 +183,7 @@ def _in_description(text: str, context: TableContext) -> Stated | None:
 
 def _after_a_comma(text: str, context: TableContext) -> Stated | None:
     """A unit that opens a later clause, with or without a remark: "Vibration, mm/s RMS"."""
-    subject, *clauses = re.split(r"[,;]\s+", BRACKETS.sub("", text).rstrip(". "))
+    subject, *clauses = _NEXT_CLAUSE.split(BRACKETS.sub("", text).rstrip(". "))
     role = w.ROLE_NOUNS.get(w.stem(subject.rpartition(" ")[2].lower()))
     if ":" in subject or role in (*LABELS, "time") or sum(len(c) < 3 for c in clauses) > 1:
         return None
@@ -209,6 +219,12 @@ def is_unread(phrase: Phrase, context: TableContext) -> bool:
         return bool(_PREFIXED.search(text)) and in_header(text, context) is None
     found = _LIKE_A_UNIT.search(text) or _in_description(text, context)
     return bool(found) and in_description(text, context) is None
+
+
+def closing_words(description: str) -> str:
+    """What stands where a unit would: "NTU", in "Turbidity, NTU" and in "Turbidity (NTU)"."""
+    found = _CLOSING.search(description)
+    return found[1] if found else ""
 
 
 def _in_passing(text: str, context: TableContext) -> Stated | None:
