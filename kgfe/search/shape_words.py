@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, pairwise
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from kgfe.engine import axes
+from kgfe.engine.additive import Mask
 from kgfe.engine.dataset import Dataset
 from kgfe.engine.run_record import RunRecord
 from kgfe.engine.shape_bases import codes_of
@@ -21,15 +22,13 @@ from kgfe.search.wording import Wording
 SLIGHT, LEVEL = 0.2, 0.05
 """As shares of a curve's range: a move that is not told, and a stretch that counts as level."""
 MOST_MOVES = 3
-SAMPLE_ROWS, LEAST_SHARE = 10_000, 0.01
-INNER_BAND = 0.85
-"""How much a band with two ends counts beside one with a single end, which is easier to read."""
+SAMPLE_ROWS = 10_000
 
 
 def add_patterns(fitted: FeatureSet, wording: Wording, dataset: Dataset, run: RunRecord) -> None:
     """Ends each shape's explanation with what its table does, and how many folds chose it."""
-    tables, target = fitted.state_.shapes, dataset.target
-    evaluate = dataset.evaluator(rows=dataset.sample(SAMPLE_ROWS))
+    tables, rows = fitted.state_.shapes, dataset.sample(SAMPLE_ROWS)
+    evaluate, target = dataset.evaluator(rows=rows), dataset.target.take(rows)
     for at, feature in enumerate(fitted.features_):
         if (table := tables.get(feature.name)) is None:
             continue
@@ -40,7 +39,10 @@ def add_patterns(fitted: FeatureSet, wording: Wording, dataset: Dataset, run: Ru
         operands = node.args[: len(table.axes)]
         units = list(map(wording.unit, operands))
         if len(operands) == 2:
-            told = _two_way(table, evaluate.axes_of(node), wording.pair(operands), units, scale)
+            both = evaluate.axes_of(node)
+            sides = list(map(_bands, table.axes, both, wording.pair(operands), units))
+            seen = 1.0 * (target.codes == target.classes.index(event)) if event else target.values
+            told = _two_way(table.look_up(*both), sides, seen, target.weights, scale)
         elif table.axes[0].kind == "levels":
             told = _groups(table, "grid" not in operators_of(node), scale)
         elif (axis := table.axes[0]).kind == "steps":
@@ -70,16 +72,17 @@ class Scale:
             return f'the odds that {self.target} is "{self.event}"'
         return f"the expected value of {self.target}"
 
+    def size(self, change: float) -> str:
+        if self.loss == "squared":
+            return _short(abs(change))
+        if abs(change) >= np.log(2):
+            return f"a factor of {_short(np.exp(abs(change)))}"
+        return f"{_short(100 * abs(np.expm1(change)))}%"
+
     def effect(self, change: float, told: bool = True) -> str:
         """As in "raises it by 35%". `told` is whether the subject has been named already."""
-        if self.loss == "squared":
-            size = _short(abs(change))
-        elif abs(change) >= np.log(2):
-            size = f"a factor of {_short(np.exp(abs(change)))}"
-        else:
-            size = f"{_short(100 * abs(np.expm1(change)))}%"
         subject = ("them" if self.event else "it") if told else self.subject
-        return f"{'raises' if change > 0 else 'lowers'} {subject} by {size}"
+        return f"{'raises' if change > 0 else 'lowers'} {subject} by {self.size(change)}"
 
 
 def _line(
@@ -173,47 +176,58 @@ def _groups(table: ShapeTable, named: bool, scale: Scale) -> str:
     )
 
 
+class Band(NamedTuple):
+    words: str
+    rows: Mask
+
+    def __str__(self) -> str:
+        return f"{self.words} ({_share(self.rows.mean())})"
+
+
 def _two_way(
-    table: ShapeTable,
-    operands: Sequence[Any],
-    names: Sequence[str],
-    units: Sequence[str],
-    scale: Scale,
+    values: Numbers, sides: Sequence[Sequence[Band]], seen: Numbers, weights: Numbers, scale: Scale
 ) -> str:
-    """The regions in which the table most clearly raises the target, and lowers it."""
-    values = table.look_up(*operands).astype(np.float32)
-    (down, first), (across, second) = map(_bands, table.axes, operands, units)
-    counts, sums = (first > 0) @ (second > 0).T.astype(np.float32), (first * values) @ second.T
-    least = max(MIN_GROUP_ROWS, LEAST_SHARE * len(values))
-    clarity = np.where(counts >= least, sums / np.sqrt(counts.clip(1)), 0)
-    told: list[str] = []
-    for at in sorted({clarity.argmax(), clarity.argmin()}, key=lambda at: -abs(clarity.flat[at])):
-        if clarity.flat[at]:
-            row, column = np.unravel_index(at, clarity.shape)
-            inside = values[first[row] * second[column] > 0]
-            told.append(
-                f"{scale.effect(inside.mean(), bool(told))} where {names[0]} is {down[row]} and "
-                f"{names[1]} is {across[column]} ({_share(len(inside) / len(values))})"
-            )
-    if not told:
+    """Tells an interaction as a change in one operand's effect, at the clearest cut of each.
+
+    A single cell would mislead, since the table holds only what the two operands' own effects
+    leave. `values` and the `seen` target are by row.
+    """
+    first, second = (np.array([band.rows for band in side], dtype=float) for side in sides)
+    corners = [(a, b) for a in (first, 1 - first) for b in (second, 1 - second)]
+    counts = np.array([a @ b.T for a, b in corners]).clip(1e-9)
+    means = np.array([(a * values) @ b.T for a, b in corners]) / counts
+    contrasts = means[0] - means[1] - means[2] + means[3]
+    clarity = np.abs(contrasts) * (1 / counts).sum(axis=0) ** -0.5
+    clarity *= counts.min(axis=0) >= MIN_GROUP_ROWS
+    if not clarity.any():
         return "it adds next to nothing to what the two do apart."
-    return f"beyond what the two do apart, it {', and '.join(told)}."
+    at = np.unravel_index(clarity.argmax(), clarity.shape)
+
+    def gap(band: Band) -> float:
+        inside, outside = (
+            np.average(seen[rows], weights=weights[rows] + 1e-300)
+            for rows in (band.rows, ~band.rows)
+        )
+        return float(inside - outside)
+
+    other, main = sorted((sides[0][at[0]], sides[1][at[1]]), key=lambda band: abs(gap(band)))
+    wider, verb = contrasts[at] * np.sign(gap(main)), "are" if scale.event else "is"
+    return (
+        f"it changes how much one of the two matters. On the whole, {scale.subject} {verb} "
+        f"{'higher' if gap(main) > 0 else 'lower'} where {main}. The table "
+        f"{'widens' if wider > 0 else 'narrows'} that gap by {scale.size(wider)} where {other}."
+    )
 
 
-def _bands(axis: Axis, operand: Any, unit: str) -> tuple[list[str], np.ndarray]:
-    """Sets of rows along one axis, in words and as a row of weights each."""
+def _bands(axis: Axis, operand: Any, name: str, unit: str) -> list[Band]:
+    """The ways to cut the rows in two along one axis."""
     if axis.kind == "levels":
         slots = axis.locate(operand)[0]
-        bands = {text: 1.0 * (slots == slot) for slot, text in enumerate(axis.names())}
+        cuts = {text: slots == slot for slot, text in enumerate(axis.names())}
     else:
-        bands = {"missing": 1.0 * np.isnan(operand)}
-        for point in axis.points[1:]:
-            bands[f"under {label(point)}{unit}"] = operand < point
-            bands[f"{label(point)}{unit} or more"] = operand >= point
-        for low, high in combinations(axis.points[1:-1], 2):
-            inside = (operand >= low) & (operand < high)
-            bands[f"{label(low)} to under {label(high)}{unit}"] = INNER_BAND * inside
-    return list(bands), np.array(list(bands.values()), dtype=np.float32)
+        cuts = {f"{label(point)}{unit} or more": operand >= point for point in axis.points[1:]}
+        cuts["missing"] = np.isnan(operand)
+    return [Band(f"{name} is {text}", rows) for text, rows in cuts.items()]
 
 
 def _short(value: float) -> str:

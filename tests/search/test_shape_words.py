@@ -38,9 +38,14 @@ def test_groups_are_told_by_their_extremes_as_a_factor_of_the_odds():
     assert float(found[1]) == pytest.approx(np.exp(2), rel=0.2)
 
 
-def test_a_two_way_table_names_the_corner_that_it_raises():
+@pytest.mark.parametrize(("sign", "way"), [(1, "widens"), (-1, "narrows")])
+def test_a_two_way_table_is_told_as_a_change_in_the_stronger_effect(sign, way):
     rng = np.random.default_rng(0)
     X = pd.DataFrame(rng.uniform(0, 10, (ROWS, 2)), columns=["p", "q"])
-    y = ((X.p * X.q / 50) ** 4).rename("cost") + rng.normal(0, 0.1, ROWS)
-    corner = r"raises the expected value of cost by \S+ where .*p is \S+ or more and .*q is \S+ or"
-    assert re.search(corner, told("surface(p, q)", X, y))
+    y = (X.p * (10 + sign * (X.q - 5)) / 10).rename("cost") + rng.normal(0, 0.1, ROWS)
+    found = re.search(
+        r"cost is higher where p is .* The table (\w+) that gap by (\S+) where q is \S+ or more",
+        told("surface(p, q)", X, y),
+    )
+    # The two sides of any cut of either column differ by 5 on average.
+    assert (found[1], float(found[2])) == (way, pytest.approx(5 * 5 / 10, rel=0.1))
