@@ -1,6 +1,11 @@
 """A description may place a column's value after the cut-off."""
 
+from pathlib import Path
+
 import pytest
+import yaml
+
+TABLES = yaml.safe_load((Path(__file__).parent / "late_columns.yaml").read_text("utf-8"))
 
 LOAN = {
     "applied_on": "Date of the loan application, when it is scored",
@@ -116,3 +121,13 @@ def test_a_description_places_a_column_in_time(setting, words, audited):
     columns = setting | {"x": f"{words}, in EUR"}
     [row] = audited("f.sql", "select x * 2 as y2 from t", columns=columns, target="bad").rows
     assert (row.rule == "forward-window") == ((setting, words) in LATE)
+
+
+@pytest.mark.parametrize("table", TABLES, ids=lambda table: next(iter(table["columns"])))
+def test_a_description_is_read_against_the_milestones_of_its_table(table, audited):
+    described = {f"x{n}": words for n, words in enumerate(table["late"] + table["known"])}
+    items = ", ".join(f"{name} is null as no_{name}" for name in described)
+    text = f"-- {table.get('comment', '')}\nselect {items} from t"
+    rows = audited("f.sql", text, columns=table["columns"] | described, target="y").rows
+    late = [described[row.name[3:]] for row in rows if "forward-window" in row.rules]
+    assert late == table["late"]

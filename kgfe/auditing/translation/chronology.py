@@ -6,7 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from kgfe.auditing.translation.catalog import Catalog, bare_name, stems, table_of
+from kgfe.auditing.translation.late_descriptions import Lateness
 from kgfe.auditing.translation.lineage import FixedBound, FromLast
+from kgfe.auditing.translation.milestones import Milestones
 from kgfe.auditing.translation.time_phrases import (
     AHEAD,
     DAYS,
@@ -15,7 +17,6 @@ from kgfe.auditing.translation.time_phrases import (
     PLANNED,
     UNIT,
     Horizon,
-    Milestones,
     length,
 )
 from kgfe.formula import Column
@@ -58,6 +59,7 @@ _SAYS_MOMENT = re.compile(
 )
 _PERIOD_END = re.compile(
     r"(the )?((mon|tues|wednes|thurs|fri|satur|sun)day|(first|last) day) (that|on which|of)\b"
+    r"|(the )?(week|month|quarter|year)[ -]end( (at|on) which\b|$|[,;.])"
 )
 _RELATIVE = re.compile(
     r"\b(before|after|prior to|earlier than|later than|until|up to|as of|known at|ahead of)\b"
@@ -103,6 +105,7 @@ class Chronology:
         """The events at which the source's comments say that rows are scored, as stems."""
         self._signs: dict[tuple[str, str], int] = {}
         self._best: tuple[int, list[str]] = (-1, [])
+        self._milestones: tuple[int, Milestones] | None = None
         self._late: dict[tuple[str, str], str | None] = {}
 
     def description(self, name: str) -> str:
@@ -308,15 +311,33 @@ class Chronology:
 
     @property
     def milestones(self) -> Milestones:
+        if not self._milestones or self._milestones[0] != len(self.catalog.known):
+            self._milestones = len(self.catalog.known), self._read_milestones()
+        return self._milestones[1]
+
+    def _read_milestones(self) -> Milestones:
         dates, target = self.cut_offs, bare_name(self.catalog.target or "")
         is_snapshot = any(_NAMES_CUT_OFF.fullmatch(bare_name(name)) for name in dates)
         return Milestones.of(
-            " ".join(map(self.catalog.words, dates)),
+            " ".join([*map(self.catalog.words, dates), *map(self._said_moment, dates)]),
             f"{target}: {self._of_target}",
             max(map(self.delay, dates), default=0.0),
-            self.is_cut_off_stated,
+            self.is_cut_off_stated or self._is_decided_once,
             is_snapshot or bool(self.spacing(dates)),
         )
+
+    @property
+    def _is_decided_once(self) -> bool:
+        """Whether the cut-off is an application or the like, and no date recurs by a calendar."""
+        words = " ".join(map(self.catalog.words, self.cut_offs))
+        if not re.search(r"\b(app|applied|application|decision|quote)\b", words):
+            return False
+        return not self.spacing(name for name in self.catalog.known if self.is_date(name))
+
+    def _said_moment(self, name: str) -> str:
+        """The event in a date's description such as "the model runs at triage"."""
+        said = _SAYS_MOMENT.search(self.description(name))
+        return (said[1] or said[2]) if said else ""
 
     def late_words(self, name: str) -> str | None:
         """The words of a column's description by which it is not known at the cut-off."""
@@ -326,7 +347,9 @@ class Chronology:
             catalog = self.catalog
             is_exempt = name in catalog.made_up or catalog.is_target(name) or self.is_cut_off(name)
             is_asked = (catalog.target or self.cut_offs) and not is_exempt
-            self._late[name, text] = self.milestones.late_words(text) if is_asked else None
+            self._late[name, text] = (
+                Lateness(self.milestones).late_words(text) if is_asked else None
+            )
         return self._late[name, text]
 
     def names_outcome(self, name: str) -> bool:

@@ -143,6 +143,9 @@ def _notes(build: Builder, test: Value, holds: bool, joins: Joins) -> Iterator[N
         case Making("and" | "or" as word, parts) if (word == "and") == holds:
             for part in parts:
                 yield from _notes(build, part, holds, joins)
+        case Making("*", parts) if holds:  # A sheet's way to write "and".
+            for part in parts:
+                yield from _notes(build, part, holds, joins)
         case Making("and" | "or", parts):
             yield from _either(build, parts, holds, joins)
         case Making("<" | "<=" as sign, (Value(made=Making("abs", (inner,))), most)) if holds:
@@ -379,7 +382,7 @@ def _terms(value: Value, joins: Joins) -> Terms | None:
             return _times(_changed(_terms(inner, joins), period=PERIODS[part]), 1 / PERIODS[part])
         case Making("place", (order,), float(way)), _:
             date = instant(order)
-            return date and {Instant(date.column, joins, is_place=True): way}
+            return {Instant(date.column, joins, is_place=True): way} if date else None
         case Making("cut-off"), _:
             return {Instant(CUT_OFF, joins): 1.0}
         case Making("grouped", (inner,)), _:

@@ -1,0 +1,292 @@
+"""Tells from a description whether a column's value is known only after the cut-off.
+
+A phrase is late by where it lies among the row's milestones.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kgfe.auditing.translation.catalog import stems
+from kgfe.auditing.translation.milestones import (
+    ENDED,
+    EVENT_ENDS,
+    KINDS,
+    STAY,
+    SURGERY,
+    Milestones,
+    head,
+    is_episode,
+)
+from kgfe.auditing.translation.time_phrases import EARLIER, LENGTH, PLANNED, UNIT, length
+
+
+def _any_of(words: str) -> str:
+    """A pattern for any of these words, in which "_" is a space."""
+    return rf"\b(?:{'|'.join(words.split()).replace('_', '[ -]')})\b"
+
+
+# What makes a description sound
+
+_PAST = re.compile(
+    rf"{EARLIER.pattern}|\b(past(?! due)|so far|expiring|existing|original|history(?! is)"
+    r"|historic\w*|bureau (file|report)|\w+ (the |their |its )?(last|latest|most recent))\b"
+)
+_FORESEEN = re.compile(
+    rf"{PLANNED.pattern}|"
+    + _any_of(
+        """estimated? agreed intended proposed offered published required needed rated nominal would
+        will anticipated specified stated target design(ed)? allowed permitted promised guaranteed
+        recommended expects? intends? plans to_be booked_(duration|length|time)"""
+    )
+)
+_BESIDE_PLAN = re.compile(
+    r"\b(against|versus|than|beyond|minus|share of|percent of) (the )?\w+"
+    r"|\bafter (\w+ ){0,3}expir(y|ed)|\bpayment holiday"
+)
+_TERMS = re.compile(
+    "(?<!-)"
+    + _any_of(
+        """cover(s|ed)? insured in_force appl(y|ies|icable) limits? deductible excess fixed age
+        residual balloon deposit down_payment up_?front named listed included interest_rate
+        co_?pay(ment)? retention"""
+    )
+)
+"""What a contract settles in advance."""
+
+_PRICES = re.compile(_any_of("rent(als?)? payment instal+ments? premiums? rate fee interest"))
+"""Likewise, unless it is said to be paid."""
+
+# What makes it late
+
+_OTHER_TIMES = stems("first last latest recent past")
+_PERIODS = stems("period term year quarter month week season shift")
+_SAID_LATE = re.compile(
+    r"\b(only (be |becomes? )?(known|available)|(known|available) only) (after|once|when|at|on)\b"
+    r"|\b(not|un) ?(yet )?(known|available) (until|at|when|before)\b"
+    rf"|(^|\b(in|within|over|during|of|on) )(the )?(next|following|subsequent)"
+    rf" ({LENGTH}|{UNIT}|term)"
+    rf"|\bfor the (next|following) {LENGTH}|\btomorrow's|\b(found|measured|taken) at the next\b"
+    r"|\b(performance|outcome|follow-up|prediction|label) (window|period|horizon)\b"
+    r"|\b(eventual(ly)?|ultimate(ly)?|subsequently|afterwards|in hindsight|retrospectively)\b"
+    r"|\bafter the fact\b|\bback-?filled\b|\b(was|were|is|been) later\b|\blater \w+ed\b"
+    r"|^(whether|1 if) .*\blater (?!than|in\b)|\buntil .*\bnext \w+ed\b|\bthat followed\b"
+    r"|\b(includ\w+|counting) (later|future|subsequent)\b|\b(added|entered|filled in) later\b"
+    r"|\b(until|to|of) (the|its|their) next (missed|late|fail|fault|breakdown|claim|admission)\w*"
+)
+_COPYING = "extract(ion)?|export|(data|warehouse) (pull|load|refresh|cut)|query|report run"
+_OVERWRITTEN = re.compile(
+    rf"\b(as (of|at)|at|on|up to|until) (the )?((time|date|day) of (the )?)?(data )?({_COPYING})\b"
+    rf"|\b(when|day|time) the (data(set)?|table|file|extract) (was|were|is) "
+    r"(extracted|pulled|exported|built|run|taken)"
+    r"|\b(as (of|at)|up to|until) (today|now)\b|\bas it stands\b|\b(status|state) (today|now)\b"
+    r"|\bas currently (held|recorded|stored)\b|\b(register|system|database|table) today\b"
+    r"|\b(?<!never )(?<!not )(overwritten|updated (in place|whenever)|kept up to date)\b"
+    r"|\bno history\b|\bnot versioned\b"
+    r"|\b(current|latest) (value|state|version) only\b"
+    r"|^current\b.*\b(refreshed|updated) (daily|nightly|every (day|night))"
+)
+_LATEST_RUN = re.compile(
+    r"\b(at|as of|from|to) (the )?(latest|most recent|current) (\w+ )?"
+    r"(month[ -]end|quarter[ -]end|refresh|valuation|load|extract|run|reporting date)\b"
+    r"|\bat (the )?(last|latest|most recent) follow-up\b"
+    r"|^(latest|most recent|current)\b.*\b(refreshed|updated) (daily|nightly|weekly|monthly)"
+)
+"""In rows that are snapshots, this is the row's own."""
+_TROUBLE = re.compile(
+    _any_of("missed refunds refunded reminders letters calls complaints arrears recoveries notes")
+)
+"""What only a case that is under way has."""
+_ACCRUES = re.compile(
+    rf"{_TROUBLE.pattern}|"
+    + _any_of(
+        """paid received incurred spent consumed used made sent raised processed performed ordered
+        given administered recovered collected logged driven worked earned delivered waived granted
+        submitted filled issued replaced lodged occurred observed measured actual(ly)? peak worst
+        highest lowest cancelled visits payments claims"""
+    )
+)
+"""What builds up as a case goes on."""
+_COUNTS = re.compile(r"\b(number|count|total|days|hours|minutes|mean|average|whether|1 if|any)\b")
+_STATE = re.compile(
+    r"\b(to date|(current|latest|present) (\w+ ){0,2}"
+    r"(status|state|stage|balance|principal|arrears|reserve|bucket))\b"
+)
+_RESULT = re.compile(
+    r"^(total )?(final|actual) (\w+ )?(cost|bill|diagnosis|disposition|outcome|status|duration"
+    r"|length|time|hours|spend|loss|payout)\b|\bfinally\b|\bactually \w+\b"
+    r"|^(current|latest) (\w+ )?reserve\b|^reason (\w+ ){0,3}(closed|closure|cancel\w+)\b"
+)
+_RECORDED = re.compile(
+    r"\b(known|recorded|set|entered|assigned|coded|filled( in)?|populated|determined|written|raised"
+    r"|booked|finali[sz]ed|added|available|completed|established|confirmed|measured|given"
+    r"|final\b[^,;]*)( only)?( by [\w ]{1,30})? $"
+)
+_HAPPENS = re.compile(
+    rf"(\b\w+ed|\b(made|paid|taken|spent|sent|given|done|drawn|out)|\b{UNIT}s?) $"
+    r"|\b(first|next|any|number of|count of|whether|1 if|date)\b"
+)
+"""What is said of events. "Balance after the payment" is a state, and is known at once."""
+_PHRASE = re.compile(
+    r"\b(?P<word>after|following|post|since|at|on|upon|when|once|until|up to|through|before"
+    r"|prior to|by the time|unless|only(?: \w+)? (?:for|if)|between [\w -]+? and|of the)[ -]"
+    r"(?=(?:the (?:time|point|date|moment) of )?(?P<event>[\w -]+))"
+)
+_FROM_TO = re.compile(r"\b(?:between|from) (?P<start>[\w -]+?) (?:and|to|until) (?P<end>[\w -]+)")
+_WITHIN = re.compile(
+    r"\b(?P<word>during|over|throughout|across|while|within|in|on|for|of|against)"
+    r" (?P<case>(?:(?:the|this|that) |(?<=during )|(?<=while )in )(?:[\w-]+ ?){1,4})"
+)
+_WHOLE = re.compile(
+    r"\b(?:(?:whole|entire|full|length|life(?:time)?|course|duration)(?: of)?"
+    rf"|first (?:\w+ )?{UNIT}s? of|{UNIT}s into|day ([2-9]|\d\d+) of)"
+    r" (?:the |this )?(?P<case>(?:[\w-]+ ?){{1,2}})"
+)
+_END = re.compile(
+    r"\b(?=(?P<phrase>(?:at|by|after|on|upon|once|when|until|before) "
+    rf"(?:(?:the )?(?!closed|completed|finished){ENDED}\b(?: of)?(?P<of>(?: [\w-]+){{0,3}})"
+    rf"|(?P<subject>it|the(?: \w+){{1,2}}?) (?:was |is |has |had )?{ENDED}\b)))"
+)
+_STAGE = re.compile(rf"\b(at|to|on|by) ({UNIT} [1-9]\d*\b|{LENGTH}(?=$|[,;.(]))")
+_WAIT = re.compile(
+    rf"(number of )?(calendar |business |working |lead |elapsed )?({UNIT}s|time|nights) "
+)
+_GATHERED = re.compile(rf"{_ACCRUES.pattern}|{_COUNTS.pattern}|(s|ed|change) $")
+_THE_EVENT = re.compile(
+    r"\b(?:(?:of|on|from|\w+ing) the|reason \w* ?for) (\w+)(?: date)?(?=$|[,;.(])"
+)
+_NEXT_EVENT = re.compile(
+    r"\b(?:at|of|until) the (?:\w+ )?(?:next|following|subsequent|upcoming) (\w+)"
+)
+_DONE = re.compile(
+    r"\b(clos(e|ing|ure)|delivery|response|repair|first (missed|failed|dose|\w+ dose))\b"
+)
+_AFTER = ("after", "following", "post", "since")
+
+
+@dataclass(frozen=True)
+class Lateness:
+    """Reads descriptions against the milestones of their rows."""
+
+    row: Milestones
+
+    def late_words(self, text: str) -> str | None:
+        """The words by which a description says that its value is not known at the cut-off."""
+        if _FORESEEN.search(_BESIDE_PLAN.sub("", text)) and not text.startswith("actual"):
+            return None
+        found = (each.strip() for each in self._late_phrases(text) if each)
+        return next((each for each in found if not _PAST.search(text.replace(each, ""))), None)
+
+    def _late_phrases(self, text: str) -> Iterator[str | None]:
+        patterns = [_SAID_LATE, *[_OVERWRITTEN] * self.row.is_stated]
+        yield from (found[0] for each in patterns if (found := each.search(text)))
+        # With no event, a length is counted from the cut-off's.
+        counted = rf"{LENGTH} later\b" + rf"|\bfirst {LENGTH}(?=$|[,;.(])" * bool(self.row.delay)
+        if (found := re.search(counted, text)) and length(found).days > self.row.delay:
+            yield found[0]
+        if self.row.window and self.row.window in text:
+            yield self.row.window
+        phrases = list(_PHRASE.finditer(text))
+        if any(map(self._is_at_cut_off, phrases)):
+            return
+        yield from map(self._late_phrase, phrases)
+        for pattern, events in (
+            (_THE_EVENT, self.row.outcome),
+            (_NEXT_EVENT, self.row.now | self.row.outcome),
+        ):
+            yield from (each[0] for each in pattern.finditer(text) if stems(each[1]) & events)
+        is_in_delay = (found := re.search(LENGTH, text)) and length(found).days <= self.row.delay
+        if self.row.is_stated and not self.row.is_periodic and not is_in_delay:
+            yield from self._after_opening(text)
+        if self.row.running and not is_in_delay:
+            own = self._while_running(text)
+            yield from (each for each in own if not _TERMS.search(text.replace(each, "")))
+
+    def _after_opening(self, text: str) -> Iterator[str]:
+        """Phrases that are late where each row is predicted once, and then left to go on."""
+        for pattern in (_LATEST_RUN, *[_STAGE] * self.row.is_staged):
+            if found := pattern.search(text):
+                yield found[0]
+        if (found := re.match(r"final \w+", text)) and self.row.ends_case(found[0]):
+            yield found[0]
+        for found in _FROM_TO.finditer(text) if not self.row.delay else ():
+            # A wait is known if its end is set in advance. What happens in it never is.
+            is_wait = _WAIT.fullmatch(text[: found.start()])
+            is_done = _DONE.search(found["end"]) or self.row.ends_case(found["end"])
+            is_late = is_done if is_wait else _GATHERED.search(text[: found.start()])
+            is_over = stems(found["end"].removeprefix("the ").split(" ")[0]) & self.row.now
+            is_from_now = head(found["start"]) & self.row.now and not EARLIER.search(found["start"])
+            if is_from_now and is_late and not (is_wait and is_over):
+                yield found[0]
+
+    def _while_running(self, text: str) -> Iterator[str]:
+        """Phrases about the course or the end of what is still running at the cut-off."""
+        own = [kind.later for kind in KINDS if kind.later and kind.nouns & self.row.running]
+        for pattern in (_RESULT.pattern, *[_any_of(words) for words in own if not self.row.delay]):
+            if found := re.search(pattern, text):
+                yield found[0]
+        for found in _WHOLE.finditer(text):
+            is_long = not re.match("length|duration|full|first", found[0])
+            is_felt = _ACCRUES.search(text) or head(found["case"]) & (STAY.nouns | SURGERY.nouns)
+            if self.row.is_running(found["case"]) and (is_long or is_felt):
+                yield found[0]
+        for found in _WITHIN.finditer(text):
+            if self.row.is_running(found["case"]) and _builds_up(found):
+                yield found[0]
+        for found in _END.finditer(text):
+            case = (found["of"] or found["subject"] or "").strip()
+            is_recorded = _RECORDED.search(text[: found.start()])
+            if self.row.is_running(case) or case == "it" or (is_recorded and not case):
+                yield found["phrase"]
+        for found in re.finditer(r"\b(?:after|following) (the [\w ]+)", text):
+            if self.row.is_running(found[1]) and is_episode(found[1]):
+                yield found[0]
+
+    def _is_at_cut_off(self, phrase: re.Match[str]) -> bool:
+        word, event = phrase["word"], EVENT_ENDS.split(phrase["event"])[0]
+        is_end = word in ("at", "until", "up to", "before", "prior to", "on", "when")
+        is_end &= not re.search(r"\b(next|following|subsequent)\b|^books?\b", event)
+        # "On the claim" names the case, and no moment of it.
+        return is_end and bool(head(event) & self.row.now - self.row.running)
+
+    def _late_phrase(self, phrase: re.Match[str]) -> str | None:
+        word, event = phrase["word"], EVENT_ENDS.split(phrase["event"])[0]
+        event = event.split()[0] if word == "post" and event.strip() else event
+        lead, named = phrase.string[: phrase.start()], head(event)
+        is_recorded = bool(_RECORDED.search(lead))
+        if EARLIER.search(event) or stems(event) & _OTHER_TIMES - self.row.now:
+            return None
+        if named & self.row.now:
+            is_late = word in _AFTER and self._passes_cut_off(lead, word)
+        elif named & self.row.outcome:
+            is_late = word != "since" and (word != "on" or is_recorded)
+        else:
+            closes = is_recorded and self.row.is_stated and re.search(r"\bclos(ed|ure|es)\b", event)
+            is_time = word not in ("since", "of the", "on") or is_recorded
+            is_late = bool(closes) or (is_time and self.row.ends_case(event))
+        return (
+            phrase.string[phrase.start() : phrase.start("event") + len(event)] if is_late else None
+        )
+
+    def _passes_cut_off(self, lead: str, word: str) -> bool:
+        """Whether a value from after the cut-off's event is from after the prediction too."""
+        if found := re.search(rf"{LENGTH} $", lead):
+            return length(found).days > self.row.delay
+        if self.row.delay or (word == "since" and re.search(rf"\b({UNIT}s|time|elapsed) $", lead)):
+            return False
+        return any(each.search(lead) for each in (_HAPPENS, _RECORDED, _ACCRUES))
+
+
+def _builds_up(within: re.Match[str]) -> bool:
+    """Whether a value is gathered in the course of a case, and is not a trait of it."""
+    word, case, lead = within["word"], within["case"], within.string[: within.start()]
+    accrues = _ACCRUES.search(lead)
+    if _STATE.search(within.string) or (_TROUBLE.search(lead) and word != "of"):
+        return True
+    if word in ("during", "over", "throughout", "across", "while"):
+        return bool(accrues or not _PRICES.search(lead))
+    if word in ("in", "within") and head(case) & (_PERIODS | STAY.nouns):
+        return bool(accrues or (_GATHERED.search(lead) and not _PRICES.search(lead)))
+    if word in ("in", "within"):
+        return bool(accrues and _COUNTS.search(lead)) and case.startswith("this ")
+    return bool(accrues) and word == "on" and (is_episode(case) or lead.startswith("total"))

@@ -1,0 +1,201 @@
+"""The milestones of a row's life: its prediction, its outcome, and what is still running."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kgfe.auditing.translation.catalog import stems
+from kgfe.auditing.translation.time_phrases import EARLIER, LENGTH, PLANNED, UNIT
+
+EVENT_ENDS = re.compile(r" (?:from|in|to|of|on|at|by|with|and|or|as|within|during|if|for|after) ")
+ENDED = (
+    "(?:clos(?:e|es|ed|ing|ure|e-out)|end(?:s|ed)?|complet(?:ed|es|ion)|finished|expir(?:y|ed)"
+    "|leaving)"
+)
+_WINDOW = (
+    r"\bduring (?:the|this|that) ([\w ]+)"
+    r"|\b(?:in|over|within) (?:the|this) ((?:policy|plan|cover|contract) (?:year|period|term))"
+)
+_COUNTED_ON = re.compile(rf"\b(next|following|subsequent|coming|after|ahead|{LENGTH})\b")
+_ANOTHER = re.compile(r"\b(other|old|last|latest|recent|past|existing|expiring|emergency)\b")
+_PREDICTION = stems("prediction scoring scored cutoff snapshot")
+_APPLYING = stems("application applied quote underwriting underwritten")
+_GRANTING = stems("origination disbursement disbursed funding funded drawdown booking approval")
+_ADMITTING = stems("admission admitted arrival triage surgery")
+_SAME_EVENTS = [
+    _APPLYING,
+    *map(stems, ["admission admitted", "notice notification notified reported fnol"]),
+    *map(
+        stems,
+        ["departure departed dispatch", "inception incepted", "bound binding", "surgery operation"],
+    ),
+]
+_OPENING = stems(
+    """start begins began opened raised created booked ordered issued placed submitted requested
+    received bound purchased referral enrolled decision decided arrival arrived triage effective
+    signed baseline randomised randomized"""
+).union(_GRANTING, *_SAME_EVENTS[:-1])
+_DISCHARGE = stems("discharge")
+_CLOSING = stems("closure settlement settled resolution resolved") | _DISCHARGE
+_CASES = stems("case claim loan account hospital patient final")
+_OUTCOMES = [
+    stems(kin)
+    for kin in (
+        *("default", "churn", "lapse", "cancel", "readmission", "fraud", "attrition"),
+        *(
+            "drop dropout withdraw",
+            "fail failure breakdown",
+            "dies died death mortality",
+            "convert conversion",
+        ),
+    )
+]
+"""Usual outcomes, each with its other words."""
+
+
+class Case(NamedTuple):
+    """A kind of thing that a row may stand for, and that goes on after the prediction."""
+
+    nouns: frozenset[str]
+    later: str = ""
+    """Words that apply to it only once it is under way."""
+    is_episode: bool = True
+    """Whether it takes place, so that a thing can come after it. A contract only lasts."""
+
+
+STAY = Case(
+    stems("stay visit encounter admission hospitalisation hospitalization hospital"),
+    "drg discharge_(destination|disposition|diagnosis|status) hospital_acquired",
+)
+SURGERY = Case(
+    stems("surgery operation procedure"),
+    "(post|intra)-?op(erative(ly)?)? recovery_room under_an(a)?esthe\\w+",
+)
+_LOAN = Case(
+    stems("loan facility mortgage lease repayment"),
+    "on_book repossessed servicing_(system|team|status) dunning forbearance",
+    is_episode=False,
+)
+KINDS = [
+    STAY,
+    SURGERY,
+    _LOAN,
+    Case(stems("repair job ticket work"), "root_cause reassigned returned_to_service"),
+    Case(stems("trip journey flight voyage shipment delivery"), "en_route in_transit"),
+    Case(stems("appointment")),
+    Case(stems("project construction")),
+    Case(stems("trial study randomisation randomization")),
+    Case(stems("pregnancy antenatal")),
+    Case(stems("policy term cover"), "mid_term audited", is_episode=False),
+    Case(stems("claim case"), "reopened salvage subrogation", is_episode=False),
+]
+
+
+@dataclass(frozen=True)
+class Milestones:
+    """The events of a row's life against which a description is read, as stems of their words."""
+
+    now: frozenset[str]
+    """The cut-off, and the start of the target's horizon."""
+    outcome: frozenset[str]
+    running: frozenset[str]
+    """The case or period that the cut-off opens, or over which the target is counted."""
+    delay: float
+    """The days from the cut-off's event to the prediction."""
+    is_stated: bool
+    """Whether the cut-off is stated, and not guessed from its name."""
+    is_periodic: bool
+    """Whether rows are snapshots, by which time some of an entity's cases have closed."""
+    window: str
+    """The target's own, as "within 30 days of discharge"."""
+    is_staged: bool
+    """Whether the target is taken at an age of the case, as in "at week 52"."""
+
+    @classmethod
+    def of(
+        cls, cut_off: str, target: str, delay: float, is_stated: bool, is_periodic: bool
+    ) -> "Milestones":
+        """From the words of the cut-off and of the target."""
+        now = stems(cut_off) | _PREDICTION
+        if start := re.search(rf"{UNIT}s? (?:after|from|of|following) ([\w ]+)", target):
+            now |= head(start[2]) if not PLANNED.search(start[2]) else set()
+        for kin in _SAME_EVENTS:
+            now |= kin if now & kin else set()
+        now |= _GRANTING if now & _APPLYING or "decision" in cut_off else set()
+        verb = re.search(
+            r"\b(?:if|whether) the \w+ (?:was |is )?(\w{4,}(?:ed|s))(?= within| in | during|\W*$)",
+            target,
+        )
+        verb = verb or re.search(r"\b(?:has|had) an? (\w+)(?= within| in | during|\W*$)", target)
+        usual = [kin for kin in _OUTCOMES if kin & stems(_in_usual_words(target))]
+        outcome = stems(f"outcome {verb[1] if verb else ''}").union(*usual)
+        running = _running(cut_off, target, now) if is_stated and not is_periodic else frozenset()
+        outcome |= stems("default") if running & _LOAN.nouns else set()
+        # "During the next month" says nothing of "the month", which is the row's own.
+        if (window := re.search(_WINDOW, target)) and not _COUNTED_ON.search(window[0]):
+            running |= head(window[1] or window[2])
+        step = re.search(rf"\b{UNIT} \d+\b|\b(?:at|\w+ed|broken|strength) \d+ {UNIT}s\b", target)
+        return cls(
+            now, outcome - now, running, delay, is_stated, is_periodic, _window(target), bool(step)
+        )
+
+    def ends_case(self, words: str) -> bool:
+        """Whether the words name the closing of the row's own case, such as its discharge."""
+        own = stems(re.sub(r"\bclose[ds]\b", "closure", words))
+        if not self.is_stated or not own & _CLOSING or own & _CLOSING & self.now:
+            return False
+        if own & _DISCHARGE:  # A pump has one too.
+            return bool(self.now & _ADMITTING)
+        return own <= _CLOSING | _CASES | self.now and not self.is_periodic
+
+    def is_running(self, words: str) -> bool:
+        words = re.sub(r"^in | (was|is) .*", "", words)
+        is_other = EARLIER.search(words) or _ANOTHER.search(words)
+        # In "the repayment period" and "the term of the loan", either noun may name it.
+        own = head(words) | head(words.split(" period")[0]) | head(words.split(" of ")[-1])
+        return bool(own & self.running) and not is_other
+
+
+def _running(cut_off: str, target: str, now: frozenset[str]) -> frozenset[str]:
+    """The nouns for what starts at the cut-off or after it."""
+    own = stems(re.sub(r"\bpre[ -]?\w+", "", cut_off))
+    if own & _CLOSING or re.search(rf"\b({ENDED}|after)\b", cut_off):
+        return frozenset()
+    subject = stems(" ".join(re.findall(r"\b(?:the|this) (\w+(?: \w+)?)", target)))
+    named = now | subject
+    named |= STAY.nouns if now & _ADMITTING else set()
+    named |= _LOAN.nouns if now & (_APPLYING | _GRANTING) else set()
+    kinds = [kind for kind in KINDS if kind.nouns & named]
+    # What the cut-off does not open has a past of its own, as a contract that is renewed has.
+    if not own & _OPENING:
+        kinds = [kind for kind in kinds if kind.is_episode and not kind.nouns & own]
+        kinds += [Case(STAY.nouns - own)] * (SURGERY in kinds)
+    elif "renew" in cut_off + target:
+        kinds = [kind for kind in kinds if kind.is_episode]
+    else:
+        kinds += [Case(own & subject - _OPENING)]
+    period = re.search(r"\b(?:start|first)(?: \w+)? of (?:the |this )?([\w ]+)", cut_off)
+    return head(period[1] if period else "").union(*[kind.nouns for kind in kinds])
+
+
+def _window(target: str) -> str:
+    found = re.search(rf"\bwithin {LENGTH} of (the )?\w+", target)
+    return found[0] if found else ""
+
+
+def is_episode(words: str) -> bool:
+    return any(head(words) & kind.nouns for kind in KINDS if kind.is_episode)
+
+
+def _in_usual_words(text: str) -> str:
+    text = re.sub(r"\b(charge[ds]?|write|written)[ -]off\b", "default", text)
+    text = re.sub(r"\b(going home|leaving (the )?hospital)\b", "discharge", text)
+    text = re.sub(r"^(this|that) (day|date|reading|row)\b", "cutoff", text)
+    return re.sub(r" (was|is|were) (sent|made|taken|issued|produced|given)$", "", text)
+
+
+def head(event: str) -> frozenset[str]:
+    """The stem that names an event: "opening" in "account opening", or "funded" in a clause."""
+    event = _in_usual_words(event)
+    words = [found for word in EVENT_ENDS.split(event)[0].split() if (found := stems(word))]
+    return words[-1] if words else frozenset()
