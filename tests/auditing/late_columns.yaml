@@ -10,6 +10,7 @@
   - Worst arrears status in the 24 months after funding
   - Months on book at the data pull
   - Whether the loan was later restructured
+  - Number of instalments missed in the first year of the loan
   - Loan status today (open, paid off, charged off)
   - Bureau score from the latest quarterly refresh
   known:
@@ -23,8 +24,6 @@
   - Current balance of the applicant's other loans
   - Interest rate for the first year of the loan
   - Total monthly repayments after consolidation
-  late but not found:
-  - Number of instalments missed in the first year of the loan
 - columns:
     inception: Start date of the policy year. The risk is scored on this date
     y: 1 if a claim above 50000 occurred during the policy year
@@ -195,6 +194,7 @@
   - Units of red cells transfused intraoperatively
   - Haemoglobin on post-operative day 1
   - Actual duration of surgery, skin to skin
+  - Length of hospital stay
   - Minutes in the recovery room
   - Discharge destination
   - Lowest blood pressure under anaesthesia
@@ -210,7 +210,6 @@
   - Heart rate after a six-minute walk
   - Complexity grade of the procedure
   late but not found:
-  - Length of hospital stay
   - Whether the procedure was converted to open
   - Wound class as recorded by the surgeon at the end of the case
 - columns:
@@ -381,6 +380,7 @@
   - Peak reactor temperature during the batch
   - Yield at the end of the batch
   - Number of alarms raised while the batch was running
+  - Viscosity sampled 2 hours into the batch
   known:
   - Temperature setpoint for the batch
   - Size of the batch, kg
@@ -393,7 +393,6 @@
   - Moisture of the finished product
   - Rework hours booked after quality control
   - Total run time of the batch
-  - Viscosity sampled 2 hours into the batch
 - columns:
     ordered_at: Time the order was placed and screened
     y: 1 if the order is charged back within 120 days of the order
@@ -439,6 +438,7 @@
   late:
   - Vet visits during the cover year
   - Helpline calls made while the policy was in force
+  - Weight recorded at the check-up six months into the policy
   - Premium instalments missed in the cover year
   - Latest weight on file, updated whenever the vet reports one
   - Number of address changes between the start of cover and renewal
@@ -451,7 +451,6 @@
   - Weight given by the owner on the proposal
   - Number of pets on the policy
   late but not found:
-  - Weight recorded at the check-up six months into the policy
   - Total vet fees reimbursed for the cover year
 - columns:
     admit_time: Time of admission to the ward. Falls risk is scored on admission
@@ -582,6 +581,7 @@
   - Highest lactate in the first 48 hours
   - Whether dialysis was started at any time during the admission
   - Last creatinine before ICU discharge
+  - ICU length of stay, hours
   - Diagnosis codes assigned after discharge
   known:
   - Highest lactate in the first 6 hours
@@ -593,7 +593,6 @@
   - Diagnosis given for the admission
   late but not found:
   - SOFA score on day 3
-  - ICU length of stay, hours
 - columns:
     booking_ts: Time the scan was booked; the no-show score is produced then
     y: 1 if the patient did not attend
@@ -702,6 +701,7 @@
   - Days of antibiotics given in this cycle
   - Weight at the end of the cycle
   - Dose reduction applied at the next cycle
+  - Neutrophil count on day 10 of the cycle
   - Whether growth factor was subsequently added
   - Total cycles eventually completed
   known:
@@ -712,8 +712,6 @@
   - Neutrophil count at the start of the cycle
   - Latest creatinine before the cycle
   - Number of this cycle in the course
-  late but not found:
-  - Neutrophil count on day 10 of the cycle
 - columns:
     install_date: Date the compressor was installed and commissioned; warranty risk is scored then
     y: 1 if it fails within 24 months of installation

@@ -267,7 +267,7 @@ CELLS = {
     "fwd_product": "=SUMPRODUCT((Payments!$A$2:$A$9=A2)*(Payments!$B$2:$B$9>B2-90))",
     "fwd_last": "=XLOOKUP(A2,Payments!$A:$A,Payments!$C:$C,0,0,-1)*2",
     "ok_rate": '=AVERAGEIFS($D:$D,$A:$A,A2,$B:$B,"<"&B2-90)',
-    "ok_recent": '=COUNTIFS($A:$A,A2,$B:$B,">="&B2-90,$B:$B,"<="&B2)',
+    "ok_lately": '=COUNTIFS($A:$A,A2,$B:$B,">="&B2-90,$B:$B,"<="&B2)',
     "open_latest": "=MAX(IF(A$2:A$9=A2,C$2:C$9))",
     "fwd_rate": '=AVERAGEIFS($D:$D,$A:$A,A2,$B:$B,"<"&B2)',
     "fwd_tenure": "=TODAY()-B2",

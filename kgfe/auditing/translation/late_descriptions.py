@@ -59,7 +59,7 @@ _PRICES = re.compile(_any_of("rent(als?)? payment instal+ments? premiums? rate f
 
 # What makes it late
 
-_OTHER_TIMES = stems("first last latest recent past")
+_OTHER_TIMES = stems("first last latest recent past original")
 _PERIODS = stems("period term year quarter month week season shift")
 _SAID_LATE = re.compile(
     r"\b(only (be |becomes? )?(known|available)|(known|available) only) (after|once|when|at|on)\b"
@@ -140,7 +140,7 @@ _WITHIN = re.compile(
 _WHOLE = re.compile(
     r"\b(?:(?:whole|entire|full|length|life(?:time)?|course|duration)(?: of)?"
     rf"|first (?:\w+ )?{UNIT}s? of|{UNIT}s into|day ([2-9]|\d\d+) of)"
-    r" (?:the |this )?(?P<case>(?:[\w-]+ ?){{1,2}})"
+    r" (?:the |this )?(?P<case>(?:[\w-]+ ?){1,2})"
 )
 _END = re.compile(
     r"\b(?=(?P<phrase>(?:at|by|after|on|upon|once|when|until|before) "

@@ -412,8 +412,7 @@ class SelectReader(ExpressionReader):
 
     def _correlate(self, tree: Sql) -> None:
         """A subquery that reads the row of an outer query is joined to it."""
-        where = tree.args.get("where")
-        named = {each.table.lower() for each in where.find_all(exp.Column)} if where else set()
+        where, named = tree.args.get("where"), _filtered_tables(tree)
         if (
             self.outer
             and self.sources
@@ -474,7 +473,8 @@ class SelectReader(ExpressionReader):
         for each in () if join.side else conditions:
             self.rows = self.rows.where(condition_notes(self.build, each, keys=False) | timed)
 
-        if join.side == "LEFT" and not (timed or is_grouped) and right.others:
+        is_open = not (timed or is_grouped or alias in _filtered_tables(join.parent))
+        if join.side == "LEFT" and is_open and right.others:
             keys = tuple(
                 self.build.column(name, right.rows.table) for name in _keys_of(join, alias)
             )
@@ -532,6 +532,12 @@ class SelectReader(ExpressionReader):
         value = self.build.unread(construct, *operands)
         self.build.location = location
         return value
+
+
+def _filtered_tables(tree: Sql) -> set[str]:
+    """The aliases by which a query's WHERE names its columns."""
+    where = tree.args.get("where")
+    return {each.table.lower() for each in where.find_all(exp.Column)} if where else set()
 
 
 def _keys_of(clause: Sql, table: str = "") -> list[str]:
