@@ -810,3 +810,73 @@
   - Brake wear at the latest inspection
   - Counter reading at the end of the month
   - Entrapments during the previous 12 months
+- columns:
+    decision_date: Date the equipment finance proposal was scored
+    y: 1 if the agreement is terminated for non-payment within 24 months of activation
+  late:
+  - Rentals returned unpaid between activation and the end of the agreement
+  - Asset condition grade at the latest annual valuation
+  - Number of arrears letters sent during the agreement
+  - Exposure 12 months after activation
+  - Insurance status as at the extract date
+  - Sale proceeds of the asset, populated only after termination
+  known:
+  - Rentals due during the agreement
+  - Asset value at the decision date
+  - Arrears on other agreements in the last year
+  - Turnover in the latest management accounts
+  - Residual value at the end of the agreement
+  - Days between the proposal and the decision
+- columns:
+    purchase_date: Date the travel policy was bought and scored
+    y: 1 if a medical claim is made for the trip
+  late:
+  - Calls to the assistance line during the trip
+  - Card spend abroad while on the trip
+  - Policy amendments between purchase and return
+  - Claim reserve at the most recent month end
+  known:
+  - Days between purchase and departure
+  - Length of the trip, days
+  - Number of travellers on the trip
+  - Winter sports planned during the trip
+  - Number of countries in the trip itinerary
+  - Amount prepaid for the trip
+  late but not found:
+  - Days the trip was extended after departure
+  - Flight delay on the return journey, minutes
+- columns:
+    ed_arrival: Time of arrival. Sepsis risk is scored on arrival
+    y: 1 if sepsis is diagnosed during the encounter
+  late:
+  - Litres of fluid given during the encounter
+  - Blood culture result, available only after 48 hours of incubation
+  - Highest temperature over the hospital stay
+  - Number of consults between arrival and discharge
+  - Discharge diagnosis group
+  - Charges billed at the end of the encounter
+  known:
+  - Temperature on arrival
+  - Antibiotics taken in the week before arrival
+  - Fluids given en route by paramedics
+  - Mode of arrival for this encounter
+  - Highest temperature reported at home
+  - Current chemotherapy flag
+- columns:
+    spud_date: Date drilling starts; the well is scored on this date
+    y: 1 if the well has a stuck pipe event during drilling
+  late:
+  - Mud lost during drilling, barrels
+  - Bits used between spud and total depth
+  known:
+  - Planned depth of the well
+  - Mud lost during drilling of offset wells
+  - Design mud weight during drilling
+  - Water depth at the well
+  - Rig's non-productive time over its previous three wells
+  - Days from permit to spud
+  late but not found:
+  - Non-productive time over the whole well, hours
+  - Final depth reached
+  - Production in the first 90 days after completion
+  - Actual days on the well

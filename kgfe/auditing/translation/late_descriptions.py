@@ -94,7 +94,8 @@ _LATEST_RUN = re.compile(
 )
 """In rows that are snapshots, this is the row's own."""
 _TROUBLE = re.compile(
-    _any_of("missed refunds refunded reminders letters calls complaints arrears recoveries notes")
+    _any_of("""missed unpaid refunds refunded reminders letters calls complaints arrears recoveries
+    notes""")
 )
 """What only a case that is under way has."""
 _ACCRUES = re.compile(
@@ -135,7 +136,7 @@ _PHRASE = re.compile(
 _FROM_TO = re.compile(r"\b(?:between|from) (?P<start>[\w -]+?) (?:and|to|until) (?P<end>[\w -]+)")
 _WITHIN = re.compile(
     r"\b(?P<word>during|over|throughout|across|while|within|in|on|for|of|against)"
-    r" (?P<case>(?:(?:the|this|that) |(?<=during )|(?<=while )in )(?:[\w-]+ ?){1,4})"
+    r" (?P<case>(?:(?:the|this|that) |(?<=during )|(?<=while )(?:in|on) )(?:[\w-]+ ?){1,4})"
 )
 _WHOLE = re.compile(
     r"\b(?:(?:whole|entire|full|length|life(?:time)?|course|duration)(?: of)?"

@@ -13,11 +13,13 @@ ENDED = (
     "|leaving)"
 )
 _WINDOW = (
-    r"\bduring (?:the|this|that) ([\w ]+)"
+    r"\bduring (?:the |this |that )?([\w ]+)"
     r"|\b(?:in|over|within) (?:the|this) ((?:policy|plan|cover|contract) (?:year|period|term))"
 )
 _COUNTED_ON = re.compile(rf"\b(next|following|subsequent|coming|after|ahead|{LENGTH})\b")
-_ANOTHER = re.compile(r"\b(other|old|last|latest|recent|past|existing|expiring|emergency)\b")
+_ANOTHER = re.compile(
+    r"\b(other|old|last|latest|recent|past|existing|expiring|emergency)\b|\bof (?!th)"
+)
 _PREDICTION = stems("prediction scoring scored cutoff snapshot")
 _APPLYING = stems("application applied quote underwriting underwritten")
 _GRANTING = stems("origination disbursement disbursed funding funded drawdown booking approval")
@@ -72,7 +74,7 @@ SURGERY = Case(
     "(post|intra)-?op(erative(ly)?)? recovery_room under_an(a)?esthe\\w+",
 )
 _LOAN = Case(
-    stems("loan facility mortgage lease repayment"),
+    stems("loan facility mortgage lease agreement repayment"),
     "on_book repossessed servicing_(system|team|status) dunning forbearance",
     is_episode=False,
 )
@@ -123,7 +125,8 @@ class Milestones:
             now |= kin if now & kin else set()
         now |= _GRANTING if now & _APPLYING or "decision" in cut_off else set()
         verb = re.search(
-            r"\b(?:if|whether) the \w+ (?:was |is )?(\w{4,}(?:ed|s))(?= within| in | during|\W*$)",
+            r"\b(?:if|whether) the \w+ (?:was |is )?(\w{4,}(?:ed|s))"
+            r"(?= (?:within|in|during|for) |\W*$)",
             target,
         )
         verb = verb or re.search(r"\b(?:has|had) an? (\w+)(?= within| in | during|\W*$)", target)
@@ -149,7 +152,7 @@ class Milestones:
         return own <= _CLOSING | _CASES | self.now and not self.is_periodic
 
     def is_running(self, words: str) -> bool:
-        words = re.sub(r"^in | (was|is) .*", "", words)
+        words = re.sub(r"^[io]n | (was|is) .*", "", words)
         is_other = EARLIER.search(words) or _ANOTHER.search(words)
         # In "the repayment period" and "the term of the loan", either noun may name it.
         own = head(words) | head(words.split(" period")[0]) | head(words.split(" of ")[-1])
