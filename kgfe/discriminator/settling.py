@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from kgfe.discriminator.algebra.coefficients import is_linear
+from kgfe.discriminator.algebra.aggregates import CALENDAR_PARTS
+from kgfe.discriminator.algebra.coefficients import added_terms, is_linear
 from kgfe.discriminator.algebra.quantity import unit_rule
 from kgfe.discriminator.unit_inference import Inference
 from kgfe.formula import Call, Column, Node, columns_of, to_infix, walk
 from kgfe.knowledge.columns import GroundedColumn, Grounding
-from kgfe.knowledge.concepts import Role
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.lexicon import is_ours
 from kgfe.knowledge.grounding.noun_phrases import sentence
@@ -81,8 +81,11 @@ def _as_amounts(columns: dict[str, GroundedColumn]) -> dict[str, GroundedColumn]
         if column.role == "category" and ranking(column.description) and not said.has(NOMINAL):
             amounts[name] = column.because("the code counts its steps", role="score", concept=None)
         elif column.role == "unknown" and _names_something(column):
-            role: Role = "count" if said.head in said.plurals else "measure"
-            amounts[name] = column.because("the code uses it as an amount", role=role)
+            # In the singular and with nothing like a unit, it is more often a label.
+            if said.plurals & {said.head, *said.words[:2]} or "the number" in column.description:
+                amounts[name] = column.because("the code uses it as a count", role="count")
+            elif closing_words(column.description) or said.has(SIZED - {"number"}):
+                amounts[name] = column.because("the code uses it as an amount", role="measure")
     return amounts
 
 
@@ -102,7 +105,7 @@ def _roles(
 ) -> Iterator[GroundedColumn]:
     """A condition is a flag. What meets a date, a part of one or a count is one too."""
     meets = is_linear(node) or unit_rule(node) == "comparison"
-    operands = list(_terms(node)) if meets else node.args
+    operands = list(added_terms(node)) if meets else node.args
     own = [columns[a.name] for a in operands if isinstance(a, Column) and a.name in columns]
     doubtful = [column for column in own if _is_doubtful(column, inference.table.grounding)]
     has_period = any(each.role == "calendar" and not _is_numbered(each) for each in doubtful)
@@ -115,6 +118,8 @@ def _roles(
         is_test = node.operator == "if" and node.args[0] == Column(column.name)
         if column.role == "unknown" and (is_test or unit_rule(node) == "logic"):
             yield column.because("the code uses it as a condition", role="flag")
+        if node.operator in CALENDAR_PARTS and column.role == "unknown":
+            yield column.because(f"the code takes its {node.operator}", role="time")
         if not (meets and _is_doubtful(column, inference.table.grounding)):
             continue
         for other in operands:
@@ -145,7 +150,8 @@ def _like(column: GroundedColumn, other: Node, inference: Inference) -> Grounded
 def _is_numbered(column: GroundedColumn) -> bool:
     """Whether it is a part of the calendar. "Month of the first payment" may as well be a date."""
     said = re.search(r"\d|^\w+ of (the )?(week|month|year)|\bnumber\b", column.description, re.I)
-    is_period = any(map(column.is_a, PERIODS)) and not said
+    is_vague = column.concept is None and "year" not in w.split(column.description)
+    is_period = (is_vague or any(map(column.is_a, PERIODS))) and not said
     return column.role == "calendar" and not is_period
 
 
@@ -168,9 +174,3 @@ def _is_doubtful(column: GroundedColumn, grounding: Grounding) -> bool:
         "ratio",
         "measure",
     )
-
-
-def _terms(node: Call) -> Iterator[Node]:
-    for arg in node.args:
-        is_sum = isinstance(arg, Call) and arg.operator == node.operator == "+"
-        yield from _terms(arg) if isinstance(arg, Call) and is_sum else [arg]

@@ -10,21 +10,24 @@ from kgfe.discriminator.algebra.unit_rules import Algebra
 from kgfe.formula import Call, Column, Node, to_infix
 from kgfe.knowledge.columns import GroundedColumn
 from kgfe.knowledge.grounding.money_words import currency_side, span_of, subject_of
+from kgfe.knowledge.grounding.noun_phrases import sentence
 from kgfe.knowledge.units.unit import MONEY
 
 
 def unlike_bases(node: Call, algebra: Algebra) -> Fault | None:
-    """The fault of adding or comparing totals of different spans, or in different currencies."""
-    meets = node.operator in ("+", "-") or unit_rule(node) == "comparison"
+    """The fault of setting totals of different spans, or two currencies, against each other."""
+    meets = node.operator in ("+", "-", "/") or unit_rule(node) == "comparison"
     terms = [term for arg in node.args if meets and (term := _term(arg, algebra))]
     if len(terms) != 2:
         return None
     (one, k), (other, j) = terms
-    if k == j and _currencies_differ(one, other):
+    is_ratio = node.operator == "/"
+    is_rate = is_ratio and sentence(one.description).head == sentence(other.description).head
+    if k == j and not is_rate and _currencies_differ(one, other):
         detail = f"{one.name} and {other.name} are described as being in different currencies"
         return Fault("CurrenciesDiffer", node, (), detail)
     spans = [span_of(column.description) for column in (one, other)]
-    if not (spans[0] and spans[1] and one.unit == other.unit):
+    if is_ratio or not (spans[0] and spans[1] and one.unit == other.unit):
         return None
     first, second = (algebra.table.graph.unit(span).factor or 1.0 for span in spans if span)
     if near(first, second) or near(k * first, j * second, 0.05):

@@ -8,6 +8,7 @@ from itertools import combinations
 
 from kgfe.discriminator import normal_form
 from kgfe.discriminator.aggregated import LEVELS
+from kgfe.discriminator.algebra.coefficients import added_terms
 from kgfe.discriminator.algebra.constants import against_constants
 from kgfe.discriminator.algebra.factors import Factors, hidden_factor, powers
 from kgfe.discriminator.algebra.quantity import CATEGORY, Fault, Quantity, statement, unit_rule
@@ -144,6 +145,8 @@ class Inference(Algebra):
             return Quantity(columns=quantity.columns, faults=(fault,), replacement=written)
         if self._is_code and is_leading_digits(node, self):
             return CATEGORY._replace(columns=quantity.columns)
+        if self._is_code and quantity.all_faults and (score := self._with_points(node)):
+            return score._replace(columns=quantity.columns)
         if quantity.all_faults:
             is_block = are_block_bounds(quantity.all_faults, self)
             return quantity._replace(faults=()) if is_block else quantity
@@ -154,6 +157,13 @@ class Inference(Algebra):
             return adjusted(node, quantity)
         has_threshold = unit_rule(node) in ("comparison", "choice") or node.operator == "hinge"
         return self._in_range(node, quantity) if has_threshold else quantity
+
+    def _with_points(self, node: Call) -> Quantity | None:
+        """A score with a point added for each condition that holds."""
+        terms = list(map(self.quantity, added_terms(node))) if node.operator == "+" else []
+        others = [term for term in terms if term.columns and term.role != "flag"]
+        is_score = len(others) == 1 and others[0].role == "score"
+        return others[0].bare() if is_score and not any(t.all_faults for t in terms) else None
 
     def _by_convention(self, node: Call, quantity: Quantity) -> Quantity:
         """Clears the hidden factor of a ratio whose units are mixed by convention, as mg/kg is."""

@@ -65,7 +65,8 @@ class Coefficients:
             terms = list(map(self._term, self._summands(node)))
             varying = [term for term in terms if term.quantity.columns]
             return (
-                self._score(varying, _is_regression(node))
+                _with_allowances(varying)
+                or self._score(varying, _is_regression(node))
                 or self._correction(varying, has_intercept=len(varying) < len(terms))
                 or self._residual(node)
                 or self._calendar(varying)
@@ -110,6 +111,8 @@ class Coefficients:
         for each in operands:  # The total of a stated span is a rate too.
             if len(spans := set(map(self.table.span, each.columns))) == 1 and (span := spans.pop()):
                 yield 1, span
+        if is_period(term.coefficient) and term.coefficient > MAX_WEIGHT and not term.unit.currency:
+            yield from ((1, span) for span in ("hour", "day", "week", "year"))  # As in `24 * kw`.
         if term.coefficient == 120 and any(p.role == "count" and k < 0 for p, k in term.parts):
             yield POLE_PAIR
 
@@ -237,7 +240,9 @@ class Coefficients:
         term = self._term(node.args[-1])
         is_plain = not term.quantity.measure.dimension or term.quantity.hidden != 1
         base = self.quantity(node.args[0]).value if unit_rule(node) == "power" else 0
-        if is_plain or not (term.is_weighted or base % 1 > 0) or not _is_usable(term):
+        is_arrhenius = (term.quantity.measure**-1).like(self.table.graph.unit("K"))
+        has_constant = term.is_weighted or base % 1 > 0 or is_arrhenius
+        if is_plain or not has_constant or not _is_usable(term):
             return None
         return FRACTION if unit_rule(node) == "trigonometric" else EXPONENTIAL
 
@@ -261,6 +266,27 @@ class Coefficients:
 def is_linear(node: Call) -> bool:
     """Whether it adds, subtracts or averages its operands."""
     return unit_rule(node) in ("sum", "average") or node.operator in ("-", "neg")
+
+
+def added_terms(node: Call) -> Iterator[Node]:
+    """Its operands, with a sum of sums taken apart."""
+    for arg in node.args:
+        is_sum = isinstance(arg, Call) and arg.operator == node.operator == "+"
+        yield from added_terms(arg) if isinstance(arg, Call) and is_sum else [arg]
+
+
+def _with_allowances(terms: list[Term]) -> Quantity | None:
+    """An amount and so much for each thing counted, as in `hours + 20 * starts`."""
+    others = [
+        term for term in terms if not (term.quantity.role == "count" and _has_own_slope(term))
+    ]
+    if len(others) != 1 or len(terms) == 1 or any(term.quantity.all_faults for term in terms):
+        return None
+    [term] = others
+    is_amount = term.quantity.scale == "amount" and term.quantity.measure.dimension
+    return (
+        term.quantity.bare() if is_amount and (term.is_converted or not term.is_weighted) else None
+    )
 
 
 def _timeless(unit: Unit) -> Unit:

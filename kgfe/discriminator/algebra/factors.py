@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kgfe.discriminator.algebra.opaque_units import opaque_terms
 from kgfe.discriminator.algebra.quantity import Quantity, unit_rule
-from kgfe.discriminator.algebra.tolerances import MAX_WEIGHT, PERIODS, is_period, near
+from kgfe.discriminator.algebra.tolerances import MAX_WEIGHT, PERIODS, is_decimal, is_period, near
 from kgfe.discriminator.algebra.window_units import DURATION, windows_of, without_windows
 from kgfe.formula import Call, Node
 from kgfe.knowledge.units import DIMENSIONLESS, Unit
@@ -168,8 +168,12 @@ def _left_by_money(unit: Unit, factors: Factors) -> float:
     factor = math.prod(atom.factor**p for atom, p in unit.terms if atom.kind == "fraction")
     for part, power in factors.parts:
         is_share = _share_size(part) != 1
-        if is_share or (part.measure.currency and not unit.currency):
-            factor *= (part.measure.scale or 1.0) ** power
+        scale = part.measure.scale or 1.0
+        if is_share:
+            factor *= scale**power
+        elif part.measure.currency and not unit.currency:
+            # The 3 of a quarter and the 2 of a fortnight belong to the period, not to the money.
+            factor *= next((k * scale for k in (1, 2, 3) if is_decimal(k * scale)), scale) ** power
     return factor * _cancelled(unit)
 
 

@@ -11,13 +11,15 @@ _SPAN = re.compile(
     r"\b(?:in|for|over|during) (?:the|that|this) "
     r"(?:(?:last|past|previous|prior|preceding|trailing|latest|most recent|first) )?"
     r"(?:(?:full|complete|calendar|financial|fiscal) )?"
-    rf"(?:(\d{{1,3}}|{'|'.join(_NUMBERS)})[ -])?(day|week|month|quarter|year)s?\b"
+    rf"(?:(\d{{1,3}}|{'|'.join(_NUMBERS)})[ -])?(hour|day|week|month|quarter|year)s?\b"
     r"(?![ -](to|end|so))",
     re.I,
 )
 _SIDES: dict[Literal["own", "common"], re.Pattern[str]] = {
     "own": re.compile(r"\bin (\S+ ){0,2}(local|original|foreign|transaction) currency", re.I),
-    "common": re.compile(r"\bin (\S+ ){0,2}(billing|reporting|base|group) currency", re.I),
+    "common": re.compile(
+        r"\b(in|to|into) (\S+ ){0,2}(billing|reporting|base|group) currency", re.I
+    ),
 }
 
 

@@ -12,6 +12,8 @@ _END_OF_CLAUSE = re.compile(r"[,;:=]|\.\s(?![a-z])|\s[-–—]\s|\srelative to\s
 _NUMBER_OF = re.compile(r"^(?:#|no\.|nr\.)\s*(?:of\s)?(?=\w)", re.I)
 _COMPOUND = re.compile(rf"[a-z]+-of-[a-z]+ (?!({'|'.join(sorted(w.LINKS))})\b)", re.I)
 """Qualifies the noun that follows it, as in "end-of-day balance"."""
+_PLURAL_DOING = re.compile(r"[A-Za-z]{3,}[^su]s (need|requir|involv|result|caus|last|exceed)ing ")
+"""The first word is the head, as in "Falls needing treatment"."""
 _PREAMBLE = re.compile(
     r"^(?:an? )?(?:(?:factor|integer|numeric|character|logical)(?: vector| variable)?"
     r"(?:[.:,;]| (?:denoting|giving|indicating|representing))|estimate of) (?=\w)",
@@ -89,6 +91,8 @@ def sentence(text: str, without: str = "") -> Phrase:
     clause = _END_OF_CLAUSE.split(BRACKETS.sub(" ", rest), maxsplit=1)[0]
     found = phrase("description", text, w.split(clause))
     heads = _heads(list(found.words[3:])) if _COMPOUND.match(clause) else ()
+    if not heads and _PLURAL_DOING.match(clause):
+        heads = _heads(list(found.words[:1]))
     return replace(found, heads=heads) if set(heads) - w.CARRIERS else found
 
 
