@@ -18,6 +18,7 @@ from kgfe.discriminator.algebra.step import unit_conversion
 from kgfe.discriminator.algebra.tolerances import MAX_WEIGHT, is_decimal, is_period, near
 from kgfe.discriminator.algebra.window_units import DURATION
 from kgfe.formula import Call, Constant, Node, columns_of, walk
+from kgfe.knowledge.grounding.noun_phrases import sentence
 from kgfe.knowledge.units import Unit
 
 SCORE = amount(own_scale("points"))
@@ -105,7 +106,7 @@ class Coefficients:
         # A power of ten shows no constant, though a millibar is about a cm.
         if any(abs(math.remainder(math.log10(k), 1)) > 1e-9 for k in term.constants):
             yield from PHYSICAL
-        in_ppm = any(each.measure.text == "ppm" for each in operands)  # In water, that is mg/L.
+        in_ppm = any(each.measure.text == "ppm" for each in operands) and self._are_alike(operands)
         if in_ppm or any(self.table.is_water(name) for each in operands for name in each.columns):
             yield WATER
         for each in operands:  # The total of a stated span is a rate too.
@@ -115,6 +116,12 @@ class Coefficients:
             yield from ((1, span) for span in ("hour", "day", "week", "year"))  # As in `24 * kw`.
         if term.coefficient == 120 and any(p.role == "count" and k < 0 for p, k in term.parts):
             yield POLE_PAIR
+
+    def _are_alike(self, operands: list[Quantity]) -> bool:
+        """Whether their descriptions name one thing, such as chlorine in mg/L and in ppm."""
+        columns = self.table.grounding.columns
+        said = [columns[n].description for each in operands for n in each.columns if n in columns]
+        return len({sentence(text).content[:2] for text in said}) == 1
 
     def _summands(self, node: Call) -> Iterator[Node]:
         for arg in node.args:
