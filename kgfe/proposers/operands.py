@@ -12,6 +12,7 @@ from kgfe.engine.values import Evaluator
 from kgfe.formula import Column, Constant, Keys, Node, call, columns_of, operators_of, reads_events
 from kgfe.formula.arrays import Numbers, as_keys
 from kgfe.formula.operators import MIN_GROUP_ROWS
+from kgfe.knowledge.grounding.missing_codes import draft_masks
 from kgfe.scoring.rounding import rounded
 
 Kind = Literal["amount", "reading", "flag", "key", "calendar", "coordinate", "time"]
@@ -59,6 +60,7 @@ class Operands:
     def __init__(self, evaluate: Evaluator, inference: Inference) -> None:
         self.inference, self.evaluate, self.table = inference, evaluate, evaluate.table
         self._known: dict[Node, Operand] = {}
+        self._codes: dict[Node, list[float]] = {}
         self._comparable: dict[tuple[Operand, Operand], bool] = {}
 
     @classmethod
@@ -86,6 +88,18 @@ class Operands:
                 alike and not ratios and self.promising(call("-", a.node, b.node))
             )
         return self._comparable[a, b]
+
+    def possible_codes(self, node: Node) -> list[float]:
+        """A column's unmasked values that may stand for a missing one, as 0 does in a pressure."""
+        grounding = self.inference.table.grounding
+        if not (isinstance(node, Column) and node.name in self.table.frame):
+            return []
+        if node not in self._codes:
+            column, values = grounding.columns[node.name], self.table.frame[node.name]
+            found = draft_masks(column, values, grounding.graph).entry.get("missing_values", ())
+            new = set(found).difference(column.missing_values)
+            self._codes[node] = sorted(code for code in new if not isinstance(code, str))
+        return self._codes[node]
 
     def promising(self, node: Node) -> bool:
         """Whether unit inference finds no fault in the repaired formula beyond its columns' own."""

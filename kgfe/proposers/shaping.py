@@ -101,7 +101,7 @@ class ShapeProposer(Proposer):
             if a.levels > (MAX_LEVELS if self._is_one_hot(a) else 2):
                 yield call("effect", a.node)
         elif not _is_key(a):
-            yield call(directed("curve", self.context.direction(a.node)), a.node)
+            yield call(directed("curve", self.context.direction(a.node)), *self._coded(a))
 
     def _jumps(self) -> Nodes:
         """Where the target jumps: in a column's own curve, or if in one group only, as a flag."""
@@ -126,7 +126,12 @@ class ShapeProposer(Proposer):
             yield call("category_woe" if classes else "effect", a.node)
         else:
             direction = self.context.direction(a.node) or self._trend(a.node)
-            yield call(directed("woe" if classes else "bins", direction), a.node)
+            yield call(directed("woe" if classes else "bins", direction), *self._coded(a))
+
+    def _coded(self, a: Operand) -> list[Node | float]:
+        """The operand, and the values that get a slot of their own unless it must be monotone."""
+        is_free = a.columns.isdisjoint(self.context.monotone)
+        return [a.node, *self.operands.possible_codes(a.node) * is_free]
 
     def _trend(self, node: Node) -> int:
         sample = self.context.sample

@@ -32,7 +32,7 @@ GENERAL = {
 EVIDENCE = {
     "Part of gain": "The search's gain, shared out among the features by their credit in it.",
     "Own gain": "What a feature adds alone to the raw columns. Own gains do not add up.",
-    "Chosen by folds": "The share of folds that chose this very formula, and not a similar one.",
+    "Chosen by folds": "The share of folds that chose a feature on the same columns.",
     "Direction": "How the target's mean moves as the feature grows, or for a shape, its first "
     "operand. Monotonic: it never clearly turns back. This is not the sign of a coefficient.",
     "Variance inflation": "How far the other inputs repeat the feature. 1 is not at all.",

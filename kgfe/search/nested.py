@@ -18,7 +18,7 @@ from kgfe.scoring.rankers.cross_validated import StepwiseRanker, TopRanker
 from kgfe.scoring.rankers.forward_selection import ForwardRanker
 from kgfe.scoring.rankers.joint_gain import JointRanker
 from kgfe.scoring.rankers.layered_evidence import LayeredRanker
-from kgfe.scoring.rankers.ranker import Ranker
+from kgfe.scoring.rankers.ranker import Ranker, fold_shares
 from kgfe.scoring.rankers.split_gain import SplitGainRanker
 from kgfe.scoring.row_sample import RowSample
 from kgfe.scoring.screens.additive_screen import AdditiveScreen
@@ -177,8 +177,8 @@ class Search:
             return record, [fixed] * len(folds)
         outcomes = furthest(each for each in record.outcomes if each.verdict)
         credit = ranker.credit({node: merged[node] for node in best})
-        votes = Counter(inner for each in by_fold for inner in set(map(core, each[choice.cut])))
-        kept = [Kept(outcomes[n], credit[n], votes[core(n)] / len(folds)) for n in credit]
+        share = fold_shares([each[choice.cut] for each in by_fold])
+        kept = [Kept(outcomes[node], credit[node], share(node)) for node in credit]
         record = replace(self._extended(record, kept, choice.predicted), best=best)
         return record, [fixed + each[choice.cut] for each in by_fold]
 

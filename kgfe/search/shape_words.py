@@ -54,7 +54,7 @@ def add_patterns(fitted: FeatureSet, wording: Wording, dataset: Dataset, run: Ru
         how = "As fitted" if shape_of(node).alone else "As fitted beside the other inputs"
         if run.folds > 1 and (share := feature.evidence.get("fold_share")):
             which = "every fold" if share == 1 else f"{share:.0%} of the folds"
-            told += f" It was chosen in {which} of the cross-validation."
+            told += f" A feature on the same columns was chosen in {which} of the cross-validation."
         fitted.features_[at] = with_pattern(feature, f"{how}, {told}")
 
 
@@ -150,7 +150,7 @@ def _moves(values: Numbers) -> Iterator[tuple[int, int]]:
 def _apart(table: ShapeTable, scale: Scale) -> str:
     """What the special codes and the missing values get."""
     axis = table.axes[0]
-    names = [*(f"The code {label(code)}" for code in axis.codes), "A missing value"]
+    names = [*(f"The value {label(code)}" for code in axis.codes), "A missing value"]
     told = ""
     for slot, name in enumerate(names, axis.ordinary):
         if (rows := table.rows[slot]) and (value := table.values[slot]):

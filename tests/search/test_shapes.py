@@ -215,3 +215,15 @@ def test_a_curve_of_rare_claims_turns_though_it_explains_little():
     made = FeatureEngineer(estimator="linear").fit(X, rng.poisson(rate)).feature_set_
     middle, old = made.compute(pd.DataFrame({"x1": [62, 88]})).iloc[:, 0]
     assert old - middle > 0.2
+
+
+def test_an_impossible_zero_gets_a_slot_of_its_own():
+    rng, rows = np.random.default_rng(0), 1_500
+    true = rng.normal(125, 15, rows).round()
+    X = pd.DataFrame({"sbp": np.where(rng.random(rows) < 0.05, 0, true)})
+    y = ((true - 125) / 15) ** 2 + rng.normal(0, 0.3, rows)
+    words = {"sbp": "Systolic blood pressure, in mmHg"}
+    engineer = FeatureEngineer(estimator="linear", columns=words).fit(X, y)
+    assert list(engineer.features_.formula) == ["curve(sbp, 0)"]
+    unmeasured, low, usual = engineer.transform(pd.DataFrame({"sbp": [0, 95, 125]})).iloc[:, 1]
+    assert usual < unmeasured < low

@@ -1,13 +1,12 @@
 """The ranker for linear models with shapes: by the evidence of each term of the screen's model."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from kgfe.formula import Column, Node, Numbers, Rows, reads_events
 from kgfe.formula.tree import core
-from kgfe.scoring.rankers.ranker import Hurdle, Ranker
+from kgfe.scoring.rankers.ranker import Hurdle, Ranker, fold_shares
 from kgfe.scoring.screens.additive_screen import AdditiveScreen
 from kgfe.scoring.screens.class_screen import ClassScreen
 from kgfe.scoring.screens.screen import Scores
@@ -17,8 +16,8 @@ CUTS = ((1, 20.0), (8, 10.0), (None, -float("inf")))
 FAVOUR = 2.0
 LEAST_RECURRENCE = 1.0
 """Forward in time, a pattern must recur between periods by this many standard errors."""
-NEGLIGIBLE_SHARE, LONE_SHARE = 0.002, 0.1
-"""The share of its fold's gain that any formula needs, and one that no other fold chose."""
+NEGLIGIBLE_SHARE = 0.002
+"""The share of its set's gain under which a formula is not worth defending."""
 HURDLE, NO_HURDLE = Hurdle(1.5, 1.5, generous=True), Hurdle(-1, -1)
 """Shapes shrink to nothing where there is nothing to find, so a needless one costs little."""
 
@@ -50,21 +49,17 @@ class AdditiveRanker(Ranker):
     def merge(
         self, rankings: Sequence[Scores], favoured: Collection[Node], rows: Rows, baseline: Numbers
     ) -> Scores:
-        """Named formulas and the shapes of columns come first, and the rest must add to them."""
-        nodes = list(dict.fromkeys(self._agreed(rankings)))
+        """Named formulas and the shapes of columns come first, and the rest must add to them.
+
+        Two folds must agree on a formula's columns, but aggregates stand in for each other.
+        """
+        share = fold_shares(rankings)
+        every = dict.fromkeys(node for ranking in rankings for node in ranking)
+        nodes = [node for node in every if share(node) > 1 / len(rankings) or reads_events(node)]
         first = [node for node in nodes if node in favoured or isinstance(core(node), Column)]
         self.add(first, favoured)
         self.add([node for node in nodes if node not in first], ())
         return self.ranking()
-
-    def _agreed(self, rankings: Sequence[Scores]) -> Iterator[Node]:
-        """Aggregates of history stand in for each other, so folds need not agree on them."""
-        votes = Counter(inner for ranking in rankings for inner in set(map(core, ranking)))
-        for ranking in rankings:
-            least = LONE_SHARE * sum(ranking.values())
-            for node, score in ranking.items():
-                if votes[core(node)] > 1 or score >= least or reads_events(node):
-                    yield node
 
     def cuts(self, ranking: Scores) -> list[list[Node]]:
         if self.screen.alone:

@@ -1,9 +1,10 @@
 """What the search asks of a ranker."""
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, Protocol
 
-from kgfe.formula import Node, Numbers, Rows
+from kgfe.formula import Node, Numbers, Rows, columns_of
 from kgfe.scoring.screens.screen import Scores
 
 
@@ -43,3 +44,13 @@ class Ranker(Protocol):
     def credit(self, chosen: Scores) -> Scores:
         """The chosen formulas in their final order, each with its share of the gain."""
         return chosen
+
+
+def fold_shares(chosen: Sequence[Collection[Node]]) -> Callable[[Node], float]:
+    """For any formula, the share of the folds that chose one on the same columns."""
+
+    def columns(node: Node) -> frozenset[str]:
+        return frozenset(columns_of(node))
+
+    votes = Counter(names for nodes in chosen for names in set(map(columns, nodes)))
+    return lambda node: votes[columns(node)] / len(chosen)
