@@ -84,7 +84,7 @@ class JointShapes:
 
     @cached_property
     def straight(self) -> Straightener:
-        return self._straightener(self.model)
+        return self._straightener(self.model, slice(None))
 
     def tables(self) -> Tables:
         tables = self._read(self.model, self.straight(self.model.coefficients), slice(None))
@@ -100,11 +100,16 @@ class JointShapes:
         if quick:
             return self._read(self.model, self.straight(self.model.without(rows)), slice(None))
         model = AdditiveModel(self.terms.without(rows), self.target[~rows], self.objective)
-        return self._read(model, self._straightener(model)(model.coefficients), ~rows)
+        return self._read(model, self._straightener(model, ~rows)(model.coefficients), ~rows)
 
-    def _straightener(self, model: AdditiveModel) -> Straightener:
+    def _straightener(self, model: AdditiveModel, rows: Mask | slice) -> Straightener:
         curves = [
-            Curve(span, side.waves[: side.axis.ordinary, basis.picks[0]], shape_of(node).direction)
+            Curve(
+                span,
+                side.waves[: side.axis.ordinary, basis.picks[0]],
+                shape_of(node).direction,
+                self.operands[node][0][rows],
+            )
             for (node, basis), span in zip(self.bases.items(), model.spans, strict=False)
             for side in basis.sides
             if is_single(node) and side.axis.kind != "levels" and side.axis.ordinary > 1

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.linalg import cho_solve, cholesky, solve_triangular
 from scipy.optimize import nnls
 
@@ -25,6 +26,8 @@ class Curve(NamedTuple):
     """A row for each of its points, in order, and a column for each coefficient."""
     direction: int
     """1 or -1 if it must rise or fall, and else 0."""
+    operand: Numbers
+    """Its operand on the model's rows."""
 
 
 class Straightener:
@@ -34,16 +37,16 @@ class Straightener:
         self.curves, factor = curves, model.factor()
         self.least = max(TURN_ERRORS, (TURN_SHARE * min(model.deviances())) ** 0.5)
         self.covariances = []
-        for span, waves, _ in curves:
+        for span, waves, _, operand in curves:
             points = np.zeros((len(factor), len(waves)))
-            points[span] = waves.T * model.dispersion
+            points[span] = waves.T * model.dispersion * design_effect(operand, model.pull)
             self.covariances.append(cho_solve((factor, True), points, check_finite=False))
 
     def __call__(self, coefficients: Numbers) -> Numbers:
         coefficients = coefficients.copy()
         for _ in range(SWEEPS):
             moved = False
-            for (span, waves, way), crossed in zip(self.curves, self.covariances, strict=True):
+            for (span, waves, way, _), crossed in zip(self.curves, self.covariances, strict=True):
                 values, own = waves @ coefficients[span], waves @ crossed[span]
                 signs = way or directions(values, own, self.least)
                 steps = signs * np.diff(np.eye(len(values)), axis=0).T
@@ -53,6 +56,12 @@ class Straightener:
             if not moved:
                 break
         return coefficients
+
+
+def design_effect(operand: Numbers, pull: Numbers) -> float:
+    """By how much variances grow where rows with one value err alike, as an entity's rows do."""
+    by_value = np.bincount(pd.factorize(operand, use_na_sentinel=False)[0], pull)
+    return max(float(by_value @ by_value / (pull @ pull + 1e-300)), 1.0)
 
 
 def directions(values: Numbers, covariance: Numbers, least: float) -> Numbers:

@@ -30,3 +30,12 @@ def test_noise_adds_no_turn_and_hides_none(seed):
     x, noise = rng.uniform(0, 10, 2_000), rng.normal(0, 0.5, 2_000)
     assert turns(curve(x, 2 * (x > 5) + noise)) == 0
     assert turns(curve(x, np.sin(x) + noise)) == 3
+
+
+def test_the_repeated_rows_of_entities_add_few_turns():
+    found = []
+    for seed in range(8):
+        rng = np.random.default_rng(seed)
+        x, own = (np.repeat(each, 30) for each in (rng.uniform(0, 10, 150), rng.normal(size=150)))
+        found.append(turns(curve(x, x / 5 + own + rng.normal(0, 0.3, len(x)))))
+    assert sum(found) <= 2
