@@ -111,7 +111,7 @@ def audit(
     authored = [(each.name or "", each.value.node) for each in build.defined if each.language]
     if authored:
         unseen = {name for name in catalog.entries if name not in names} & grounding.columns.keys()
-        grounding = settled(grounding, [formula for _, formula in authored], unseen)
+        grounding = settled(grounding, [formula for _, formula in authored], unseen, build.dates)
     discriminator = Discriminator(
         grounding, min_grade, _attributes(allow, grounding), catalog.stated, authored
     )

@@ -23,16 +23,22 @@ SIZED = frozenset({"amount", "value", "total", "sum", "balance", "number", "coun
 """A description with one of these words leaves no doubt about the role."""
 
 
-def settled(grounding: Grounding, formulas: Sequence[Node], names: Collection[str]) -> Grounding:
+def settled(
+    grounding: Grounding,
+    formulas: Sequence[Node],
+    names: Collection[str],
+    dates: Collection[str] = (),
+) -> Grounding:
     """The grounding, with the readings of these columns that the formulas call for.
 
-    A reading is taken if it makes a formula sound, and no sound formula faulty.
+    A reading is taken if it makes a formula sound, and no sound formula faulty. The code treats
+    `dates` as dates.
     """
     inference, trials = Inference(grounding), 0
     for formula in formulas:
         if _is_sound(formula, inference):
             continue
-        for found in _readings(formula, inference, names):
+        for found in _readings(formula, inference, names, dates):
             if (trials := trials + 1) > MAX_TRIALS:
                 return grounding
             trial = Inference(changed := replace(grounding, columns=grounding.columns | found))
@@ -50,12 +56,14 @@ def _is_sound(formula: Node, inference: Inference) -> bool:
 
 
 def _readings(
-    formula: Node, inference: Inference, names: Collection[str]
+    formula: Node, inference: Inference, names: Collection[str], dates: Collection[str]
 ) -> Iterator[dict[str, GroundedColumn]]:
     """Other roles for the formula's uncertain columns, then scales for those that have none."""
     grounding = inference.table.grounding
     own = [grounding.columns[name] for name in columns_of(formula) if name in names]
     columns = {column.name: column for column in own if _is_open(column)}
+    if times := {n: _as_date(c) for n, c in columns.items() if n in dates and _may_be_date(c)}:
+        yield times
     calls = [part for part in walk(formula) if isinstance(part, Call)]
     if roles := {each.name: each for call in calls for each in _roles(call, columns, inference)}:
         yield roles
@@ -71,6 +79,17 @@ def _readings(
                 scales[name] = column.because(f"the code fits {unit}", unit=unit, unit_like=None)
         if scales:
             yield roles | scales
+
+
+def _may_be_date(column: GroundedColumn) -> bool:
+    said = sentence(column.description)
+    is_amount = said.has(SIZED) or said.head in said.plurals
+    return column.role not in ("time", "identifier") and not (is_amount or _is_numbered(column))
+
+
+def _as_date(column: GroundedColumn) -> GroundedColumn:
+    bare = replace(column, concept=None, unit=None, unit_like=None)
+    return bare.because("the code treats it as a date", role="time")
 
 
 def _as_amounts(columns: dict[str, GroundedColumn]) -> dict[str, GroundedColumn]:

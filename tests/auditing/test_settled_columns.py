@@ -48,3 +48,21 @@ def test_a_reading_that_breaks_a_sound_feature_is_not_taken(audited):
 def test_the_evidence_names_the_use(audited):
     audit = audited("f.sql", "select complaints + failed_payments as x from t", columns=COLUMNS)
     assert audit.columns[1].evidence[-1] == "the code sets it against complaints"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_sound"),
+    [
+        ("f.sql", "select datediff(day, review, snapshot) as x from t", True),
+        ("f.sql", "select snapshot - cast(review as date) as x from t", True),
+        ("f.sql", "select snapshot - dateadd(day, 3, review) as x from t", True),
+        ("f.py", "t = pd.read_csv('t.csv')\nt['x'] = (t.snapshot - t.review).dt.days", True),
+        ("f.sql", "select snapshot - review as x from t", False),
+        ("f.sql", "select datediff(day, loan, snapshot) as x from t", False),
+        ("f.sql", "select datediff(day, laid_year, snapshot) as x from t", False),
+        ("f.sql", "select datediff(day, complaints, snapshot) as x from t", False),
+    ],
+)
+def test_a_function_of_dates_settles_its_operands(name, text, is_sound, audited):
+    [row] = audited(name, text, columns=COLUMNS | {"review": "Latest credit rating"}).rows
+    assert (row.verdict == "accepted") == is_sound

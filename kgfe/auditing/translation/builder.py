@@ -50,6 +50,8 @@ DATE_FORMATS = {"%Y": "year", "%m": "month", "%d": "day", "%H": "hour", "%j": "d
 DATE_FORMATS |= dict.fromkeys(["%w", "%u", "ID", "I%u"], "weekday")
 DATE_FORMATS |= dict.fromkeys(["%A", "%a", "%B", "%b"], "day_name")
 
+_KEEP_DATES = ("coalesce", "only_if", "lag", "min_over", "max_over", "first_over", "last_over")
+
 Operand = Value | float | str
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _NAMES_DATE = re.compile(r"date|as_?of|today|now|cut_?off|snapshot|_at$|_ts$|_dt$|^ds$", re.I)
@@ -68,6 +70,8 @@ class Builder:
         """The numbers that a script gives its variables."""
         self.unlisted: set[int] = set()
         """The positions of definitions that were read only for the sake of later ones."""
+        self.dates: set[str] = set()
+        """The columns that the code treats as dates."""
         self.parts: list[tuple[Node, Any]] = []
         """What the reader has read since the last definition. See `DefinedColumn`."""
 
@@ -143,7 +147,7 @@ class Builder:
         if gives_keys(value.node):
             return self.made_date("a date from text", value)
         if not isinstance(text := value.literal, str):
-            return value
+            return self.as_date(value)
         try:
             moment = datetime.fromisoformat(text).replace(tzinfo=None)
         except ValueError:
@@ -344,10 +348,30 @@ class Builder:
     def is_date(self, value: Value) -> bool:
         return self.catalog.role(value.node) == "time"
 
+    def as_date(self, value: Value) -> Value:
+        """Notes that the code treats the value as a date, and gives it back."""
+        node = value.node
+        while isinstance(node, Call) and node.operator in _KEEP_DATES:
+            node = node.args[0]
+        if isinstance(node, Column):
+            self.dates.add(node.name)
+        return value
+
+    def elapsed(self, end: Value, start: Value) -> Value:
+        """The days between two dates."""
+        return self.call("-", self.as_date(end), self.as_date(start))
+
+    def as_duration(self, value: Value) -> Value:
+        """Notes that a difference is a length of time, so that its sides may be dates."""
+        if isinstance(value.node, Call) and value.node.operator == "-":
+            for side in value.node.args:
+                self.as_date(Value(side))
+        return value
+
     def truncated(self, value: Value, unit: str, numbered: bool = False) -> Value:
         """The start or end of the period that a date lies in. If `numbered`, 1 is a period."""
         period = [Truncated(DAYS[unit])] if DAYS.get(unit, 0) >= 1 else []
-        found = self.like(f"start or end of a {unit}", value).noting(*period)
+        found = self.like(f"start or end of a {unit}", self.as_date(value)).noting(*period)
         step = Making("numbered" if numbered else "truncated", (value,), DAYS.get(unit))
         return replace(found, made=step) if unit in DAYS else found
 

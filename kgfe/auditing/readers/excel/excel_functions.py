@@ -183,19 +183,21 @@ class FormulaEvaluator(ABC):
                 return build.date(text)
             case "DATEDIF", [start, end, unit]:
                 return build.in_unit(
-                    build.call("-", end, start), DATEDIF_UNITS[str(unit.literal).upper()]
+                    build.elapsed(end, start), DATEDIF_UNITS[str(unit.literal).upper()]
                 )
             case "YEARFRAC", [start, end, *_]:
-                return build.in_unit(build.call("-", end, start), "year")
+                return build.in_unit(build.elapsed(end, start), "year")
             case "DAYS", [end, start]:
-                return build.call("-", end, start)
+                return build.elapsed(end, start)
             case "NETWORKDAYS" | "DAYS360", [start, end, *_]:
-                return build.like(name, build.call("-", end, start))
+                return build.like(name, build.elapsed(end, start))
             case "EDATE" | "EOMONTH" | "WORKDAY", [start, count, *_]:
                 return build.like(
                     name,
                     build.call(
-                        "+", start, build.duration(count, "day" if name == "WORKDAY" else "month")
+                        "+",
+                        build.as_date(start),
+                        build.duration(count, "day" if name == "WORKDAY" else "month"),
                     ),
                 )
             case "WEEKDAY" | "WEEKNUM", [date, *_]:

@@ -408,7 +408,8 @@ class SeriesMethods:
     def _of_dates(self) -> Value | None:
         build, name = self.build, self.name
         if name == "days" or name.startswith("total_") or name == "seconds":
-            return build.in_unit(self.value, time_unit(name.removeprefix("total_")))
+            unit = time_unit(name.removeprefix("total_"))
+            return build.in_unit(build.as_duration(self.value), unit)
         match name:
             case "strftime" | "to_string":
                 return build.formatted_date(self.value, self.given.args[0])

@@ -274,7 +274,7 @@ class ExpressionReader(ABC):
         build, read = self.build, self.read
         unit = unit_of(getattr(node.args.get("unit"), "name", "day"))
         if _DIFFERENCE.fullmatch(name) or name == "monthsbetween":
-            days = build.call("-", read(node.this), read(node.expression))
+            days = build.elapsed(read(node.this), read(node.expression))
             return build.in_unit(days, "month" if name == "monthsbetween" else unit)
         if (shifted := _SHIFTED.fullmatch(name)) or name == "addmonths":
             amount = node.expression
@@ -283,7 +283,9 @@ class ExpressionReader(ABC):
             else:
                 days = self._interval(read(amount), unit if shifted else "month")
             return build.call(
-                "-" if shifted and shifted[1] == "sub" else "+", read(node.this), days
+                "-" if shifted and shifted[1] == "sub" else "+",
+                build.as_date(read(node.this)),
+                days,
             )
         match name:
             case "interval":
@@ -311,9 +313,9 @@ class ExpressionReader(ABC):
                 return self._part(unit_of(node.expressions[0].name), read(node.expressions[1]))
             case "date_sub" | "datesub" | "kgfe_difference" if len(node.expressions) == 3:
                 part, start, end = node.expressions
-                return build.in_unit(build.call("-", read(end), read(start)), unit_of(part.name))
+                return build.in_unit(build.elapsed(read(end), read(start)), unit_of(part.name))
             case "age" if len(node.expressions) in (1, 2):
-                return build.call("-", *[build.now(), *self._operands(node)][-2:])
+                return build.elapsed(*[build.now(), *self._operands(node)][-2:])
             case "timetounix" | "strtounix" | "unixseconds" | "unixmillis" | "unixmicros":
                 scale = {"unixmillis": "millisecond", "unixmicros": "microsecond"}
                 return build.in_unit(build.date(read(node.this)), scale.get(name, "second"))
