@@ -41,6 +41,26 @@ SQL = [
     FLAG.format("select distinct member_id from payments", "v.fee * 2 as ok_fee"),
     f"with d as (select distinct v.visit_id {PAID} and paid_on < seen_at)"
     " select d.visit_id is null as ok_none from visits v left join d on d.visit_id = v.visit_id",
+    *(
+        f"select p.{column} is null as {name} from visits v left join payments p"
+        f" on p.member_id = v.member_id {end}"
+        for column, name, end in [
+            ("paid_on", "open_none", ""),
+            ("paid_on", "ok_none", "and p.paid_on < v.seen_at"),
+        ]
+    ),
+    "select m.joined_on is null as ok_none from visits v left join members m using (member_id)",
+    FLAG.format(
+        "select member_id, min(paid_on) as ok_first from payments group by 1",
+        "ok_first is not null as open_any",
+    ),
+    FLAG.format(
+        "select member_id, min(paid_on) as ok_first from payments group by 1",
+        "ok_first < '2001-01-01' as ok_early",
+    ),
+    # A table that a query makes
+    "select p.amount as fwd_last into features from visits v outer apply (select top 1 amount"
+    " from payments x where x.member_id = v.member_id order by paid_on desc) p",
     # Places from the end
     f"select row_number() {BY_TIME} desc) as fwd_left, row_number() {BY_TIME}) as ok_nth,"
     f" percent_rank() {BY_TIME}) as fwd_share from visits",

@@ -103,6 +103,7 @@ class Builder:
     def join(self, table: str, left: str, keys: Sequence[str], reads: bool | None) -> JoinNote:
         """A new join of `table` to the table `left`, on columns with these names."""
         self.joins += 1
+        self.chronology.keys.update(map(str.lower, keys))
         is_self, by_prediction = (
             table == left != "",
             any(map(self.chronology.names_prediction, keys)),
@@ -131,6 +132,7 @@ class Builder:
                     chronology.is_named = True
                 return value
             case Call("+", (Column(start), Constant())) if chronology.is_date(start):
+                chronology.sources.add(start)
                 if chronology.is_said_to_be_scored(start) or bare_name(start) == name:
                     return value
             case Column(own) if own not in self.catalog.made_up:

@@ -6,9 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from kgfe.auditing.translation.catalog import Catalog, bare_name, stems, table_of
+from kgfe.auditing.translation.clauses import split_asides
 from kgfe.auditing.translation.late_descriptions import Lateness
 from kgfe.auditing.translation.lineage import FixedBound, FromLast
-from kgfe.auditing.translation.milestones import Milestones
+from kgfe.auditing.translation.milestones import Milestones, head
+from kgfe.auditing.translation.target_overlap import TargetOverlap
 from kgfe.auditing.translation.time_phrases import (
     AHEAD,
     DAYS,
@@ -31,6 +33,7 @@ _HORIZON = re.compile(
     rf"\b(?:within|next|following|coming|subsequent|first|(?:in|over|during)(?: the)?) {LENGTH}"
     rf"(?! (?:past|or more|overdue|late|in arrears|before))|{LENGTH} (?:after|from|ahead|later)"
 )
+_HORIZON_START = re.compile(rf"{UNIT}s? (?:after|from|of|following) ([\w ]+)")
 _ADVERBS = {"hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week"}
 _ADVERBS |= {"monthly": "month", "quarterly": "quarter", "yearly": "year", "annual": "year"}
 _ADVERBS |= {"billing cycle": "month"}
@@ -103,9 +106,15 @@ class Chronology:
         """Whether the code names any value as the cut-off."""
         self.moments: set[frozenset[str]] = set()
         """The events at which the source's comments say that rows are scored, as stems."""
+        self.keys: set[str] = set()
+        """The names, in lower case, on which the code joins tables."""
+        self.anchors: set[str] = set()
+        """The dates at which the code ends the rows of a joined table."""
+        self.sources: set[str] = set()
+        """The dates from which the code derives the cut-off."""
         self._signs: dict[tuple[str, str], int] = {}
         self._best: tuple[int, list[str]] = (-1, [])
-        self._milestones: tuple[int, Milestones] | None = None
+        self._lateness: tuple[int, Lateness] | None = None
         self._late: dict[tuple[str, str], str | None] = {}
 
     def description(self, name: str) -> str:
@@ -151,7 +160,7 @@ class Chronology:
 
     def is_filled_later(self, name: str) -> bool:
         """Whether it is the date of a row's later stage: "resolved", or "null if still open"."""
-        text = self.description(name)
+        text = split_asides(bare_name(name), self.description(name))[0]
         is_stage = _EMPTY_SO_FAR.search(text) or _LATER_STAGE.search(self.catalog.words(name))
         if not is_stage or re.search(r"\b(last|latest|as (of|at))\b", text):
             return False
@@ -235,6 +244,15 @@ class Chronology:
         for clause in re.split(r"[;.(]", f"{self.description(name)};{self._of_target}"):
             if (said := _PREDICTS.search(clause)) and (found := _DELAY.search(clause, said.end())):
                 return length(found).days
+        return self._days_to_horizon(name)
+
+    def _days_to_horizon(self, name: str) -> float:
+        """The days from a date to the start of the target's horizon, if an aside gives them."""
+        start = _HORIZON_START.search(self._of_target)
+        for aside in split_asides(bare_name(name), self.description(name))[1] if start else ():
+            found = _DELAY.search(aside)
+            if start and found and head(start[2]) & stems(aside[: found.start()]):
+                return length(found).days
         return 0.0
 
     def names_prediction(self, name: str) -> bool:
@@ -252,7 +270,8 @@ class Chronology:
         if (name, text) not in self._signs:
             words = self.catalog.words(name)
             sign = USUAL_NAME if _USUAL_CUT_OFF.search(words) else NO_SIGN
-            if self._starts_horizon(name) and not AHEAD.search(words):
+            is_start = self._starts_horizon(name) or self._days_to_horizon(name)
+            if is_start and not AHEAD.search(words):
                 sign = STARTS_HORIZON
             if (own := stems(bare_name(name))) and any(own <= said for said in self.moments):
                 sign = IN_COMMENTS
@@ -263,7 +282,7 @@ class Chronology:
 
     def _starts_horizon(self, name: str) -> bool:
         """Whether the target is counted from it, as in "within 30 days of discharge"."""
-        start = re.search(rf"{UNIT}s? (?:after|from|of|following) ([\w ]+)", self._of_target)
+        start = _HORIZON_START.search(self._of_target)
         if not start or (own := bare_name(name).lower()) in start[2].split():
             return bool(start)
         event = stems(start[2])
@@ -311,9 +330,16 @@ class Chronology:
 
     @property
     def milestones(self) -> Milestones:
-        if not self._milestones or self._milestones[0] != len(self.catalog.known):
-            self._milestones = len(self.catalog.known), self._read_milestones()
-        return self._milestones[1]
+        return self.lateness.row
+
+    @property
+    def lateness(self) -> Lateness:
+        known = self.catalog.known
+        if not self._lateness or self._lateness[0] != len(known):
+            row, cut_off = self._read_milestones(), ". ".join(map(self.description, self.cut_offs))
+            overlap = TargetOverlap.of(row, cut_off, self._of_target, map(self.description, known))
+            self._lateness = len(known), Lateness(row, overlap)
+        return self._lateness[1]
 
     def _read_milestones(self) -> Milestones:
         dates, target = self.cut_offs, bare_name(self.catalog.target or "")
@@ -341,16 +367,22 @@ class Chronology:
 
     def late_words(self, name: str) -> str | None:
         """The words of a column's description by which it is not known at the cut-off."""
-        if not (text := self.description(name)):
+        if not (text := self.description(name)) or self._is_relied_on(name):
             return None
         if (name, text) not in self._late:
             catalog = self.catalog
             is_exempt = name in catalog.made_up or catalog.is_target(name) or self.is_cut_off(name)
+            is_exempt |= self._starts_horizon(name) and self.is_date(name)
             is_asked = (catalog.target or self.cut_offs) and not is_exempt
-            self._late[name, text] = (
-                Lateness(self.milestones).late_words(text) if is_asked else None
-            )
+            own = split_asides(bare_name(name), text)[0]
+            self._late[name, text] = self.lateness.late_words(own) if is_asked else None
         return self._late[name, text]
+
+    def _is_relied_on(self, name: str) -> bool:
+        """Whether the code uses it as a key or for the cut-off, which outweighs its words."""
+        if bare_name(name).lower() in self.keys:
+            return self.catalog.role(Column(name)) == "identifier"
+        return name in self.sources or (name in self.anchors and not self.is_cut_off_stated)
 
     def names_outcome(self, name: str) -> bool:
         """As "cancelled_on" does, where the target is "1 if the account cancels"."""

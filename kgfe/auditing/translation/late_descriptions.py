@@ -18,6 +18,7 @@ from kgfe.auditing.translation.milestones import (
     head,
     is_episode,
 )
+from kgfe.auditing.translation.target_overlap import TargetOverlap
 from kgfe.auditing.translation.time_phrases import EARLIER, LENGTH, PLANNED, UNIT, length
 
 
@@ -68,13 +69,17 @@ _SAID_LATE = re.compile(
     rf" ({LENGTH}|{UNIT}|term)"
     rf"|\bfor the (next|following) {LENGTH}|\btomorrow's|\b(found|measured|taken) at the next\b"
     r"|\b(performance|outcome|follow-up|prediction|label) (window|period|horizon)\b"
-    r"|\b(eventual(ly)?|ultimate(ly)?|subsequently|afterwards|in hindsight|retrospectively)\b"
+    r"|\b(eventual(ly)?|ultimately|subsequently|afterwards|in hindsight|retrospectively)\b"
+    r"|\bultimate (\w+ )?(loss(es)?|cost|incurred|paid|outcome|settlement|amount|recovery|claim)\b"
     r"|\bafter the fact\b|\bback-?filled\b|\b(was|were|is|been) later\b|\blater \w+ed\b"
     r"|^(whether|1 if) .*\blater (?!than|in\b)|\buntil .*\bnext \w+ed\b|\bthat followed\b"
     r"|\b(includ\w+|counting) (later|future|subsequent)\b|\b(added|entered|filled in) later\b"
     r"|\b(until|to|of) (the|its|their) next (missed|late|fail|fault|breakdown|claim|admission)\w*"
 )
-_COPYING = "extract(ion)?|export|(data|warehouse) (pull|load|refresh|cut)|query|report run"
+_COPYING = (
+    r"extract(ion)?\b(?! (of|rate|point|site|fan))|(?<!at )(?<!on )export\b(?! \w)"
+    "|(data|warehouse) (pull|load|refresh|cut|export)|(export|query) (time|date)|report run"
+)
 _OVERWRITTEN = re.compile(
     rf"\b(as (of|at)|at|on|up to|until) (the )?((time|date|day) of (the )?)?(data )?({_COPYING})\b"
     rf"|\b(when|day|time) the (data(set)?|table|file|extract) (was|were|is) "
@@ -82,7 +87,7 @@ _OVERWRITTEN = re.compile(
     r"|\b(as (of|at)|up to|until) (today|now)\b|\bas it stands\b|\b(status|state) (today|now)\b"
     r"|\bas currently (held|recorded|stored)\b|\b(register|system|database|table) today\b"
     r"|\b(?<!never )(?<!not )(overwritten|updated (in place|whenever)|kept up to date)\b"
-    r"|\bno history\b|\bnot versioned\b"
+    r"|(^|[,;.(] ?|\b(with|keeps|holds) )no history\b(?! of (?!change))|\bnot versioned\b"
     r"|\b(current|latest) (value|state|version) only\b"
     r"|^current\b.*\b(refreshed|updated) (daily|nightly|every (day|night))"
 )
@@ -170,12 +175,15 @@ class Lateness:
     """Reads descriptions against the milestones of their rows."""
 
     row: Milestones
+    overlap: TargetOverlap
 
     def late_words(self, text: str) -> str | None:
         """The words by which a description says that its value is not known at the cut-off."""
-        if _FORESEEN.search(_BESIDE_PLAN.sub("", text)) and not text.startswith("actual"):
-            return None
-        found = (each.strip() for each in self._late_phrases(text) if each)
+        is_foreseen = _FORESEEN.search(_BESIDE_PLAN.sub("", text)) and not text.startswith("actual")
+        phrases = [] if is_foreseen else [*self._late_phrases(text)]
+        if not any(map(self._is_at_cut_off, _PHRASE.finditer(text))):
+            phrases += self.overlap.changes(text)  # The outcome may change what was planned.
+        found = (each.strip() for each in phrases if each)
         return next((each for each in found if not _PAST.search(text.replace(each, ""))), None)
 
     def _late_phrases(self, text: str) -> Iterator[str | None]:
@@ -184,7 +192,8 @@ class Lateness:
         # With no event, a length is counted from the cut-off's.
         counted = rf"{LENGTH} later\b" + rf"|\bfirst {LENGTH}(?=$|[,;.(])" * bool(self.row.delay)
         if (found := re.search(counted, text)) and length(found).days > self.row.delay:
-            yield found[0]
+            is_repeat = length(found).unit == "minute"  # As a second reading is.
+            yield None if is_repeat else found[0]
         if self.row.window and self.row.window in text:
             yield self.row.window
         phrases = list(_PHRASE.finditer(text))
@@ -199,8 +208,9 @@ class Lateness:
         is_in_delay = (found := re.search(LENGTH, text)) and length(found).days <= self.row.delay
         if self.row.is_stated and not self.row.is_periodic and not is_in_delay:
             yield from self._after_opening(text)
-        if self.row.running and not is_in_delay:
-            own = self._while_running(text)
+        if not is_in_delay:
+            own = [*self._while_running(text)] if self.row.running else []
+            own += self.overlap.late_phrases(text)
             yield from (each for each in own if not _TERMS.search(text.replace(each, "")))
 
     def _after_opening(self, text: str) -> Iterator[str]:

@@ -17,7 +17,7 @@ _WINDOW = (
     r"|\b(?:in|over|within) (?:the|this) ((?:policy|plan|cover|contract) (?:year|period|term))"
 )
 _COUNTED_ON = re.compile(rf"\b(next|following|subsequent|coming|after|ahead|{LENGTH})\b")
-_ANOTHER = re.compile(
+ANOTHER = re.compile(
     r"\b(other|old|last|latest|recent|past|existing|expiring|emergency)\b|\bof (?!th)"
 )
 _PREDICTION = stems("prediction scoring scored cutoff snapshot")
@@ -153,7 +153,7 @@ class Milestones:
 
     def is_running(self, words: str) -> bool:
         words = re.sub(r"^[io]n | (was|is) .*", "", words)
-        is_other = EARLIER.search(words) or _ANOTHER.search(words)
+        is_other = EARLIER.search(words) or ANOTHER.search(words)
         # In "the repayment period" and "the term of the loan", either noun may name it.
         own = head(words) | head(words.split(" period")[0]) | head(words.split(" of ")[-1])
         return bool(own & self.running) and not is_other

@@ -296,6 +296,8 @@ def _reach(
     def later(why: str, days: float = math.inf) -> TimeReach:
         return TimeReach(days, event.sides, f"{spelt} {why}", build.location)
 
+    if join and not (is_start or is_same) and days <= 0:
+        chronology.anchors.add(anchor.column)
     if anchor.column == TODAY:
         if chronology.is_cut_off_stated and (
             anchor.is_clock or chronology.is_cut_off(event.column)

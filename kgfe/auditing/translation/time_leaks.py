@@ -208,12 +208,34 @@ def _with_open_windows(build: Builder, value: Value) -> Value:
         or each.until <= build.chronology.first_cut_off
     ]
     is_flag = (not read or is_test(value.node)) and Ended() not in value.notes
+    tested = read - _used_for_value(value.node)
     opened = [
         note.window
         for note in value.noted(Presence)
-        if note.is_joined and is_flag and read <= set(note.window.keys)
+        if note.is_joined
+        and is_flag
+        and all(
+            name in note.window.keys or (name in tested and _marks_row(build, name, note.window))
+            for name in read
+        )
     ]
     return replace(value, notes=value.notes.difference(closed).union(opened))
+
+
+def _used_for_value(node: Node) -> set[str]:
+    """The columns of which the formula asks more than whether they are missing."""
+    if not isinstance(node, Call):
+        return set(columns_of(node))
+    return set() if node.operator == "is_missing" else set().union(*map(_used_for_value, node.args))
+
+
+def _marks_row(build: Builder, name: str, window: OpenWindow) -> bool:
+    """Whether every row of the joined table has the column: it is their id or their date."""
+    catalog, table = build.catalog, window.table
+    if any(catalog.suggests(key, table) for key in window.keys):
+        return False  # The table is the entity's own, with one row for each.
+    is_mark = build.chronology.is_date(name) or catalog.role(Column(name)) == "identifier"
+    return is_mark and catalog.suggests(name, table) and not build.chronology.is_planned(name)
 
 
 def _is_ended(reach: TimeReach, ends: list[TimeReach]) -> bool:

@@ -121,9 +121,11 @@ class ScriptReader:
         match tree:
             case exp.Query():
                 into = tree.args.get("into")
-                result = self.query(tree, tables, None, is_output and not into)
-                if into:
-                    self.tables[into.this.name.lower()] = result
+                name = into.this.name.lower() if into else ""
+                is_step = bool(name) and _is_read_later(name, tree, self.text)
+                result = self.query(tree, tables, None, is_output and not is_step)
+                if name:
+                    self.tables[name] = result
                 return result
             case exp.Create() | exp.Insert() | exp.Cache() if isinstance(
                 tree.expression, exp.Query
