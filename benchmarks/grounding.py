@@ -98,8 +98,9 @@ def cases(path: Path, tables: Path | None = None, described: bool = False) -> It
         columns, about = None, ""
         if described and tables:
             card = json.loads((tables / table / "dataset.json").read_text(encoding="utf-8"))
-            columns, about = {name: card["columns"][name] for name in frame}, card["description"]
-        elif described:
+            columns = {name: text for name, text in card["columns"].items() if name in frame}
+            about = card["description"]
+        elif described and "description" in rows:
             columns = rows["description"].to_dict()
         found = annotate(frame, columns, description=about).grounding.columns
         for row in labels.itertuples():

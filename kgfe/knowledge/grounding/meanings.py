@@ -85,6 +85,8 @@ def _with_description(
         for at, guess in enumerate(described):
             if suits(guess.concept, own.unit, context) if guess.concept else guess.role == own.role:
                 described[at] = guess.because(own.evidence[-1], unit=own.unit, unit_in_words=True)
+    if stated and not unit:  # The description states it, whichever text names the concept.
+        headed = [replace(each, unit_in_words=each.unit is not None) for each in headed]
     headed = [each.plus(AGAINST * _contradicts(description, each)) for each in headed]
     if _names_an_amount(description, values):
         described.append(Guess("measure").plus(ENOUGH, "the description names an amount"))
