@@ -114,7 +114,21 @@ class Discriminator:
             return None
         found = self.inference.mixed_units.unconverted(formula)
         found = found or against_published(formula, self.inference)
-        return found or against_names(formula, self._names[formula], self.inference)
+        if found or formula in self._steps:
+            return found
+        return against_names(formula, self._names[formula], self.inference)
+
+    @cached_property
+    def _steps(self) -> set[Node]:
+        """The early steps of features that keep their name, as in `years = years / 365`."""
+        return {
+            step
+            for formula, names in self._names.items()
+            for part in walk(formula)
+            if isinstance(part, Call) and part.operator in ("*", "/")
+            for step in part.args
+            if any(words in names for words in self._names.get(step, ()))
+        }
 
     def _repair(self, formula: Node) -> Node:
         found = self._unconverted(formula)

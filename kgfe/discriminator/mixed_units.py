@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from kgfe.discriminator.algebra.constants import hides
 from kgfe.discriminator.algebra.factors import Factors
-from kgfe.discriminator.algebra.quantity import unit_rule
+from kgfe.discriminator.algebra.quantity import Quantity, unit_rule
 from kgfe.discriminator.algebra.tolerances import near
 from kgfe.discriminator.algebra.unit_rules import Algebra
 from kgfe.discriminator.algebra.window_units import DURATION
 from kgfe.formula import Call, Node, to_infix, walk
 from kgfe.knowledge.grounding import words as w
+from kgfe.knowledge.grounding.noun_phrases import sentence
 
 CUSTOMARY = w.DATA["ratios"]["customary"].split()
 PLAIN, INTERACTIONS, THOUSANDS = (
@@ -96,7 +97,15 @@ class MixedUnits:
         quantity, factors = self.algebra.quantity(node), Factors.of(node, self.algebra.quantity)
         times = [(atom, p) for atom, p in quantity.measure.terms if atom.dimension == DURATION]
         has_window = any(atom.kind == "window" for atom, _ in times)
-        if not times or not (has_window or any(part.role == "count" for part, _ in factors.parts)):
+        if not times or not (has_window or any(self._recurs(part) for part, _ in factors.parts)):
             return False
         rest = quantity.hidden / math.prod(atom.factor**p for atom, p in times)
         return near(rest, 1) or factors.include([rest])
+
+    def _recurs(self, part: Quantity) -> bool:
+        """Whether it counts things that may come one a period, as people do not."""
+        if part.role != "count":
+            return False
+        known = self.algebra.table.grounding.columns
+        said = (sentence(known[n].description or n) for n in part.columns if n in known)
+        return not any(phrase.plurals & w.PEOPLE.intersection(phrase.heads) for phrase in said)

@@ -5,9 +5,9 @@ That is the span of time that a total covers, and which of a table's currencies 
 
 from kgfe.discriminator.algebra.factors import Factors
 from kgfe.discriminator.algebra.quantity import Fault, unit_rule
-from kgfe.discriminator.algebra.tolerances import is_period, near
+from kgfe.discriminator.algebra.tolerances import is_decimal, is_period, near
 from kgfe.discriminator.algebra.unit_rules import Algebra
-from kgfe.formula import Call, Column, Node, to_infix
+from kgfe.formula import Call, Column, Node, to_infix, walk
 from kgfe.knowledge.columns import GroundedColumn
 from kgfe.knowledge.grounding.money_words import currency_side, span_of, subject_of
 from kgfe.knowledge.grounding.noun_phrases import sentence
@@ -17,17 +17,14 @@ from kgfe.knowledge.units.unit import MONEY
 def unlike_bases(node: Call, algebra: Algebra) -> Fault | None:
     """The fault of setting totals of different spans, or two currencies, against each other."""
     meets = node.operator in ("+", "-", "/") or unit_rule(node) == "comparison"
+    if meets and len(node.args) == 2 and (detail := _currency_clash(node, algebra)):
+        return Fault("CurrenciesDiffer", node, (), detail)
     terms = [term for arg in node.args if meets and (term := _term(arg, algebra))]
-    if len(terms) != 2:
+    if len(terms) != 2 or node.operator == "/":
         return None
     (one, k), (other, j) = terms
-    is_ratio = node.operator == "/"
-    is_rate = is_ratio and sentence(one.description).head == sentence(other.description).head
-    if k == j and not is_rate and _currencies_differ(one, other):
-        detail = f"{one.name} and {other.name} are described as being in different currencies"
-        return Fault("CurrenciesDiffer", node, (), detail)
     spans = [span_of(column.description) for column in (one, other)]
-    if is_ratio or not (spans[0] and spans[1] and one.unit == other.unit):
+    if not (spans[0] and spans[1] and one.unit == other.unit):
         return None
     first, second = (algebra.table.graph.unit(span).factor or 1.0 for span in spans if span)
     if near(first, second) or near(k * first, j * second, 0.05):
@@ -57,12 +54,31 @@ def _term(node: Node, algebra: Algebra) -> tuple[GroundedColumn, float] | None:
     return (column, factors.coefficient) if is_multiple else None
 
 
-def _currencies_differ(*columns: GroundedColumn) -> bool:
-    """Whether one is in each row's own currency, and the other in a common or a named one."""
-    sides = {
-        "common"
-        if column.unit and column.unit.currency not in (None, MONEY)
-        else currency_side(column.description)
-        for column in columns
-    }
-    return sides == {"own", "common"}
+def _currency_clash(node: Call, algebra: Algebra) -> str | None:
+    """Says so if one operand is in each row's own currency, and the other in a common one."""
+    left, right = (_unexchanged(arg, algebra) for arg in node.args)
+    sides = [set(map(_side, columns)) for columns in (left, right)]
+    if sides not in ([{"own"}, {"common"}], [{"common"}, {"own"}]):
+        return None
+    one, other = left[0], right[0]
+    if node.operator == "/" and sentence(one.description).head == sentence(other.description).head:
+        return None  # One sum in two currencies gives the rate of exchange.
+    return f"{one.name} and {other.name} are described as being in different currencies"
+
+
+def _unexchanged(node: Node, algebra: Algebra) -> list[GroundedColumn]:
+    """The columns of a sum of money, unless a column or a constant may pick or change a currency."""
+    quantity, known = algebra.quantity(node), algebra.table.grounding.columns
+    columns = [known[name] for name in sorted(quantity.columns) if name in known]
+    if quantity.role != "money" or any(column.role not in ("money", "time") for column in columns):
+        return []
+    products = (part for part in walk(node) if unit_rule(part) in ("product", "quotient"))
+    constants = [k for part in products for k in Factors.of(part, algebra.quantity).constants]
+    if not all(is_decimal(k) or is_period(k) for k in constants):
+        return []
+    return [column for column in columns if column.role == "money"]
+
+
+def _side(column: GroundedColumn) -> str | None:
+    is_named = column.unit and column.unit.currency not in (None, MONEY)
+    return "common" if is_named else currency_side(column.description)

@@ -165,8 +165,9 @@ def _times(step: Step, operand: Quantity, factor: float) -> Quantity:
     if not _is_weight(size, operand):
         found = (step.table.restated(operand.measure, k) for k in with_size if k != 1)
         restated = next(filter(None, found), None)
-        if restated is None and operand.period and is_period(100 * size):  # As in rate / 1200.
-            restated = step.table.restated(operand.measure, 0.01)
+        for share in (1e-2, 1e-4) if operand.period else ():  # As in percent / 1200.
+            if restated is None and is_period(size / share):
+                restated = step.table.restated(operand.measure, share)
         if restated is None and (math.log10(size) % 3 == 0 or size == operand.measure.scale):
             restated = operand.measure.times(1 / size), size
         if restated:

@@ -15,12 +15,9 @@ _SPAN = re.compile(
     r"(?![ -](to|end|so))",
     re.I,
 )
-_SIDES: dict[Literal["own", "common"], re.Pattern[str]] = {
-    "own": re.compile(r"\bin (\S+ ){0,2}(local|original|foreign|transaction) currency", re.I),
-    "common": re.compile(
-        r"\b(in|to|into) (\S+ ){0,2}(billing|reporting|base|group) currency", re.I
-    ),
-}
+_CURRENCY = re.compile(r"\b(?:in|to|into) ((?:\S+ ){1,4}?)currency\b( of\b)?", re.I)
+_COMMON = frozenset({"billing", "reporting", "base", "group", "home", "functional", "common"})
+_UNSAID = frozenset({"the", "a", "one", "same", "single", "of", "unit", "units", "minor", "major"})
 
 
 def span_of(description: str) -> str | None:
@@ -39,4 +36,7 @@ def subject_of(description: str) -> set[str]:
 
 def currency_side(description: str) -> Literal["own", "common"] | None:
     """Whether it is in each row's own currency, or in the one that all rows share."""
-    return next((side for side, words in _SIDES.items() if words.search(description)), None)
+    if not (found := _CURRENCY.search(description)):
+        return None
+    words = set(w.split(found[1])) - _UNSAID
+    return "common" if words & _COMMON else "own" if words or found[2] else None

@@ -129,7 +129,9 @@ def _as_meant(stated: Stated, phrase: Phrase, context: TableContext) -> Stated |
     if phrase.head in w.TARIFFS and goods and stated.sure:
         return replace(stated, unit=graph.unit("money") / unit)
     is_timed = unit.like(graph.unit("s")) and phrase.has(w.SPANS)
-    return replace(stated, sure=stated.sure or is_timed or bool(_SYMBOL.fullmatch(stated.text)))
+    is_current = unit.text == "A" and "current" in phrase.words
+    is_sure = stated.sure or is_timed or is_current or bool(_SYMBOL.fullmatch(stated.text))
+    return replace(stated, sure=is_sure)
 
 
 def _is_sterling(phrase: Phrase, context: TableContext) -> bool:
