@@ -132,11 +132,18 @@ def _per_period(words: list[str], own: Unit, factors: Factors, inference: Infere
 
 def _of_concept(formula: Node, words: list[str], inference: Inference) -> list[Unit]:
     """The units of the formula's concept, if the name is that concept's."""
+    graph = inference.table.graph
     for concept, *_ in inference.matches(formula)[:1]:
         labels = (concept.label, *concept.labels, *concept.abbreviations)
         if any(set(w.split(label)) <= set(words) for label in labels):
-            return [unit for unit in inference.table.graph.usual_units(concept) if unit.dimension]
-    return []
+            return [unit for unit in graph.usual_units(concept) if unit.dimension]
+    # An abbreviation such as `bmi` is enough, whatever is known of the columns.
+    named = [
+        c
+        for c in graph.concepts.values()
+        if c.formulas and "".join(words) in map(str.lower, c.abbreviations)
+    ]
+    return [unit for c in named for unit in graph.usual_units(c) if len(unit.dimension) > 1]
 
 
 def _converted_again(
@@ -145,6 +152,8 @@ def _converted_again(
     """The needless conversion of `height_m = metres / 100`."""
     size, unit = factors.coefficient, factors.unit
     if len(factors.parts) != 1 or near(size, 1) or not unit.dimension:
+        return None
+    if unit.currency and unit_rule(formula) != "quotient":  # As in a fee of `0.01 * price`.
         return None
     roles = {inference.quantity(Column(name)).role for name in factors.parts[0][0].columns}
     is_elapsed, step = roles == {"time"}, max(size, 1 / size)

@@ -21,6 +21,8 @@ NOMINAL = frozenset({"code", "type"})
 PERIODS = ("DayOfMonth", "DayOfWeek", "WeekOfYear", "MonthOfYear", "QuarterOfYear")
 SIZED = frozenset({"amount", "value", "total", "sum", "balance", "number", "count"})
 """A description with one of these words leaves no doubt about the role."""
+OCCASIONS = re.compile(r"(the )?(first|last|latest|next|most recent|earliest|previous)[ _]", re.I)
+"""What opens with such a word may be an event, and stand for its date."""
 
 
 def settled(
@@ -126,7 +128,7 @@ def _roles(
     meets = is_linear(node) or unit_rule(node) == "comparison"
     operands = list(added_terms(node)) if meets else node.args
     own = [columns[a.name] for a in operands if isinstance(a, Column) and a.name in columns]
-    doubtful = [column for column in own if _is_doubtful(column, inference.table.grounding)]
+    doubtful = [column for column in own if _is_doubtful(column)]
     has_period = any(each.role == "calendar" and not _is_numbered(each) for each in doubtful)
     if node.operator == "-" and len(doubtful) == 2 and has_period:
         for each in doubtful:
@@ -139,9 +141,7 @@ def _roles(
             yield column.because("the code uses it as a condition", role="flag")
         if node.operator in CALENDAR_PARTS and column.role == "unknown":
             yield column.because(f"the code takes its {node.operator}", role="time")
-        if not (meets and _is_doubtful(column, inference.table.grounding)):
-            continue
-        for other in operands:
+        for other in operands if meets else ():
             if other != Column(column.name) and (found := _like(column, other, inference)):
                 yield found.because(f"the code sets it against {to_infix(other)}")
                 break
@@ -151,17 +151,21 @@ def _like(column: GroundedColumn, other: Node, inference: Inference) -> Grounded
     """The column in the role of another operand, if its words allow that."""
     quantity, graph = inference.quantity(other), inference.table.graph
     said, bare = sentence(column.description), replace(column, unit_like=None, concept=None)
-    is_plural = said.head in said.plurals
+    is_plural, is_doubtful = said.head in said.plurals, _is_doubtful(column)
+    if quantity.role == "time" and not is_plural and not _is_numbered(column):
+        if is_doubtful or _is_occasion(column):
+            return replace(bare, role="time", unit=None)
+    if not is_doubtful:
+        return None
     if quantity.role == "calendar" and column.role in ("calendar", "unknown"):
         return replace(bare, role="calendar", concept=graph.concepts.get(quantity.origin))
-    if quantity.role == "time" and not is_plural and not _is_numbered(column):
-        return replace(bare, role="time", unit=None)
-    if quantity.role in ("count", "flag") and is_plural:
+    if quantity.role in ("count", "flag") and said.plurals & {said.head, *said.words[:1]}:
         return replace(bare, role="count", unit=graph.unit("count"))
-    is_silent = _names_something(column) and not (column.unit or closing_words(column.description))
+    is_silent = _names_something(column) and not closing_words(column.description)
     is_stated = not any(_is_open(inference.table.grounding.columns[n]) for n in quantity.columns)
-    is_measure = quantity.scale == "amount" and quantity.role in ("measure", "money")
-    if is_silent and is_stated and is_measure and column.role in ("unknown", "measure"):
+    is_measure = quantity.scale == "amount" and quantity.role in ("measure", "money", "ratio")
+    # What is named in the plural is counted or paid, and `km + visits` is a fault either way.
+    if is_silent and is_stated and is_measure and not (is_plural and column.unit):
         return replace(bare, role=quantity.role, unit=quantity.measure)
     return None
 
@@ -174,22 +178,22 @@ def _is_numbered(column: GroundedColumn) -> bool:
     return column.role == "calendar" and not is_period
 
 
-def _is_doubtful(column: GroundedColumn, grounding: Grounding) -> bool:
-    """Whether its role rests on a noun of several senses: "payment" may be a sum or an event."""
-    if not column.description or not SIZED.isdisjoint(w.stems(w.split(column.description))):
+def _is_doubtful(column: GroundedColumn) -> bool:
+    """Whether its role is a guess: from its name, a noun in passing or one of several senses."""
+    if not column.description or _is_sized(column):
         return False
-    if column.role == "money":  # A dictionary that states currencies would have stated this one.
-        return any(
-            each.role == "money" and each.unit_in_words for each in grounding.columns.values()
-        )
-    if column.role == "flag":  # Only its name may have said so.
-        return all(line.startswith("the header") for line in column.evidence)
-    if column.role == "calendar" and not _is_numbered(column):
-        return True
-    return column.concept is None and column.role in (
-        "unknown",
-        "calendar",
-        "count",
-        "ratio",
-        "measure",
-    )
+    if column.role == "calendar":
+        return column.concept is None or not _is_numbered(column)
+    has_no_dimension = column.role == "measure" and column.concept is None
+    return has_no_dimension or not column.role_in_words
+
+
+def _is_occasion(column: GroundedColumn) -> bool:
+    """Whether it may be an event, as "Latest deposit" may and "Latest credit rating" may not."""
+    is_rated = column.role == "score" or (column.role == "category" and column.concept)
+    texts = (column.description, column.name.rpartition(".")[2])
+    return not (is_rated or _is_sized(column)) and any(map(OCCASIONS.match, texts))
+
+
+def _is_sized(column: GroundedColumn) -> bool:
+    return not SIZED.isdisjoint(w.stems(w.split(column.description)))

@@ -67,7 +67,7 @@ def _currency_clash(node: Call, algebra: Algebra) -> str | None:
 
 
 def _unexchanged(node: Node, algebra: Algebra) -> list[GroundedColumn]:
-    """The columns of a sum of money, unless a column or a constant may pick or change a currency."""
+    """The columns of a sum of money, unless a column or constant may pick or change a currency."""
     quantity, known = algebra.quantity(node), algebra.table.grounding.columns
     columns = [known[name] for name in sorted(quantity.columns) if name in known]
     if quantity.role != "money" or any(column.role not in ("money", "time") for column in columns):

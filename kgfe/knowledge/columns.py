@@ -37,6 +37,8 @@ class GroundedColumn:
     """Where the scale is unknown, a unit of the same dimension, by which to write it down."""
     unit_in_words: bool = field(default=False, compare=False)
     """Whether the header or the description states the unit."""
+    role_in_words: bool = field(default=False, compare=False)
+    """Whether the description leaves no doubt about the role."""
     warnings: tuple[str, ...] = field(default=(), compare=False)
     """Doubts that the values raise about what was stated."""
     masked: str = field(default="", compare=False)

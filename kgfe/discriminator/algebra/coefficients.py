@@ -50,6 +50,7 @@ class Term(NamedTuple):
     is_converted: bool
     """Its constant turns one everyday unit into another."""
     coefficient: float
+    has_flag: bool
 
 
 class Coefficients:
@@ -135,7 +136,8 @@ class Coefficients:
         converts = is_thousands or self.table.converts(factors.unit, size)
         is_weighted = bool(factors.constants) or quantity.measure == SCORE.measure
         is_converted = bool(converts) and size != 1 and not is_weight
-        return Term(node, quantity, is_weighted, is_converted, size)
+        has_flag = any(part.role == "flag" for part, _ in factors.parts)
+        return Term(node, quantity, is_weighted, is_converted, size, has_flag)
 
     def _score(self, terms: list[Term], is_regression: bool = False) -> Quantity | None:
         """Unlike quantities, each with a coefficient or over a reference value of its own."""
@@ -172,7 +174,7 @@ class Coefficients:
             is_line = self._is_centred(term.node) and _has_own_slope(term) and not bare[0].weight
             if term.is_converted or not (is_line or _are_unlike(term.quantity, bare[0])):
                 return None
-            if not (has_zero or term.quantity.measure == FLAG.measure != bare[0].measure):
+            if not (has_zero or _is_allowance(term, bare[0])):
                 return None
         if not slopes or (bare[0].weight and bare[0].scale != "amount" and len(bare) > 1):
             return None
@@ -248,7 +250,7 @@ class Coefficients:
         is_plain = not term.quantity.measure.dimension or term.quantity.hidden != 1
         base = self.quantity(node.args[0]).value if unit_rule(node) == "power" else 0
         is_arrhenius = (term.quantity.measure**-1).like(self.table.graph.unit("K"))
-        has_constant = term.is_weighted or base % 1 > 0 or is_arrhenius
+        has_constant = term.coefficient != 1 or base % 1 > 0 or is_arrhenius
         if is_plain or not has_constant or not _is_usable(term):
             return None
         return FRACTION if unit_rule(node) == "trigonometric" else EXPONENTIAL
@@ -294,6 +296,14 @@ def _with_allowances(terms: list[Term]) -> Quantity | None:
     return (
         term.quantity.bare() if is_amount and (term.is_converted or not term.is_weighted) else None
     )
+
+
+def _is_allowance(term: Term, base: Quantity) -> bool:
+    """Whether it adds so much for a condition, or time or money for each thing counted."""
+    if not term.quantity.measure == FLAG.measure != base.measure:
+        return False
+    is_spent = base.measure.dimension in ((), DURATION) or base.role == "money"
+    return is_spent or _has_own_slope(term) or term.has_flag
 
 
 def _timeless(unit: Unit) -> Unit:

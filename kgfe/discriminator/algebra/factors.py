@@ -137,9 +137,11 @@ def hidden_factor(factors: Factors, usual: Unit | None = None) -> float:
 
 def _divides(factors: Factors) -> bool:
     """Whether it divides by a quantity with a unit, or has a factor that hides one."""
-    return any(
-        part.hidden != 1 or (power < 0 and (part.measure.dimension or part.role == "count"))
-        for part, power in factors.parts
+    divisors = [part for part, power in factors.parts if power < 0]
+    # The minutes of a window are a share of it, and still have a unit.
+    return any(part.hidden != 1 for part, _ in factors.parts) or any(
+        part.role == "count" or part.measure.dimension or windows_of(part.measure).dimension
+        for part in divisors
     )
 
 

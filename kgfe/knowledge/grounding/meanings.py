@@ -17,9 +17,11 @@ from kgfe.knowledge.grounding.resolver import ENOUGH, resolve
 from kgfe.knowledge.grounding.table_evidence import TableEvidence
 from kgfe.knowledge.grounding.value_evidence import from_values, weighed
 from kgfe.knowledge.grounding.value_summary import Values
-from kgfe.knowledge.grounding.word_evidence import NOUN, UNIT, from_words
+from kgfe.knowledge.grounding.word_evidence import DESCRIBED, NOUN, UNIT, from_words
 from kgfe.knowledge.units import Unit
 
+OUTRIGHT = 12
+"""The points of wording that states a role, such as a list of codes."""
 _SIDES = {side: f"Object{side.title()}" for side in ("length", "width", "height", "depth")}
 
 
@@ -62,6 +64,18 @@ class TableMeanings:
             guess = replace(guess, concept=graph.concepts[_SIDES.get(guess.phrase.head, "Length")])
         likely = [each for each in self.context.phrases(name, True)[1:] if each.cost <= 1.25]
         return _named_loosely(guess, [*self.said[name], *likely], self.context)
+
+    def is_firm(self, name: str, role: Role) -> bool:
+        """Whether the description gives the role outright, or by a head noun of one sense.
+
+        A plural may as well be counted: "Refunds issued". A name such as `sold_at` casts doubt.
+        """
+        said, own = self.said[name][0], self.candidates[name]
+        if any(g.source == "header" and g.role != role and g.score >= OUTRIGHT for g in own):
+            return False
+        is_counted = role != "count" and said.head in said.plurals
+        least = OUTRIGHT if is_counted else NOUN + DESCRIBED
+        return any(g.source == "description" and g.role == role and g.score >= least for g in own)
 
     def _candidates(self, name: str, unit: Unit | None = None) -> list[Guess]:
         values, context = self.values[name], self.context

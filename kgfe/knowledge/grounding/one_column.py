@@ -48,6 +48,7 @@ def ground_column(name: str, entry: Entry, meanings: TableMeanings, strict: bool
         exclude=entry.get("exclude", False),
         unit_like=unit.text if unit and not guess.scale_known else None,
         unit_in_words=guess.unit_in_words,
+        role_in_words=meanings.is_firm(name, guess.role),
         warnings=tuple(warnings),
     )
 

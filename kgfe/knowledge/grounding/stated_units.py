@@ -26,6 +26,8 @@ _END_OF_UNIT = re.compile(
 _NEXT_CLAUSE = re.compile(r"[,;]\s+|(?<=[a-z]{4})\.\s+|\s[-–—]\s")
 _ROUNDED = re.compile(r"(?<=nearest [$£€])[\d,]*\d|(?<=nearest )[\d,.]*\d (?=[A-Za-z])")
 """In "to the nearest $1,000", the number is no scale."""
+_PER_THING = re.compile(r" per ([a-z]{3,})(?= (per|a) (hour|day|week|month|year)\b)")
+"""The "per head" of "kg per head per day"."""
 _CLOSING = re.compile(r"(?:, |\()(?:in )?([^\s,()]+?(?: [^\s,()]+?){0,2})\)?\.?$")
 _AFTER_A_UNIT = w.LINKS - {"per", "a", "an", "each", "over", "and", "or"}
 _NOT_A_UNIT = re.compile(r"(an?|the|one|\d{1,3})\s+(second|minute|hour|day|week|month|year)", re.I)
@@ -61,7 +63,8 @@ _OPENS_A_UNIT = ("sq", "square", "cubic", "cu", "deg", "degrees", "mm")
 _OTHER_MONEY = frozenset({"dollar", "usd", "cad"})
 """Currencies of the countries that weigh in pounds."""
 _PERIOD_MARKS = {
-    "fortnight": r"\bevery (two|2|other) weeks?\b",
+    "fortnight": r"\bevery (two|2|other) weeks?\b|\b(per|a|each|every) fortnight\b",
+    "6 month": r"\b(every|per|each) (six|6) months\b|\b(semi.?annual|half.?yearly|six.monthly)",
     "year": r"\bp\.a\b|\bper annum\b",
     "month": r"\bpcm\b|\bper calendar month\b",
 }
@@ -99,8 +102,14 @@ def readings(
 
 def in_description(text: str, context: TableContext) -> Stated | None:
     stated = _in_description(_ROUNDED.sub("", text), context)
+    if not stated and (thing := _PER_THING.search(text)) and _is_a_thing(thing[1], context):
+        stated = _in_description(text.replace(thing[0], "", 1), context)
     stated = stated and _settled(stated, sentence(text, stated.text), text, context)
     return stated and _in_multiples(stated, text)
+
+
+def _is_a_thing(word: str, context: TableContext) -> bool:
+    return context.lexicon.is_word(word) and not context.graph.find_unit(word)
 
 
 def in_header(text: str, context: TableContext) -> Stated | None:

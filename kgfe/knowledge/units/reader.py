@@ -17,6 +17,7 @@ POWER_BEFORE = {"square": 2, "sq": 2, "cubic": 3, "cu": 3}
 POWER_AFTER = {"squared": 2, "cubed": 3}
 MAGNITUDES = {"ten": 10, "hundred": 1e2, "thousand": 1e3, "lakh": 1e5, "million": 1e6}
 MAGNITUDES |= {"crore": 1e7, "billion": 1e9, "trillion": 1e12, "tenth": 0.1, "hundredth": 0.01}
+MAGNITUDES |= {"thousandth": 0.001}
 BESIDE_MONEY = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "mn": 1e6, "MM": 1e6, "bn": 1e9, "B": 1e9}
 
 SUPERSCRIPT = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
@@ -26,6 +27,14 @@ REWRITES = [
     for pattern, replacement in [
         (r"μ", "u"),
         (r"\b(mg|mcg|ug)s(?=/)", r"\1"),
+        (
+            r"(?i)\b(kilo|mega|giga|milli|micro|centi)[ -](?=(watt|ohm|volt|joule|pascal|newton|"
+            r"amp|gram|metre|meter|litre|liter|bar|calorie|hertz|second|mole|siemens|byte|bit))",
+            r"\1",
+        ),
+        (r"(?i)\b(tenths|hundredths|thousandths) of (an?|one) ", r"\1 of "),
+        (r"^p(?=/| per )", "pence"),
+        (r"^Ml(?=/d| per day)", "megalitres"),
         (r"\*\*", "^"),
         (r"^[x*] ?(?=10)", ""),
         (r"\b10\*(?=\d+/)", "10^"),
