@@ -152,9 +152,9 @@ def _like(column: GroundedColumn, other: Node, inference: Inference) -> Grounded
     quantity, graph = inference.quantity(other), inference.table.graph
     said, bare = sentence(column.description), replace(column, unit_like=None, concept=None)
     is_plural, is_doubtful = said.head in said.plurals, _is_doubtful(column)
-    if quantity.role == "time" and not is_plural and not _is_numbered(column):
-        if is_doubtful or _is_occasion(column):
-            return replace(bare, role="time", unit=None)
+    may_be_dated = not (is_plural or _is_numbered(column)) and (is_doubtful or _is_occasion(column))
+    if quantity.role == "time" and may_be_dated:
+        return replace(bare, role="time", unit=None)
     if not is_doubtful:
         return None
     if quantity.role == "calendar" and column.role in ("calendar", "unknown"):
