@@ -216,7 +216,7 @@ def _two_way(
         f"it changes how much one of the two matters. On the whole, {scale.subject} {verb} "
         f"{'higher' if gap(main) > 0 else 'lower'} where {main}. The table "
         f"{'widens' if wider > 0 else 'narrows'} that gap by {scale.size(wider)} where {other}. "
-        f"Both hold in {_share(np.mean(main.rows & other.rows))}."
+        f"Both hold in {_share(float(np.mean(main.rows & other.rows)))}."
     )
 
 

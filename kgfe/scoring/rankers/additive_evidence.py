@@ -16,8 +16,8 @@ CUTS = ((1, 20.0), (8, 10.0), (None, -float("inf")))
 FAVOUR = 2.0
 LEAST_RECURRENCE = 1.0
 """Forward in time, a pattern must recur between periods by this many standard errors."""
-NEGLIGIBLE_SHARE = 0.002
-"""The share of its set's gain under which a formula is not worth defending."""
+NEGLIGIBLE_SHARE, LONE_SHARE = 0.002, 0.1
+"""The share of its fold's gain that any formula needs, and one that no other fold chose."""
 HURDLE, NO_HURDLE = Hurdle(1.5, 1.5, generous=True), Hurdle(-1, -1)
 """Shapes shrink to nothing where there is nothing to find, so a needless one costs little."""
 
@@ -51,11 +51,17 @@ class AdditiveRanker(Ranker):
     ) -> Scores:
         """Named formulas and the shapes of columns come first, and the rest must add to them.
 
-        Two folds must agree on a formula's columns, but aggregates stand in for each other.
+        Two folds must agree on a weak formula's columns, but aggregates stand in for each other.
         """
         share = fold_shares(rankings)
-        every = dict.fromkeys(node for ranking in rankings for node in ranking)
-        nodes = [node for node in every if share(node) > 1 / len(rankings) or reads_events(node)]
+        nodes = dict.fromkeys(
+            node
+            for ranking in rankings
+            for node, score in ranking.items()
+            if share(node) > 1 / len(rankings)
+            or score >= LONE_SHARE * sum(ranking.values())
+            or reads_events(node)
+        )
         first = [node for node in nodes if node in favoured or isinstance(core(node), Column)]
         self.add(first, favoured)
         self.add([node for node in nodes if node not in first], ())

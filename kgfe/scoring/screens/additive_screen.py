@@ -172,7 +172,7 @@ class AdditiveScreen(LinearScreen):
         model, nodes = self.model, list(self.kept)
         # It has entered once, so it needs less to stay. A named formula goes last.
         entries = self._entries(nodes) / 2 - [each in self.favoured for each in nodes]
-        entries[self._corrective(nodes)] = _arithmetic_entry(self.model.deviances()[0])
+        entries[self._contrary(nodes)] = _arithmetic_entry(self.model.deviances()[0])
         weak = needless(
             model.covariance(), model.coefficients, model.variances, model.spans[1:], entries
         )
@@ -185,20 +185,16 @@ class AdditiveScreen(LinearScreen):
         for block in set(weak):
             del self.kept[nodes[block]]
 
-    def _corrective(self, nodes: Sequence[Node]) -> list[bool]:
-        """Which shapes only correct other terms, and so cannot be read by themselves.
-
-        They are those of formulas that run against the target, and the interactions of columns
-        that a named formula joins already.
-        """
+    def _contrary(self, nodes: Sequence[Node]) -> list[bool]:
+        """Which are shapes of formulas that run against the target, only to correct other terms."""
         model = self.model
         centred = model.target - np.average(model.target, weights=model.weights)
         along = model.coefficients * (model.columns @ (model.weights * centred).astype(np.float32))
-        named = [set(columns_of(n)) for n in nodes if n in self.favoured and not _is_interaction(n)]
         return [
-            any(map(set(columns_of(node)).issubset, named))
-            if _is_interaction(node)
-            else is_single(node) and len(columns_of(node)) > 1 and bool(along[span].sum() < 0)
+            is_single(node)
+            and not _is_interaction(node)
+            and len(columns_of(node)) > 1
+            and bool(along[span].sum() < 0)
             for node, span in zip(nodes, model.spans[1:], strict=True)
         ]
 
