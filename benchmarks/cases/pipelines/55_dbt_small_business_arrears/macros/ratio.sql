@@ -1,0 +1,3 @@
+{% macro ratio(top, bottom) -%}
+    CAST({{ top }} AS DOUBLE PRECISION) / NULLIF({{ bottom }}, 0)
+{%- endmacro %}
