@@ -7,9 +7,11 @@ from functools import cached_property
 
 from kgfe.discriminator import reasoner
 from kgfe.discriminator.algebra.constants import hides
+from kgfe.discriminator.backward_conversions import converted_backwards
 from kgfe.discriminator.mixed_units import Unconverted
 from kgfe.discriminator.named_units import against_names
 from kgfe.discriminator.owl_facts import FactWriter
+from kgfe.discriminator.plain_form import plain_form
 from kgfe.discriminator.protection import Protection
 from kgfe.discriminator.published_constants import against_published
 from kgfe.discriminator.unit_inference import Inference
@@ -73,7 +75,9 @@ class Discriminator:
         self.grounding = grounding
         self.min_grade = min_grade
         self.protection = Protection(grounding, allow)
-        self.inference = Inference(grounding, authored := list(authored))
+        authored = list(authored)
+        plain = [(name, plain_form(formula)) for name, formula in authored]
+        self.inference = Inference(grounding, [*authored, *plain])
         self._names: dict[Node, list[list[str]]] = {}
         for name, formula in authored:
             self._names.setdefault(formula, []).append(w.split(name))
@@ -112,11 +116,18 @@ class Discriminator:
     def _unconverted(self, formula: Node) -> Unconverted | None:
         if formula not in self._names:
             return None
-        found = self.inference.mixed_units.unconverted(formula)
-        found = found or against_published(formula, self.inference)
-        if found or formula in self._steps:
+        found = against_published(formula, self.inference)
+        if found or self.inference.quantity(formula).all_faults:
             return found
-        return against_names(formula, self._names[formula], self.inference)
+        names = [] if formula in self._steps else self._names[formula]
+        if found := self._lacking(plain_form(formula), names):
+            # A repair must keep the guards, or none is offered.
+            return self._lacking(formula, names) or found._replace(repair=formula)
+        return converted_backwards(formula, self.inference)
+
+    def _lacking(self, formula: Node, names: list[list[str]]) -> Unconverted | None:
+        found = self.inference.mixed_units.unconverted(formula)
+        return found or against_names(formula, names, self.inference)
 
     @cached_property
     def _steps(self) -> set[Node]:

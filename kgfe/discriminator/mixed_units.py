@@ -1,19 +1,22 @@
 """Tells a formula that lacks a conversion from one whose units are mixed on purpose."""
 
 import math
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from kgfe.discriminator.algebra.constants import hides
 from kgfe.discriminator.algebra.factors import Factors
+from kgfe.discriminator.algebra.opaque_units import opaque_terms
 from kgfe.discriminator.algebra.quantity import Quantity, unit_rule
-from kgfe.discriminator.algebra.tolerances import near
+from kgfe.discriminator.algebra.repairs import convert
+from kgfe.discriminator.algebra.tolerances import MAX_WEIGHT, is_decimal, is_period, near
 from kgfe.discriminator.algebra.unit_rules import Algebra
 from kgfe.discriminator.algebra.window_units import DURATION
 from kgfe.formula import Call, Node, to_infix, walk
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.noun_phrases import sentence
+from kgfe.knowledge.units import DIMENSIONLESS, Unit
 
 CUSTOMARY = w.DATA["ratios"]["customary"].split()
 PLAIN, INTERACTIONS, THOUSANDS = (
@@ -59,16 +62,68 @@ class MixedUnits:
             logarithms.append(node.operator)
             node = node.args[0]
         quantity = self.algebra.quantity(node)
-        if quantity.all_faults or near(quantity.hidden, 1):
+        if quantity.all_faults or quantity.scale != "amount":
             return None
-        if self._may_be_meant(node, self._words.get(formula, set())):
+        words = self._words.get(formula, set())
+        if near(quantity.hidden, 1):
+            found = self._in_pairs(node) or self._in_spans(node, words)
+        elif self._may_be_meant(node, words):
+            return None
+        elif (repair := self.algebra.written_out(node)) != node:
+            found = Unconverted(hides(to_infix(node), quantity.hidden), repair)
+        else:
+            found = self._in_pairs(node) or self._beside_periods(node)
+        for operator in reversed(logarithms):
+            found = found and found._replace(repair=Call(operator, (found.repair,)))
+        return found
+
+    def _in_pairs(self, node: Node) -> Unconverted | None:
+        """The conversion that two of many factors lack, as in `kpa * inches / mm`."""
+        factors, graph = Factors.of(node, self.algebra.quantity), self.algebra.table.graph
+        if any(part.rescalings or opaque_terms(part.measure) for part, _ in factors.parts):
             return None
         # A constant that is no known conversion may be the author's own: 2,080 hours a year.
-        if (repair := self.algebra.written_out(node)) == node:
+        if self.is_named_rate(node) or not all(map(_is_everyday, factors.constants)):
             return None
-        for operator in reversed(logarithms):
-            repair = Call(operator, (repair,))
-        return Unconverted(hides(to_infix(node), quantity.hidden), repair)
+        for pair in _cancelling(factors):
+            size = pair.factor or 1.0
+            if near(size, 1) or any(pair.text == graph.unit(text).text for text in CUSTOMARY):
+                continue
+            # A power of ten may make the whole another unit, or be part of any constant.
+            if is_decimal(size) and (factors.constants or self.algebra.quantity(node).hidden == 1):
+                continue
+            if not factors.include(size * 10.0**power for power in range(-6, 7)):
+                return _lacking(node, size)
+        return None
+
+    def _beside_periods(self, node: Node) -> Unconverted | None:
+        """The power of ten that no count of periods can stand for, as in `mwh / (kw * 24)`."""
+        size = self.algebra.quantity(node).hidden
+        constants = Factors.of(node, self.algebra.quantity).constants
+        if constants and is_decimal(size) and all(map(is_period, constants)):
+            return _lacking(node, size)
+        return None
+
+    def _in_spans(self, node: Node, words: set[str]) -> Unconverted | None:
+        """The conversion that a year's total lacks, where it is set against a monthly amount."""
+        factors, table = Factors.of(node, self.algebra.quantity), self.algebra.table
+        if len(factors.parts) != 2 or not all(map(is_decimal, factors.constants)):
+            return None
+        for (total, power), (rate, other) in permutations(factors.parts):
+            spans = {table.span(name) or "" for name in total.columns}
+            if power != -other or len(spans) != 1 or not (span := spans.pop()).startswith("1 "):
+                continue
+            if total.rescalings or rate.rescalings or not total.measure.currency:
+                continue
+            period = total.measure / rate.measure
+            times = [atom for atom, p in period.terms if atom.dimension == DURATION and p == 1]
+            if period.dimension != DURATION or len(times) != 1 or times[0].kind == "window":
+                continue
+            size = (times[0].factor / (table.graph.unit(span).factor or 1.0)) ** power
+            # "Months of cover" is a total over a monthly amount, and is meant.
+            if is_period(size) and words and f"{times[0].name}s" not in words:
+                return _lacking(node, size)
+        return None
 
     def _names_divisor(self, words: list[str], divisor: Node) -> bool:
         measure, graph = self.algebra.quantity(divisor).measure, self.algebra.table.graph
@@ -109,3 +164,23 @@ class MixedUnits:
         known = self.algebra.table.grounding.columns
         said = (sentence(known[n].description or n) for n in part.columns if n in known)
         return not any(phrase.plurals & w.PEOPLE.intersection(phrase.heads) for phrase in said)
+
+
+def _lacking(node: Node, factor: float) -> Unconverted:
+    return Unconverted(hides(to_infix(node), factor), convert(node, factor, digits=9))
+
+
+def _cancelling(factors: Factors) -> Iterator[Unit]:
+    """For each dimension but time that cancels among the factors, the unit that is left."""
+    atoms = [(atom, p) for atom, p in factors.unit.terms if atom.dimension not in ((), DURATION)]
+    for dimension in dict.fromkeys(atom.dimension for atom, _ in atoms):
+        like = (Unit(((atom, p),)) for atom, p in atoms if atom.dimension == dimension)
+        if not (left := math.prod(like, start=DIMENSIONLESS)).dimension:
+            yield left
+
+
+def _is_everyday(constant: float) -> bool:
+    """Whether it is a power of ten, a period, a small whole number or pi, or one over such."""
+    size = max(constant, 1 / constant)
+    is_small = size <= MAX_WEIGHT and near(size, round(size), 1e-9)
+    return is_small or is_decimal(size) or is_period(size) or near(size, math.pi, 1e-3)

@@ -30,7 +30,7 @@ def against_names(
 ) -> Unconverted | None:
     """The conversion that a formula lacks, if it is plainly in no unit that its names promise."""
     quantity = inference.quantity(formula)
-    if quantity.scale != "amount" or quantity.all_faults:
+    if not names or quantity.scale != "amount" or quantity.all_faults:
         return None
     if any(isinstance(part, Call) and "min" in part.operator for part in walk(formula)):
         names = [[word for word in words if word != "min"] for words in names]  # No minutes.
@@ -46,12 +46,16 @@ def against_names(
     if not found or any(near(k, 1) for k in right) or factors.include(right):
         return _converted_again(formula, names, factors, inference)
     unit, factor = found[0]
-    shape = [k for k in factors.constants if _is_geometric(k, factors)]
+    has_time = any(atom.dimension == DURATION for atom, _ in (*unit.terms, *factors.unit.terms))
+    is_per_row = len(factors.parts) > 1 and not (has_time or unit.currency or is_period(factor))
+    shape = [
+        k for k in factors.constants if _is_geometric(k, factors) or (is_per_row and is_period(k))
+    ]
     if not all(
         _converts(k, factor, factors, inference) for k in factors.constants if k not in shape
     ):
         return None
-    if shape:  # Its own 2 pi stands for the turn.
+    if any(k * 4 % 1 for k in shape):  # Its own 2 pi stands for the turn.
         factor = _in_turns(factor, factors)
     reason = f"Its name says {unit}, which needs a factor of {factor:,.6g}"
     has = factors.coefficient / math.prod(shape)
@@ -105,7 +109,11 @@ def _spelt_out(promise: Promise, own: Unit, factors: Factors) -> list[Unit]:
     above, below = promise.above, promise.below
     if above and below:
         # Where units cancel, as in days over days, none is left to compare.
-        return [above / below] * any(atom.dimension for atom, _ in own.terms)
+        if not any(atom.dimension for atom, _ in own.terms):
+            return []
+        # The span of a row may be left unsaid, as in `ml_kg_h = ml / kg / 24`.
+        timeless = Unit(tuple(t for t in below.terms if t[0].dimension != DURATION), below.scale)
+        return [above / below, *[above / timeless] * bool(timeless.terms and timeless != below)]
     if above:
         return [above] * bool(above.dimension or factors.percentage != 1)
     assert below is not None
@@ -198,13 +206,15 @@ def _in_turns(factor: float, factors: Factors) -> float:
 
 
 def _is_geometric(constant: float, factors: Factors) -> bool:
-    """Whether it is pi, or a 2 or a 4 beside pi."""
+    """Whether it is pi, a 2 or a 4 beside pi, or the 2 of a formula such as `p * d / (2 * t)`."""
 
     def is_one_of(k: float, *sizes: float) -> bool:
         return any(near(max(k, 1 / k), size, 1e-3) for size in sizes)
 
     has_pi = any(is_one_of(k, math.pi, math.tau) for k in factors.constants)
-    return has_pi and is_one_of(constant, math.pi, math.tau, 2, 4)
+    if has_pi:
+        return is_one_of(constant, math.pi, math.tau, 2, 4)
+    return len(factors.parts) > 2 and is_one_of(constant, 2)
 
 
 def _converts(constant: float, needed: float, factors: Factors, inference: Inference) -> bool:

@@ -33,6 +33,18 @@ COLUMNS = {
     "trip": "Trip distance, in miles",
     "height": "Body height, in cm",
     "term": "Term of the lease, in months",
+    "pressure": "Working pressure, in kPa",
+    "bore": "Bore, in inches",
+    "wall": "Wall thickness, in mm",
+    "driven": "Distance driven, in km",
+    "declared": "Declared distance, in miles per year",
+    "profit": "Profit for the year, in USD",
+    "output": "Energy produced, in MWh",
+    "rated": "Rated power, in kW",
+    "fuel": "Fuel used, in litres",
+    "stopped": "Time stopped, in hours",
+    "urine": "Urine passed, in mL",
+    "pounds": "Body weight, in lb",
 }
 
 
@@ -143,3 +155,56 @@ def test_the_repair_is_in_the_language_of_the_source(tmp_path):
     (path := tmp_path / "f.sql").write_text("select pay / nullif(income, 0) as burden from loans")
     [row] = kgfe.audit(path, COLUMNS).rows
     assert row.repair == "12 * pay / NULLIF(income, 0)"
+
+
+@pytest.mark.parametrize(
+    ("line", "repair"),
+    [
+        ("pressure * bore / (2 * wall)", "25.4 * (pressure * bore / (2 * wall))"),
+        ("driven * 365 / sick / declared", "driven * 365 / sick / declared / 1.609344"),
+        ("debt_cover = profit / pay", "profit / pay / 12"),
+        ("burden = pay / profit", "12 * (pay / profit)"),
+        ("output / (rated * 24)", None),
+        ("stopped / 60 / runtime", "stopped / runtime"),
+        ("driven * 1.609 / runtime", None),
+        ("weight / 2.2", None),
+        ("stress_mpa = pressure * height / (2 * height)", None),
+        ("urine_ml_kg_h = urine / pounds / 24", "2.20462 * (urine / pounds / 24)"),
+        ("years_since_last_visit = sick / 12", "sick / 365.25"),
+        ("litres_per_100km = only_if(100 * fuel / trip, trip > 0)", None),
+        ("bmi = coalesce(pounds / (height / 100) ** 2, 0)", None),
+        ("fees / max(owed / 100, 1)", None),
+        ("fees / (owed / 100 + 1e-9)", None),
+        ('speed_kmh = sum_over(trip, "7 days") / sum_over(idle / 60, "7 days")', None),
+    ],
+)
+def test_other_factors_and_guards_hide_no_wrong_unit(line, repair):
+    row = audited(line)
+    assert row.rule == "unconverted-units"
+    assert repair is None or to_infix(row.repair) == repair
+    assert row.repair is None or audited(to_infix(row.repair)).accepted
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "pressure * bore * 25.4 / (2 * wall)",
+        "pressure * bore * 0.0254 / wall",
+        "driven * 365 / sick / (declared * 1.609)",
+        "debt_cover = profit / (12 * pay)",
+        "months_of_cover = profit / pay",
+        "payback = price / pay",
+        "1000 * output / (rated * 24)",
+        "60 * stopped / runtime",
+        "dose / weight / runtime",
+        "trip * 1.609 / runtime",
+        "0.45 * weight",
+        "urine_ml_kg_h = urine / weight / 24",
+        "stress_mpa = pressure * bore * 25.4 / (2 * wall) / 1000",
+        "litres_per_100km = only_if(100 * fuel / driven, driven > 0)",
+        "days_per_year = coalesce(sick, 0) / max(tenure, 1)",
+        'speed_kmh = sum_over(driven, "7 days") / sum_over(idle / 60, "7 days")',
+    ],
+)
+def test_their_sound_forms_are_accepted(line):
+    assert audited(line).accepted

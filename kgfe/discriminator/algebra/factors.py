@@ -151,6 +151,9 @@ def _needless(factors: Factors) -> float:
     has_periods = all(TIME in dict(part.measure.dimension) for part, _ in factors.parts)
     if any(atom.kind == "window" for part, _ in factors.parts for atom, _ in part.measure.terms):
         return 1.0
+    is_ratio = len(factors.parts) == 2 and not factors.parts[0][0].measure.currency
+    if is_ratio and any(near(size * step, 1) for step in (60, 1000, 3600)):
+        return 1 / size  # Its inverse may give minutes an hour, or parts per thousand.
     is_flow = has_periods and all(part.measure.currency for part, _ in factors.parts)
     return 1 / size if is_flow and is_period(size) and max(size, 1 / size) > MAX_WEIGHT else 1.0
 
@@ -188,7 +191,8 @@ def _left_by_measures(factors: Factors) -> float:
     if any(atom.kind == "window" for atom, _ in unit.terms):
         return 1.0
     is_total = power == other == 1 and _is_span(span) and TIME not in dict(unit.dimension)
-    is_time_taken = power == -other and not _is_span(span) and unit.dimension == DURATION
+    is_time = DURATION in (unit.dimension, (unit**-1).dimension)
+    is_time_taken = power == -other and not _is_span(span) and is_time
     return _cancelled(unit) if unit.dimension and (is_total or is_time_taken) else 1.0
 
 
@@ -205,7 +209,17 @@ def _cancelled(unit: Unit) -> float:
                 ratios.append((above.factor / below.factor) ** min(p, -q))
             elif not Unit(((above, p), (below, q))).dimension:  # As m**3 and litres do.
                 ratios.append(above.factor**p * below.factor**q)
+            elif len(unit.terms) == 2 and (hours := _in_hours(unit)) and is_decimal(hours):
+                ratios.append(hours)  # As MWh and kW do, but for the hour.
     return min(ratios, key=lambda ratio: abs(math.log(ratio)), default=1.0)
+
+
+def _in_hours(unit: Unit) -> float | None:
+    """The size of a unit of time in hours, or of its inverse per hour."""
+    match unit.dimension:
+        case ((base, power),) if base == TIME and unit.factor:
+            return float(math.prod(atom.factor**p for atom, p in unit.terms) / 3600**power)
+    return None
 
 
 def _divides_a_fraction(factors: Factors) -> bool:

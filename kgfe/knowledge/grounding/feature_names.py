@@ -20,6 +20,8 @@ DIVISORS = SYMBOLS | _spellings("divisors")
 NUMBERS = {word: float(number) for word, number in _spellings("numbers").items()}
 NO_UNIT_BESIDE = frozenset(w.DATA["names"]["no_unit_beside"].split())
 _POWER = re.compile(r"\b(m|km|cm|mm|ft) ([23])\b(?! [dwmy]\b)")
+_EVENT = re.compile(r"\b(since|until|to|from) (last|prior|previous|next)\b")
+"""In `days_since_last_order`, "last" picks an event and is no window."""
 _WINDOW = re.compile(r"(?<!per )\b\d+ ([hdwmy]|(hour|day|week|month|year)s?)\b")
 
 
@@ -36,6 +38,7 @@ class Promise:
 def promise_of(words: list[str], graph: KnowledgeGraph) -> Promise | None:
     """The unit in a name's words. None if they have several, or a word that changes it."""
     text = _WINDOW.sub("", _POWER.sub(r"\1\2", " ".join(words)))
+    text = _EVENT.sub(r"\1", text)
     left, per, right = (part.split() for part in f" {text} ".partition(" per "))
     start, end = _run(left)
     number, right = _number(right)
