@@ -57,7 +57,9 @@ _PREDICTS = re.compile(
 _MOST_READ = 100_000
 _SAYS_MOMENT = re.compile(
     r"\b(?:(?:scored|predicted|(?:prediction|score|decision)s? (?:is |are )?(?:made|computed)"
-    r"|model (?:is )?runs?) (?:at|on|upon|when|as of)|(?:score|prediction)s? at the"
+    r"|(?:scores?|scoring|rates|ranks) (?:each|every|an?|new)(?: [\w-]+){1,3}?"
+    r"|model,? (?:which |that )?(?:is )?(?:runs?|applied)) (?:at|on|upon|when|as of|as soon as)"
+    r"|(?:score|prediction)s? at the"
     r" (?:moment|time|point) (?:of|when)) ((?:[\w-]+ ?){1,8})|\b(\w+)-time (?:features|model|scor)"
 )
 _PERIOD_END = re.compile(
@@ -167,6 +169,10 @@ class Chronology:
         is_known = self.says_earlier(name) or self.is_planned(name) or self.is_cut_off(name)
         return self.is_date(name) and not is_known
 
+    def is_past_or_planned(self, name: str) -> bool:
+        is_latest = re.search(r"\b(last|latest|recent|prev)\b", self.catalog.words(name))
+        return bool(is_latest) or self.says_earlier(name) or self.is_planned(name)
+
     def stored_period(self, name: str) -> float:
         """The days of the period that a column such as `fiscal_year` numbers, or else 0."""
         if self.catalog.role(Column(name)) != "calendar":
@@ -273,11 +279,13 @@ class Chronology:
             is_start = self._starts_horizon(name) or self._days_to_horizon(name)
             if is_start and not AHEAD.search(words):
                 sign = STARTS_HORIZON
-            if (own := stems(bare_name(name))) and any(own <= said for said in self.moments):
+            events = stems(bare_name(name)), stems(re.split(r"[,;.(]", text)[0])
+            if any(own and own <= said for own in events for said in self.moments):
                 sign = IN_COMMENTS
             if _PREDICTS.search(_RELATIVE.sub("", text)):
                 sign = STATED
-            self._signs[name, text] = sign if sign and self.is_date(name) else NO_SIGN
+            is_time = sign and (self.is_date(name) or (sign == STATED and self.stored_period(name)))
+            self._signs[name, text] = sign if is_time else NO_SIGN
         return self._signs[name, text]
 
     def _starts_horizon(self, name: str) -> bool:
@@ -349,7 +357,7 @@ class Chronology:
             f"{target}: {self._of_target}",
             max(map(self.delay, dates), default=0.0),
             self.is_cut_off_stated or self._is_decided_once,
-            is_snapshot or bool(self.spacing(dates)),
+            is_snapshot or bool(self.spacing(dates)) or any(map(self.stored_period, dates)),
         )
 
     @property
@@ -390,11 +398,9 @@ class Chronology:
 
     def ends_case(self, name: str) -> bool:
         """Whether it is the date of the outcome or the closing of the row's own case."""
-        if not self.is_date(name) or self.is_cut_off(name) or self.is_planned(name):
+        if not self.is_date(name) or self.is_cut_off(name) or self.is_past_or_planned(name):
             return False
         words = self.catalog.words(name)
-        if self.says_earlier(name) or re.search(r"\b(last|latest|recent|prev)\b", words):
-            return False
         return self.milestones.ends_case(words) or bool(stems(words) & self.milestones.outcome)
 
     # Tables

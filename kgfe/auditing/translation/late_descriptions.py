@@ -18,27 +18,24 @@ from kgfe.auditing.translation.milestones import (
     head,
     is_episode,
 )
+from kgfe.auditing.translation.present_state import present_words
 from kgfe.auditing.translation.target_overlap import TargetOverlap
-from kgfe.auditing.translation.time_phrases import EARLIER, LENGTH, PLANNED, UNIT, length
-
-
-def _any_of(words: str) -> str:
-    """A pattern for any of these words, in which "_" is a space."""
-    return rf"\b(?:{'|'.join(words.split()).replace('_', '[ -]')})\b"
-
+from kgfe.auditing.translation.time_phrases import EARLIER, LENGTH, PLANNED, UNIT, any_of, length
 
 # What makes a description sound
 
 _PAST = re.compile(
-    rf"{EARLIER.pattern}|\b(past(?! due)|so far|expiring|existing|original|history(?! is)"
-    r"|historic\w*|bureau (file|report)|\w+ (the |their |its )?(last|latest|most recent))\b"
+    rf"{EARLIER.pattern}|\b(past(?! due)|so far(?! on this)|expiring|existing|original"
+    r"|history(?! is)|historic\w*|bureau (file|report)"
+    r"|\w+ (the |their |its )?(last|latest|most recent))\b"
 )
 _FORESEEN = re.compile(
     rf"{PLANNED.pattern}|"
-    + _any_of(
+    + any_of(
         """estimated? agreed intended proposed offered published required needed rated nominal would
         will anticipated specified stated target design(ed)? allowed permitted promised guaranteed
-        recommended expects? intends? plans to_be booked_(duration|length|time)"""
+        recommended expects? intends? plans to_be booked_(duration|length|time) roster(ed)?
+        price_list"""
     )
 )
 _BESIDE_PLAN = re.compile(
@@ -47,7 +44,7 @@ _BESIDE_PLAN = re.compile(
 )
 _TERMS = re.compile(
     "(?<!-)"
-    + _any_of(
+    + any_of(
         """cover(s|ed)? insured in_force appl(y|ies|icable) limits? deductible excess fixed age
         residual balloon deposit down_payment up_?front named listed included interest_rate
         co_?pay(ment)? retention"""
@@ -55,7 +52,7 @@ _TERMS = re.compile(
 )
 """What a contract settles in advance."""
 
-_PRICES = re.compile(_any_of("rent(als?)? payment instal+ments? premiums? rate fee interest"))
+_PRICES = re.compile(any_of("rent(als?)? payment instal+ments? premiums? rate fee interest"))
 """Likewise, unless it is said to be paid."""
 
 # What makes it late
@@ -65,7 +62,7 @@ _PERIODS = stems("period term year quarter month week season shift")
 _SAID_LATE = re.compile(
     r"\b(only (be |becomes? )?(known|available)|(known|available) only) (after|once|when|at|on)\b"
     r"|\b(not|un) ?(yet )?(known|available) (until|at|when|before)\b"
-    rf"|(^|\b(in|within|over|during|of|on) )(the )?(next|following|subsequent)"
+    rf"|(^|\b(in|within|over|during|of|on) )(the )?(next|following|subsequent|coming)"
     rf" ({LENGTH}|{UNIT}|term)"
     rf"|\bfor the (next|following) {LENGTH}|\btomorrow's|\b(found|measured|taken) at the next\b"
     r"|\b(performance|outcome|follow-up|prediction|label) (window|period|horizon)\b"
@@ -76,21 +73,6 @@ _SAID_LATE = re.compile(
     r"|\b(includ\w+|counting) (later|future|subsequent)\b|\b(added|entered|filled in) later\b"
     r"|\b(until|to|of) (the|its|their) next (missed|late|fail|fault|breakdown|claim|admission)\w*"
 )
-_COPYING = (
-    r"extract(ion)?\b(?! (of|rate|point|site|fan))|(?<!at )(?<!on )export\b(?! \w)"
-    "|(data|warehouse) (pull|load|refresh|cut|export)|(export|query) (time|date)|report run"
-)
-_OVERWRITTEN = re.compile(
-    rf"\b(as (of|at)|at|on|up to|until) (the )?((time|date|day) of (the )?)?(data )?({_COPYING})\b"
-    rf"|\b(when|day|time) the (data(set)?|table|file|extract) (was|were|is) "
-    r"(extracted|pulled|exported|built|run|taken)"
-    r"|\b(as (of|at)|up to|until) (today|now)\b|\bas it stands\b|\b(status|state) (today|now)\b"
-    r"|\bas currently (held|recorded|stored)\b|\b(register|system|database|table) today\b"
-    r"|\b(?<!never )(?<!not )(overwritten|updated (in place|whenever)|kept up to date)\b"
-    r"|(^|[,;.(] ?|\b(with|keeps|holds) )no history\b(?! of (?!change))|\bnot versioned\b"
-    r"|\b(current|latest) (value|state|version) only\b"
-    r"|^current\b.*\b(refreshed|updated) (daily|nightly|every (day|night))"
-)
 _LATEST_RUN = re.compile(
     r"\b(at|as of|from|to) (the )?(latest|most recent|current) (\w+ )?"
     r"(month[ -]end|quarter[ -]end|refresh|valuation|load|extract|run|reporting date)\b"
@@ -99,13 +81,13 @@ _LATEST_RUN = re.compile(
 )
 """In rows that are snapshots, this is the row's own."""
 _TROUBLE = re.compile(
-    _any_of("""missed unpaid refunds refunded reminders letters calls complaints arrears recoveries
+    any_of("""missed unpaid refunds refunded reminders letters calls complaints arrears recoveries
     notes""")
 )
 """What only a case that is under way has."""
 _ACCRUES = re.compile(
     rf"{_TROUBLE.pattern}|"
-    + _any_of(
+    + any_of(
         """paid received incurred spent consumed used made sent raised processed performed ordered
         given administered recovered collected logged driven worked earned delivered waived granted
         submitted filled issued replaced lodged occurred observed measured actual(ly)? peak worst
@@ -113,6 +95,8 @@ _ACCRUES = re.compile(
     )
 )
 """What builds up as a case goes on."""
+_EXTREMES = re.compile(any_of("peak worst highest lowest maximum minimum total billed"))
+_BORNE = re.compile(any_of("incurred reali[sz]ed recovered written_off"))
 _COUNTS = re.compile(r"\b(number|count|total|days|hours|minutes|mean|average|whether|1 if|any)\b")
 _STATE = re.compile(
     r"\b(to date|(current|latest|present) (\w+ ){0,2}"
@@ -120,7 +104,7 @@ _STATE = re.compile(
 )
 _RESULT = re.compile(
     r"^(total )?(final|actual) (\w+ )?(cost|bill|diagnosis|disposition|outcome|status|duration"
-    r"|length|time|hours|spend|loss|payout)\b|\bfinally\b|\bactually \w+\b"
+    r"|length|time|hours|spend|loss|payout|invoice)\b|\bfinally\b|\bactually \w+\b"
     r"|^(current|latest) (\w+ )?reserve\b|^reason (\w+ ){0,3}(closed|closure|cancel\w+)\b"
 )
 _RECORDED = re.compile(
@@ -141,7 +125,8 @@ _PHRASE = re.compile(
 _FROM_TO = re.compile(r"\b(?:between|from) (?P<start>[\w -]+?) (?:and|to|until) (?P<end>[\w -]+)")
 _WITHIN = re.compile(
     r"\b(?P<word>during|over|throughout|across|while|within|in|on|for|of|against)"
-    r" (?P<case>(?:(?:the|this|that) |(?<=during )|(?<=while )(?:in|on) )(?:[\w-]+ ?){1,4})"
+    r" (?=(?P<case>(?:(?:the|this|that) |(?<=during )|(?<=while )(?:in|on) |(?=[a-z]+_))"
+    r"(?:[\w-]+ ?){1,4}))"
 )
 _WHOLE = re.compile(
     r"\b(?:(?:whole|entire|full|length|life(?:time)?|course|duration)(?: of)?"
@@ -167,6 +152,28 @@ _NEXT_EVENT = re.compile(
 _DONE = re.compile(
     r"\b(clos(e|ing|ure)|delivery|response|repair|first (missed|failed|dose|\w+ dose))\b"
 )
+_FATE = any_of(
+    """ever since withdrawn cancelled closed reopened settled declined rejected repudiated
+    escalated investigated litigated disputed restructured repaid prepaid paid_off written_off
+    charged_off abandoned terminated stayed remained lasted
+    to_(court|collections|litigation|arbitration) into_(arrears|default)"""
+)
+_BEFALLS = re.compile(
+    rf"\b(?:the|this) (?P<case>\w+) (?:(?:was|has|has been|went|fell|got) (?:\w+ )?)?{_FATE}"
+    r"|^(?:current|latest|present|final) (?P<whose>\w+) (?:status|state|stage|outcome)\b"
+)
+_OF_OTHERS = re.compile(
+    r"\b(other|another|bureau|credit (file|report)|elsewhere|external|any|last|past(?! due)"
+    r"|fee|penalty|charge|option|may|can)\b"
+)
+"""Words for other cases than the row's own, or for what the contract says would happen."""
+_OWN_PERIOD = re.compile(r"\b(?:(?:in|for) (?!th)|(?:in|for) the (?:same )?|this |that )([a-z_]+)")
+_FLOWS = re.compile(
+    any_of(
+        """cost spend output production usage consumption sales revenue downtime lost reported failures faults
+        total mean average maximum minimum"""
+    )
+)
 _AFTER = ("after", "following", "post", "since")
 
 
@@ -187,8 +194,9 @@ class Lateness:
         return next((each for each in found if not _PAST.search(text.replace(each, ""))), None)
 
     def _late_phrases(self, text: str) -> Iterator[str | None]:
-        patterns = [_SAID_LATE, *[_OVERWRITTEN] * self.row.is_stated]
-        yield from (found[0] for each in patterns if (found := each.search(text)))
+        if found := _SAID_LATE.search(text):
+            yield found[0]
+        yield present_words(text) if self.row.is_stated else None
         # With no event, a length is counted from the cut-off's.
         counted = rf"{LENGTH} later\b" + rf"|\bfirst {LENGTH}(?=$|[,;.(])" * bool(self.row.delay)
         if (found := re.search(counted, text)) and length(found).days > self.row.delay:
@@ -233,8 +241,14 @@ class Lateness:
     def _while_running(self, text: str) -> Iterator[str]:
         """Phrases about the course or the end of what is still running at the cut-off."""
         own = [kind.later for kind in KINDS if kind.later and kind.nouns & self.row.running]
-        for pattern in (_RESULT.pattern, *[_any_of(words) for words in own if not self.row.delay]):
+        for pattern in (_RESULT.pattern, *[any_of(words) for words in own if not self.row.delay]):
             if found := re.search(pattern, text):
+                yield found[0]
+        if not (self.row.delay or self.row.is_periodic):
+            yield from self._fates(text)
+        for found in _OWN_PERIOD.finditer(text) if self.row.is_of_period else ():
+            lead = text[: found.start()]
+            if self.row.is_running(found[1]) and (_FLOWS.search(lead) or _ACCRUES.search(lead)):
                 yield found[0]
         for found in _WHOLE.finditer(text):
             is_long = not re.match("length|duration|full|first", found[0])
@@ -242,8 +256,10 @@ class Lateness:
             if self.row.is_running(found["case"]) and (is_long or is_felt):
                 yield found[0]
         for found in _WITHIN.finditer(text):
-            if self.row.is_running(found["case"]) and _builds_up(found):
-                yield found[0]
+            # A count in a period of the calendar may be a stock, which is known at its start.
+            is_stock = self.row.is_of_period and found["word"] == "in"
+            if self.row.is_running(found["case"]) and _builds_up(found) and not is_stock:
+                yield found[0] + found["case"]
         for found in _END.finditer(text):
             case = (found["of"] or found["subject"] or "").strip()
             is_recorded = _RECORDED.search(text[: found.start()])
@@ -252,6 +268,18 @@ class Lateness:
         for found in re.finditer(r"\b(?:after|following) (the [\w ]+)", text):
             if self.row.is_running(found[1]) and is_episode(found[1]):
                 yield found[0]
+
+    def _fates(self, text: str) -> Iterator[str]:
+        """The words by which a description tells what became of the running case."""
+        if _OF_OTHERS.search(text):
+            return
+        for found in _BEFALLS.finditer(text):
+            if self.row.is_running(found["case"] or found["whose"]):
+                yield found[0]
+        for kind in KINDS:
+            is_ours = kind.fates and kind.nouns & self.row.running
+            if is_ours and (said := re.search(kind.fates, text)):
+                yield said[0]
 
     def _is_at_cut_off(self, phrase: re.Match[str]) -> bool:
         word, event = phrase["word"], EVENT_ENDS.split(phrase["event"])[0]
@@ -300,4 +328,7 @@ def _builds_up(within: re.Match[str]) -> bool:
         return bool(accrues or (_GATHERED.search(lead) and not _PRICES.search(lead)))
     if word in ("in", "within"):
         return bool(accrues and _COUNTS.search(lead)) and case.startswith("this ")
-    return bool(accrues) and word == "on" and (is_episode(case) or lead.startswith("total"))
+    if word in ("for", "of") and head(case) & (STAY.nouns | SURGERY.nouns):
+        return bool(_EXTREMES.search(lead))
+    is_own = is_episode(case) or lead.startswith("total") or case.startswith("this ")
+    return word == "on" and bool((accrues and is_own) or _BORNE.search(lead))

@@ -16,6 +16,10 @@ _WINDOW = (
     r"\bduring (?:the |this |that )?([\w ]+)"
     r"|\b(?:in|over|within) (?:the|this) ((?:policy|plan|cover|contract) (?:year|period|term))"
 )
+_OWN_PERIOD = re.compile(
+    r"\b(?:in|during|within|over) (?:(?:the|this|that) (?:same |calendar )?|(?!next)[a-z]+_)"
+    r"(week|month|quarter|year)(?=$|[,;.(])"
+)
 _COUNTED_ON = re.compile(rf"\b(next|following|subsequent|coming|after|ahead|{LENGTH})\b")
 ANOTHER = re.compile(
     r"\b(other|old|last|latest|recent|past|existing|expiring|emergency)\b|\bof (?!th)"
@@ -63,33 +67,61 @@ class Case(NamedTuple):
     """Words that apply to it only once it is under way."""
     is_episode: bool = True
     """Whether it takes place, so that a thing can come after it. A contract only lasts."""
+    steps: frozenset[str] = frozenset()
+    """The events in its course."""
+    fates: str = ""
+    """A pattern for what becomes of it, where a description names no other case."""
 
 
 STAY = Case(
     stems("stay visit encounter admission hospitalisation hospitalization hospital"),
     "drg discharge_(destination|disposition|diagnosis|status) hospital_acquired",
+    steps=stems("extubation extubated discharge"),
+    fates=r"\b(developed|acquired) in hospital\b|^discharge (?!plan|from)\w+"
+    r"|\bthe patient was discharged\b|\b(performed|given|administered) this (admission|stay)\b",
 )
 SURGERY = Case(
     stems("surgery operation procedure"),
     "(post|intra)-?op(erative(ly)?)? recovery_room under_an(a)?esthe\\w+",
 )
+_INSTALMENT = "(first|second|third) (instal+ment|(re)?payment|direct debit)"
 _LOAN = Case(
     stems("loan facility mortgage lease agreement repayment"),
     "on_book repossessed servicing_(system|team|status) dunning forbearance",
     is_episode=False,
+    steps=stems("instalment installment repayment repaid payment arrears delinquent prepaid"),
+    fates=rf"\b(past due|late|missed|arrears) on the {_INSTALMENT}"
+    rf"|\b{_INSTALMENT} (was )?(missed|bounced|failed|late|returned|paid late)\b"
+    rf"|\b(missed|arrears|past due) (in|within) the first {LENGTH}|\b(at|by) month [1-9]"
+    r"|\bduring repayment\b|\bat the (first|\d-year) (annual )?(review|revaluation)\b",
 )
 KINDS = [
     STAY,
     SURGERY,
     _LOAN,
-    Case(stems("repair job ticket work"), "root_cause reassigned returned_to_service"),
-    Case(stems("trip journey flight voyage shipment delivery"), "en_route in_transit"),
+    Case(
+        stems("repair job ticket work"),
+        "root_cause reassigned returned_to_service",
+        steps=stems("completed finished fixed response escalated"),
+    ),
+    Case(
+        stems("trip journey flight voyage shipment delivery"),
+        "en_route in_transit",
+        steps=stems("delivered landed unloaded"),
+    ),
     Case(stems("appointment")),
     Case(stems("project construction")),
     Case(stems("trial study randomisation randomization")),
     Case(stems("pregnancy antenatal")),
     Case(stems("policy term cover"), "mid_term audited", is_episode=False),
-    Case(stems("claim case"), "reopened salvage subrogation", is_episode=False),
+    Case(
+        stems("claim case"),
+        "reopened salvage subrogation",
+        is_episode=False,
+        steps=stems("payment paid payout repaired repudiated investigation"),
+        fates=r"\b(outcome|result|findings?) of the investigation\b|\bthe claim was referred to\b"
+        r"|\bincurred( \w+)? to date|^(settled|settlement) amount\b|^amount (paid out|settled)\b",
+    ),
 ]
 
 
@@ -112,6 +144,8 @@ class Milestones:
     """The target's own, as "within 30 days of discharge"."""
     is_staged: bool
     """Whether the target is taken at an age of the case, as in "at week 52"."""
+    is_of_period: bool
+    """Whether the target is counted over the row's own period, such as its year."""
 
     @classmethod
     def of(
@@ -137,9 +171,19 @@ class Milestones:
         # "During the next month" says nothing of "the month", which is the row's own.
         if (window := re.search(_WINDOW, target)) and not _COUNTED_ON.search(window[0]):
             running |= head(window[1] or window[2])
+        period = None if re.search(rf"\b({ENDED}|last)\b", cut_off) else _OWN_PERIOD.search(target)
+        running |= stems(period[1]) if period and is_stated else set()
         step = re.search(rf"\b{UNIT} \d+\b|\b(?:at|\w+ed|broken|strength) \d+ {UNIT}s\b", target)
         return cls(
-            now, outcome - now, running, delay, is_stated, is_periodic, _window(target), bool(step)
+            now,
+            outcome - now,
+            running,
+            delay,
+            is_stated,
+            is_periodic,
+            _window(target),
+            bool(step),
+            bool(period and is_stated),
         )
 
     def ends_case(self, words: str) -> bool:
@@ -150,6 +194,16 @@ class Milestones:
         if own & _DISCHARGE:  # A pump has one too.
             return bool(self.now & _ADMITTING)
         return own <= _CLOSING | _CASES | self.now and not self.is_periodic
+
+    def is_step(self, text: str) -> bool:
+        """Whether a date's description names an event in the course of the running case."""
+        event = re.sub(
+            r"^(the )?(date|day|time)( and time)? (of )?", "", re.split("[,;.(]", text)[0]
+        )
+        if ANOTHER.search(event) or re.search(r"\b(down|deposit|bureau|fee|salary)\b", text):
+            return False
+        steps = [kind.steps for kind in KINDS if kind.nouns & self.running]
+        return any(stems(event) & each - self.now for each in steps)
 
     def is_running(self, words: str) -> bool:
         words = re.sub(r"^[io]n | (was|is) .*", "", words)

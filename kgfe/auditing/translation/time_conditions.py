@@ -177,6 +177,10 @@ def _current_version(build: Builder, test: Value) -> Instant | None:
     match test.node, test.made:
         case Call("is_missing", (Column(name),)), Making(_, (inner,)):
             return instant(inner) if _VALID_TO.search(build.catalog.words(name)) else None
+        case Call("==" | ">=", (Column(name), Constant(end))), Making(_, (inner, _)) if _is_never(
+            end
+        ):
+            return instant(inner) if _VALID_TO.search(build.catalog.words(name)) else None
         case Call("==", (Column(name), Constant(1.0 | "Y"))), Making(_, (inner, _)):
             pass
         case Column(name), _:
@@ -186,13 +190,19 @@ def _current_version(build: Builder, test: Value) -> Instant | None:
     return instant(inner) if _CURRENT.fullmatch(name.split(".")[-1].replace("_", " ")) else None
 
 
+def _is_never(day: float | str) -> bool:
+    """Whether it is a date such as 9999-12-31, as text or as days since 1970."""
+    return day.startswith(("2999", "9999")) if isinstance(day, str) else day > 300 * DAYS["year"]
+
+
 def _compared(
     build: Builder, test: Value, sign: str, left: Value, right: Value, joins: Joins
 ) -> Iterator[Note]:
     chronology, terms = build.chronology, _sum(_terms(left, joins), _terms(right, joins), -1)
     if terms is None:
         dates = [name for each in (left, right) for name in columns_of(each.node)]
-        if sign in ORDERINGS and sum(map(chronology.is_date, dates)) > 1:
+        is_end = not any(_is_last_cut_off(build, each) for each in (left, right))
+        if is_end and sign in ORDERINGS and sum(map(chronology.is_date, dates)) > 1:
             yield _unclear(*left.noted(JoinNote), *right.noted(JoinNote), *joins)
         return
     constant, found = terms.pop(None, 0.0), [each for each in terms if each]
@@ -231,6 +241,15 @@ def _compared(
         yield Lasting(-days)
     if reach := _reach(build, event, anchor, sign, days, _spelt(test)):
         yield reach
+
+
+def _is_last_cut_off(build: Builder, value: Value) -> bool:
+    """Whether it is the latest of all rows' own cut-offs, which ends nothing for the others."""
+    match value.node:
+        case Call("max_over", (Column(name), _)) if not value.beside:
+            row = build.chronology.milestones
+            return build.chronology.is_cut_off(name) and row.is_stated and not row.is_periodic
+    return False
 
 
 def _by_place(build: Builder, terms: Terms, constant: float, sign: str) -> Iterator[Note]:

@@ -8,10 +8,11 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from kgfe.auditing.translation.builder import ORDERINGS, Builder, is_test
+from kgfe.auditing.translation.builder import Builder, is_test
 from kgfe.auditing.translation.catalog import Leak
 from kgfe.auditing.translation.chronology import TODAY
 from kgfe.auditing.translation.idioms import CROSS_FITTED
+from kgfe.auditing.translation.later_stages import LaterStages
 from kgfe.auditing.translation.lineage import (
     CLOCK,
     Ended,
@@ -181,6 +182,7 @@ def outcomes(build: Builder, value: Value) -> set[str]:
 
 def settle(build: Builder) -> None:
     """Adds the leaks that can be told only when all of the code has been read."""
+    stages = LaterStages(build.chronology, [each.value for each in build.defined])
     for position, each in enumerate(build.defined):
         value = each.value
         if each.language is None:
@@ -188,7 +190,7 @@ def settle(build: Builder) -> None:
         value = _with_open_windows(build, value)
         proved = {w: leak for w in value.noted(OpenWindow) if (leak := _open_to_later(build, w))}
         found = [*proved.values(), *_unripe(build, value), *_late_columns(build, value)]
-        found += _later_stages(build, value)
+        found += [_leak(build, leak) for leak in stages.leaks(value)]
         found += [
             _leak(build, Leak(f"{note.function} depends on how many follow"), note.location)
             for note in value.noted(FromLast)
@@ -299,34 +301,6 @@ def _late_columns(build: Builder, value: Value) -> Iterator[Column]:
             f"It is counted to the day on which the code runs, and not to {chronology.cut_offs[0]}"
         )
         yield _leak(build, Leak(why, "Count to the cut-off.", "column"))
-
-
-def _later_stages(build: Builder, value: Value) -> Iterator[Column]:
-    """A row that began before the cut-off may have reached its next stage only after it."""
-    chronology, read = build.chronology, columns_of(value.node)
-    reads_cut_off = any(map(chronology.is_cut_off, read))
-    is_own_row = Ended() not in value.notes and not value.noted(TimeReach)
-    for name in read if chronology.has_cut_off else ():
-        if chronology.is_filled_later(name):
-            is_feature = Ended() in value.notes or reads_cut_off or chronology.names_outcome(name)
-        else:
-            is_feature = reads_cut_off and is_own_row and chronology.ends_case(name)
-        is_tested = name in [each.column for each in value.noted(TimeReach)] or any(
-            _is_ordered(name, part) for part in (value.node, *value.beside)
-        )
-        if is_feature and not is_tested:
-            why = f"{name} may be filled in after the cut-off, and nothing tests whether it was"
-            remedy = "Treat it as missing if it is after the cut-off."
-            yield _leak(build, Leak(why, remedy, "column"))
-
-
-def _is_ordered(name: str, node: Node) -> bool:
-    """Whether the formula sets the date against another value, by a test or by their minimum."""
-    if not (isinstance(node, Call) and name in columns_of(node)):
-        return False
-    return node.operator in (*ORDERINGS, "min", "clip") or any(
-        _is_ordered(name, each) for each in node.args
-    )
 
 
 def _leak(build: Builder, leak: Leak, where: Location | None = None) -> Column:

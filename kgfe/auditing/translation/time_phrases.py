@@ -41,3 +41,8 @@ def length(found: re.Match[str]) -> Horizon:
     """The length that a pattern with `LENGTH` matched."""
     number, unit = filter(None, found.groups())
     return Horizon(int(number) if number.isdigit() else _NUMBERS.split("|").index(number) + 1, unit)
+
+
+def any_of(words: str) -> str:
+    """A pattern for any of these words, in which "_" is a space."""
+    return rf"\b(?:{'|'.join(words.split()).replace('_', '[ -]')})\b"

@@ -191,6 +191,8 @@ class FormulaEvaluator(ABC):
                 return build.elapsed(end, start)
             case "NETWORKDAYS" | "DAYS360", [start, end, *_]:
                 return build.like(name, build.elapsed(end, start))
+            case "EOMONTH", [start, count] if count.number == 0:
+                return build.truncated(start, "month")
             case "EDATE" | "EOMONTH" | "WORKDAY", [start, count, *_]:
                 return build.like(
                     name,

@@ -1,0 +1,160 @@
+"""Finds reads of a row that began before the cut-off, in a state that it reached only later."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from kgfe.auditing.translation.builder import ORDERINGS
+from kgfe.auditing.translation.catalog import Leak, stems, table_of
+from kgfe.auditing.translation.chronology import Chronology
+from kgfe.auditing.translation.lineage import Ended, TimeReach, Value
+from kgfe.auditing.translation.present_state import PRESENT_DAY
+from kgfe.formula import Call, Column, Node, columns_of
+from kgfe.formula.links import EARLIER
+from kgfe.formula.tree import reads_events
+
+_EMPTY_IF_NONE = re.compile(
+    r"\b(null|blank|empty|missing|nat|nan) (if|when|where|for)( \w+){0,4} (never|not|none|no)\b"
+)
+_KEPT_AS_OF = re.compile(r"\b(as (of|at)|up to|so far|by then|known)\b")
+_CLOSING = re.compile(r"\b(clos(ed|ure|es|ing)|settle\w+|resol(ved|ution))\b")
+_MADE_KNOWN = re.compile(
+    r"\b(reported|notified|filed|published|resulted|(became|made) (available|known))\b"
+)
+
+
+class LaterStages:
+    """Judges each value, given all the values that the code defines."""
+
+    def __init__(self, chronology: Chronology, values: Iterable[Value]) -> None:
+        self.chronology, self.catalog = chronology, chronology.catalog
+        of_others = [each for each in values if reads_events(each.node) or not _is_own_row(each)]
+        self.of_history = {name for each in of_others for name in _own(each)}
+        """The columns that the code reads in other rows than the one that is scored."""
+        known, words = self.catalog.known, self.catalog.words
+        self.closings = {
+            name
+            for name in known
+            if _CLOSING.search(words(name)) and chronology.is_filled_later(name)
+        }
+        """The dates on which cases close."""
+        self.reports = [
+            name
+            for name in known
+            if _MADE_KNOWN.search(words(name)) and chronology.is_date(name)
+            if not chronology.is_past_or_planned(name)
+        ]
+        """The dates on which events become known."""
+
+    def leaks(self, value: Value) -> Iterator[Leak]:
+        if not self.chronology.has_cut_off:
+            return
+        for name in columns_of(value.node):
+            if self._is_untested(name, value):
+                own = _own_name(name)
+                why = f"{own} may be filled in after the cut-off, and nothing tests whether it was"
+                yield Leak(why, "Treat it as missing if it is after the cut-off.", "column")
+        yield from self._unreported(value)
+
+    def _is_untested(self, name: str, value: Value) -> bool:
+        chronology, read, own = self.chronology, columns_of(value.node), _own_name(name)
+        is_tested = own in [each.column for each in value.noted(TimeReach)] or any(
+            _is_ordered({name, own}, part) for part in (value.node, *value.beside)
+        )
+        if name != own:
+            return not is_tested and self._awaits_closing(own, value)
+        reads_cut_off = any(map(chronology.is_cut_off, read))
+        if not (value.is_column or name in self.of_history):
+            if self._is_later_step(name, read):  # Only a test against the cut-off hides it.
+                return not (is_tested and reads_cut_off)
+            if self._may_happen_later(name):
+                return not is_tested
+        if chronology.is_filled_later(name):
+            is_read = Ended() in value.notes or reads_cut_off or chronology.names_outcome(name)
+        else:
+            is_read = reads_cut_off and _is_own_row(value) and chronology.ends_case(name)
+        return is_read and not is_tested
+
+    def _awaits_closing(self, name: str, value: Value) -> bool:
+        """Whether a column of earlier cases is set as they close, which they may not have yet."""
+        if Ended() not in value.notes or _is_shifted(value.node):
+            return False
+        if name in self.closings:
+            return True
+        is_set_then = _CLOSING.search(self.chronology.late_words(name) or "")
+        return bool(is_set_then and self.closings) and not _own(value) & self.closings
+
+    def _is_later_step(self, name: str, beside: Iterable[str]) -> bool:
+        """Whether it dates a step of a case that is yet to run. `beside` are read with it."""
+        chronology, row = self.chronology, self.chronology.milestones
+        if not (row.running and chronology.is_date(name)) or row.delay or row.is_periodic:
+            return False
+        is_relied_on = chronology.is_cut_off(name) or name in chronology.sources
+        if is_relied_on or chronology.is_past_or_planned(name):
+            return False
+        words = self.catalog.words(name)
+        has_plan = any(chronology.is_date(each) and chronology.is_planned(each) for each in beside)
+        is_actual = has_plan and "actual" in words
+        return is_actual or row.ends_case(words) or row.is_step(chronology.description(name))
+
+    def _may_happen_later(self, name: str) -> bool:
+        """Whether it dates an event that may never happen, and is not kept as of the cut-off."""
+        chronology, text = self.chronology, self.chronology.description(name)
+        if not (found := _EMPTY_IF_NONE.search(text)) or chronology.is_past_or_planned(name):
+            return False
+        is_lifelong = chronology.milestones.is_periodic and "never" in found[0]
+        is_open = PRESENT_DAY.search(text) or (is_lifelong and not _KEPT_AS_OF.search(text))
+        return bool(is_open and (chronology.is_date(name) or chronology.stored_period(name)))
+
+    def _unreported(self, value: Value) -> Iterator[Leak]:
+        """Events that are ended by when they happened, where a later date makes them known."""
+        if not self.reports or Ended() not in value.notes:
+            return
+        for name in self._ended_dates(value):
+            own = [each for each in self.reports if self._is_report_of(each, name)]
+            if own and not _own(value) & set(self.reports):
+                why = f"The rows end by {name}, and are known only from {own[0]}"
+                yield Leak(why, f"Keep only the rows whose {own[0]} is before the cut-off.")
+
+    def _ended_dates(self, value: Value) -> Iterator[str]:
+        """The dates that a condition puts before the cut-off, with no margin."""
+        for part in value.beside:
+            match part:
+                case Call("<" | "<=", (Column(name), Column(end))) | Call(
+                    ">" | ">=", (Column(end), Column(name))
+                ) if self.chronology.is_cut_off(end) and not self.chronology.is_cut_off(name):
+                    yield name
+
+    def _is_report_of(self, report: str, name: str) -> bool:
+        """Whether both dates are of one thing, as "date of the loss" and "loss was reported"."""
+        words = self.catalog.words
+        if table_of(report) != table_of(name) or self.chronology.is_cut_off(report):
+            return False
+        return bool(stems(words(report)) & stems(words(name)))
+
+
+def _own_name(name: str) -> str:
+    return name.removeprefix(f"{EARLIER}.")
+
+
+def _own(value: Value) -> set[str]:
+    """The columns in its lineage, in whichever rows they are read."""
+    return set(map(_own_name, value.names))
+
+
+def _is_own_row(value: Value) -> bool:
+    return Ended() not in value.notes and not value.noted(TimeReach)
+
+
+def _is_shifted(node: Node) -> bool:
+    return isinstance(node, Call) and (
+        node.operator in ("lag", "last_over") or any(map(_is_shifted, node.args))
+    )
+
+
+def _is_ordered(names: set[str], node: Node) -> bool:
+    """Whether the formula sets the date against another value, by a test or by their minimum."""
+    if not (isinstance(node, Call) and names.intersection(columns_of(node))):
+        return False
+    return node.operator in (*ORDERINGS, "min", "clip") or any(
+        _is_ordered(names, each) for each in node.args
+    )
