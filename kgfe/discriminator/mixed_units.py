@@ -111,7 +111,8 @@ class MixedUnits:
             return None
         for (total, power), (rate, other) in permutations(factors.parts):
             spans = {table.span(name) or "" for name in total.columns}
-            if power != -other or len(spans) != 1 or not (span := spans.pop()).startswith("1 "):
+            span = spans.pop() if len(spans) == 1 else ""
+            if power != -other or not (span.startswith("1 ") or (span == "12 month" and power < 0)):
                 continue
             if total.rescalings or rate.rescalings or not total.measure.currency:
                 continue

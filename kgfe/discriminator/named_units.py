@@ -114,6 +114,8 @@ def _spelt_out(promise: Promise, own: Unit, factors: Factors) -> list[Unit]:
         # The span of a row may be left unsaid, as in `ml_kg_h = ml / kg / 24`.
         timeless = Unit(tuple(t for t in below.terms if t[0].dimension != DURATION), below.scale)
         return [above / below, *[above / timeless] * bool(timeless.terms and timeless != below)]
+    if above and own.currency and not above.currency and above.dimension not in ((), DURATION):
+        above, below = None, above  # As in `price_m2`.
     if above:
         return [above] * bool(above.dimension or factors.percentage != 1)
     assert below is not None

@@ -168,6 +168,7 @@ def test_the_repair_is_in_the_language_of_the_source(tmp_path):
         ("stopped / 60 / runtime", "stopped / runtime"),
         ("driven * 1.609 / runtime", None),
         ("weight / 2.2", None),
+        ("price_m2 = price / floor", "10.7639 * (price / floor)"),
         ("stress_mpa = pressure * height / (2 * height)", None),
         ("urine_ml_kg_h = urine / pounds / 24", "2.20462 * (urine / pounds / 24)"),
         ("years_since_last_visit = sick / 12", "sick / 365.25"),
@@ -208,3 +209,25 @@ def test_other_factors_and_guards_hide_no_wrong_unit(line, repair):
 )
 def test_their_sound_forms_are_accepted(line):
     assert audited(line).accepted
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("Miles driven", "Distance planned, in km"),
+        ("Kilometres to the depot", "Range of the van, in miles"),
+        ("Litres dispensed in the week", "Tank size, in gallons"),
+        ("Fee in cents (USD)", "Balance, in USD"),
+        ("Monthly repayment, GBP", "Last year's turnover, GBP"),
+        ("Monthly repayment, GBP", "Income declared for the tax year, GBP"),
+        ("Monthly repayment, GBP", "Sales over the last 12 months, GBP"),
+    ],
+)
+def test_a_unit_counts_however_it_is_worded(tmp_path, above, below):
+    (path := tmp_path / "f.sql").write_text("select a / b as burden from t")
+    [row] = kgfe.audit(path, {"a": above, "b": below}).rows
+    assert row.rule == "unconverted-units"
+
+
+def test_a_plural_with_another_sense_is_no_unit():
+    assert ground(None, {"a": "Meters installed"}).columns["a"].role != "measure"

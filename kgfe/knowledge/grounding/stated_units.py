@@ -33,6 +33,13 @@ _AFTER_A_UNIT = w.LINKS - {"per", "a", "an", "each", "over", "and", "or"}
 _NOT_A_UNIT = re.compile(r"(an?|the|one|\d{1,3})\s+(second|minute|hour|day|week|month|year)", re.I)
 _PER_SPACE = re.compile(r"(?:number of )?([a-z]+) (per .*)", re.I)
 _LEADING = re.compile(r"((?:square |cubic )?[a-z]{3,}s) (?:of|spent|paid|earned|owed)\b", re.I)
+_PLAINLY_LEADING = re.compile(
+    rf"((?:square |cubic )?(?:{'|'.join(w.LISTS['only_units'])})s) "
+    rf"(?:[a-z]+ed|{'|'.join(w.PARTICIPLES | w.LINKS)})\b",
+    re.I,
+)
+"""A unit before a participle or a preposition: "Miles driven", and not "Miles band"."""
+_MINOR = re.compile(r"\b(in|integer|whole) (cents|pence|minor units) \([A-Z]{3}\)")
 _WORTH = re.compile(r"\b(?:dollar|euro)(?= (?:value|amount|cost|volume)\b)", re.I)
 _EXCHANGE = re.compile(r"[A-Z]{3} per [A-Z]{3}\b")
 _THOUSANDS = re.compile(r"(1,?|')?000'?s")
@@ -216,6 +223,8 @@ def _in_multiples(stated: Stated, text: str) -> Stated:
     """Apply a factor that is stated elsewhere: "Millions of air miles", "..., divided by 10"."""
     if (opening := _MULTIPLES.match(text)) and opening[1] not in stated.text:
         return replace(stated, unit=stated.unit.times(MAGNITUDES[opening[1].lower()]))
+    if stated.unit.currency and stated.unit.scale == 1 and _MINOR.search(text):
+        return replace(stated, unit=stated.unit.times(0.01))
     if divided := _DIVIDED.search(text):
         unit = stated.unit.times(int(divided[1].replace(",", "")))
         joined = stated.text + divided[0]
@@ -245,10 +254,12 @@ def _in_passing(text: str, context: TableContext) -> Stated | None:
     ):
         return Stated(unit, found[0])
     ending = None if _NAME.search(text) or _WINDOW.search(text) else _ending(text, context)
-    found = None if ending and ending.sure else _LEADING.match(text)
+    leading = _LEADING.match(text) or _PLAINLY_LEADING.match(text)
+    found = None if ending and ending.sure else leading
     unit = context.graph.find_unit(found[1]) if found else None
     if found and unit and unit.dimension and w.stem(found[1].lower()) not in w.TIME_UNITS:
-        rate = period(sentence(text)) if " per " in text and not unit.currency else None
+        is_rate = re.search(r" (per|an?|each|every) |ly$", text) and not unit.currency
+        rate = period(sentence(text)) if is_rate else None
         if rate or " per " not in text or unit.currency:
             return Stated(unit / context.graph.unit(rate) if rate else unit, found[1])
     return ending
