@@ -1,15 +1,13 @@
 """Finds the conversion of a column that is in the resulting unit already."""
 
 from kgfe.discriminator.algebra.quantity import unit_rule
-from kgfe.discriminator.algebra.tolerances import is_decimal, is_period, near
+from kgfe.discriminator.algebra.tolerances import is_telling, near
 from kgfe.discriminator.algebra.unit_rules import Algebra
 from kgfe.discriminator.mixed_units import Unconverted
 from kgfe.formula import Call, Constant, Node, to_infix, walk
 
 EXACT = 0.0025
 """A constant this close to a conversion is no weight: 2.2 for the 2.2046 lb in a kg."""
-MAX_MARGIN = 1.5
-"""A factor up to this may be a margin, though 1.15 also turns knots into mph."""
 
 
 def converted_backwards(formula: Node, algebra: Algebra) -> Unconverted | None:
@@ -24,15 +22,10 @@ def converted_backwards(formula: Node, algebra: Algebra) -> Unconverted | None:
                 continue
         quantity, table = algebra.quantity(value), algebra.table
         is_plain = quantity.scale == "amount" and not (quantity.rescalings or quantity.all_faults)
-        if not (is_plain and _is_telling(k)) or unit_rule(value) in ("product", "quotient"):
+        if not (is_plain and is_telling(k)) or unit_rule(value) in ("product", "quotient"):
             continue
         source = table.restated(unit := quantity.measure, 1 / factor)
         if source and near(source[1] * factor, 1, EXACT) and not table.restated(unit, factor):
             reason = f"{to_infix(part)} converts from {source[0]}, but {to_infix(value)}"
             return Unconverted(f"{reason} is in {unit} already", formula)
     return None
-
-
-def _is_telling(constant: float) -> bool:
-    is_round = constant % 0.25 == 0 or is_decimal(constant) or is_period(constant)
-    return not is_round and max(constant, 1 / constant) > MAX_MARGIN

@@ -10,9 +10,15 @@ from kgfe.discriminator.algebra.factors import Factors
 from kgfe.discriminator.algebra.opaque_units import opaque_terms
 from kgfe.discriminator.algebra.quantity import Quantity, unit_rule
 from kgfe.discriminator.algebra.repairs import convert
-from kgfe.discriminator.algebra.tolerances import MAX_WEIGHT, is_decimal, is_period, near
+from kgfe.discriminator.algebra.tolerances import (
+    MAX_WEIGHT,
+    is_decimal,
+    is_period,
+    is_telling,
+    near,
+)
 from kgfe.discriminator.algebra.unit_rules import Algebra
-from kgfe.discriminator.algebra.window_units import DURATION
+from kgfe.discriminator.algebra.window_units import DURATION, windows_of
 from kgfe.formula import Call, Node, to_infix, walk
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.noun_phrases import sentence
@@ -67,6 +73,7 @@ class MixedUnits:
         words = self._words.get(formula, set())
         if near(quantity.hidden, 1):
             found = self._in_pairs(node) or self._in_spans(node, words)
+            found = found or self._on_one_side(node, words)
         elif self._may_be_meant(node, words):
             return None
         elif (repair := self.algebra.written_out(node)) != node:
@@ -87,10 +94,8 @@ class MixedUnits:
             return None
         for pair in _cancelling(factors):
             size = pair.factor or 1.0
-            if near(size, 1) or any(pair.text == graph.unit(text).text for text in CUSTOMARY):
-                continue
             # A power of ten may make the whole another unit, or be part of any constant.
-            if is_decimal(size) and (factors.constants or self.algebra.quantity(node).hidden == 1):
+            if is_decimal(size) or any(pair.text == graph.unit(text).text for text in CUSTOMARY):
                 continue
             if not factors.include(size * 10.0**power for power in range(-6, 7)):
                 return _lacking(node, size)
@@ -103,6 +108,21 @@ class MixedUnits:
         if constants and is_decimal(size) and all(map(is_period, constants)):
             return _lacking(node, size)
         return None
+
+    def _on_one_side(self, node: Node, words: set[str]) -> Unconverted | None:
+        """The conversion of one of two like columns, as in `idle_share = s / (s / 3600)`."""
+        factors = Factors.of(node, self.algebra.quantity)
+        if PLAIN.isdisjoint(words) or sorted(power for _, power in factors.parts) != [-1, 1]:
+            return None
+        (one, _), (other, _) = factors.parts
+        if one.measure != other.measure or one.rescalings or other.rescalings:
+            return None
+        size, unit = factors.coefficient, one.measure / windows_of(one.measure)
+        if unit.dimension == DURATION:
+            is_conversion = near(size, 60) or near(size, 3600)
+        else:
+            is_conversion = is_telling(size) and self.algebra.table.converts(unit, size)
+        return _lacking(node, 1 / size) if unit.dimension and is_conversion else None
 
     def _in_spans(self, node: Node, words: set[str]) -> Unconverted | None:
         """The conversion that a year's total lacks, where it is set against a monthly amount."""

@@ -123,7 +123,9 @@ def _spelt_out(promise: Promise, own: Unit, factors: Factors) -> list[Unit]:
         return []
     if not below.dimension:
         return [own / below] * any(power < 0 for _, power in factors.parts)
-    return [Unit(tuple(term for term in own.terms if term[1] > 0), own.scale) / below]
+    kept = Unit(tuple(term for term in own.terms if term[1] > 0), own.scale)
+    period = Unit(tuple(t for t in own.terms if t[1] < 0 and t[0].dimension == DURATION))
+    return [kept / below, kept * period / below]  # A monthly cost per km is monthly still.
 
 
 def _per_period(words: list[str], own: Unit, factors: Factors, inference: Inference) -> list[Unit]:
@@ -166,7 +168,7 @@ def _converted_again(
     if unit.currency and unit_rule(formula) != "quotient":  # As in a fee of `0.01 * price`.
         return None
     roles = {inference.quantity(Column(name)).role for name in factors.parts[0][0].columns}
-    is_elapsed, step = roles == {"time"}, max(size, 1 / size)
+    is_elapsed, step = roles - {"identifier", "category"} == {"time"}, max(size, 1 / size)
     # Hours over 24 or 7 may be those of one day, and a tenth may be a share.
     steps = (60, 3600) if unit.dimension == DURATION else (100, 1000)
     if not (is_period(step) and step > MAX_WEIGHT if is_elapsed else step in steps):

@@ -151,7 +151,7 @@ def _needless(factors: Factors) -> float:
     has_periods = all(TIME in dict(part.measure.dimension) for part, _ in factors.parts)
     if any(atom.kind == "window" for part, _ in factors.parts for atom, _ in part.measure.terms):
         return 1.0
-    is_ratio = len(factors.parts) == 2 and not factors.parts[0][0].measure.currency
+    is_ratio = [part.role for part, _ in factors.parts] == ["measure", "measure"]
     if is_ratio and any(near(size * step, 1) for step in (60, 1000, 3600)):
         return 1 / size  # Its inverse may give minutes an hour, or parts per thousand.
     is_flow = has_periods and all(part.measure.currency for part, _ in factors.parts)
