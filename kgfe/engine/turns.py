@@ -14,8 +14,6 @@ from kgfe.formula import Numbers
 TURN_ERRORS, TURN_SHARE = 3.0, 0.001
 """The standard errors that a rise or a fall needs, and its least share of the deviance:
 of what is left, or of what is explained if that is less, as it is for rare claims."""
-SEVERAL = 2.0
-"""How many times that a curve needs to turn more than once."""
 SLACK = 0.01
 """The share of a curve's range by which it may run the wrong way."""
 SWEEPS, JITTER = 8, 1e-6
@@ -68,13 +66,6 @@ def design_effect(operand: Numbers, pull: Numbers) -> float:
 
 def directions(values: Numbers, covariance: Numbers, least: float) -> Numbers:
     """1 or -1 for each step. A rise or a fall of under `least` standard errors is no turn."""
-    for needed in np.linspace(least, SEVERAL * least, 5):
-        if np.count_nonzero(np.diff(signs := _signs(values, covariance, needed))) <= 1:
-            break
-    return signs
-
-
-def _signs(values: Numbers, covariance: Numbers, least: float) -> Numbers:
     variances = np.diag(covariance)[:, None] + np.diag(covariance) - 2 * covariance
     rises = np.triu(values - values[:, None]) / np.sqrt(variances.clip(1e-300))
     signs = np.full(len(values) - 1, 1.0 if rises.max() > -rises.min() else -1.0)
