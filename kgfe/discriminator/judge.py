@@ -9,7 +9,7 @@ from kgfe.discriminator import reasoner
 from kgfe.discriminator.algebra.constants import hides
 from kgfe.discriminator.backward_conversions import converted_backwards
 from kgfe.discriminator.mixed_units import Unconverted
-from kgfe.discriminator.named_units import against_names
+from kgfe.discriminator.named_units import against_names, name_words
 from kgfe.discriminator.owl_facts import FactWriter
 from kgfe.discriminator.plain_form import plain_form
 from kgfe.discriminator.protection import Protection
@@ -21,7 +21,6 @@ from kgfe.formula import OPERATORS, Call, Column, Node, columns_of, to_infix, wa
 from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.concepts import KGFE, NON_INTERPRETABLE
 from kgfe.knowledge.graph import Rule
-from kgfe.knowledge.grounding import words as w
 
 USES_AGE = KGFE + "UsesAge"
 GRADE_CLASSES = {grade: KGFE + grade.title() for grade in GRADES}
@@ -80,7 +79,7 @@ class Discriminator:
         self.inference = Inference(grounding, [*authored, *plain])
         self._names: dict[Node, list[list[str]]] = {}
         for name, formula in authored:
-            self._names.setdefault(formula, []).append(w.split(name))
+            self._names.setdefault(formula, []).append(name_words(name, formula))
         self._stated = stated or {}
         self._rules = grounding.graph.rules
         self._depths = {c.iri: len(c.ancestors) for c in grounding.graph.concepts.values()}

@@ -25,6 +25,12 @@ CLOCKS = frozenset({"epoch", "unix", "seconds", "milliseconds"})
 AVERAGES = frozenset({"avg", "average", "mean"})
 
 
+def name_words(name: str, formula: Node) -> list[str]:
+    """The words of a feature's name, without a "min" that stands for its minimum."""
+    has_minimum = any(isinstance(part, Call) and "min" in part.operator for part in walk(formula))
+    return [word for word in w.split(name) if not (has_minimum and word == "min")]
+
+
 def against_names(
     formula: Node, names: Sequence[list[str]], inference: Inference
 ) -> Unconverted | None:
@@ -32,8 +38,6 @@ def against_names(
     quantity = inference.quantity(formula)
     if not names or quantity.scale != "amount" or quantity.all_faults:
         return None
-    if any(isinstance(part, Call) and "min" in part.operator for part in walk(formula)):
-        names = [[word for word in words if word != "min"] for words in names]  # No minutes.
     if isinstance(formula, Call) and _keeps_unit(formula):
         first, *others = formula.args
         inner = against_names(first, names, inference)

@@ -172,3 +172,10 @@ def test_the_deepest_formula_is_judged(table):
     formulas.append("(" * 70 + "share" + " + 1) * (share + 2)" * 70)
     long, nested, product = judge(table, *formulas)
     assert long.repair is not None and nested.accepted and product.accepted
+
+
+@pytest.mark.parametrize("text", ["2024 - born > 58", "2024 - year(birthday)"])
+def test_age_from_a_birth_is_accepted_with_a_note(text):
+    columns = {"born": "Year of birth of the driver", "birthday": "Date of birth"}
+    [verdict] = Discriminator(ground(None, columns)).judge([parse(text)])
+    assert verdict.accepted and "Uses a person's age." in verdict.notes
