@@ -19,7 +19,13 @@ MONTH = {
     "began_on": "First day of the month, when the prediction is made",
     "y": "1 if the machine failed in the month",
 }
+DAY = {
+    "read_on": "Date of the row. The prediction is made at the start of the day",
+    "y": "1 if the machine fails in the next 7 days",
+}
 LATE = [
+    (DAY, "Energy used during the day"),
+    (DAY, "Date the machine was retired; null if still in service"),
     (LOAN, "Days past due on the first instalment"),
     (LOAN, "Whether the loan was repaid early"),
     (LOAN, "Current loan status"),
@@ -42,6 +48,8 @@ LATE = [
     (MONTH, "Odometer at the end of the month"),
 ]
 KNOWN = [
+    (DAY, "Energy used during the day before"),
+    (DAY, "Total energy used in the month"),
     (LOAN, "Days past due on the first instalment of other loans"),
     (LOAN, "Fee if the loan is repaid early"),
     (LOAN, "Whether the loan was introduced by a broker"),
@@ -58,11 +66,13 @@ KNOWN = [
     (MONTH, "Planned output for the month"),
     (MONTH, "Odometer at the start of the month"),
 ]
+OPEN_THEN = "(h.closed_on is null or h.closed_on > a.applied_on)"
 HISTORY = LOAN | {
     "customer_id": "Customer identifier",
     "opened_on": "Date the overdraft was opened",
     "closed_on": "Date the overdraft was closed; null while open",
     "loss": "Loss, fixed at closure, in EUR",
+    "hours": "Hours of work, entered on completion",
     "fire_on": "Date of the fire",
     "told_on": "Date the fire was reported",
     "valid_to": "End of the row's validity",
@@ -93,6 +103,9 @@ def test_a_column_of_the_scored_row(setting, words, leaks):
         ("sum(h.loss)", "h.opened_on < a.applied_on", True),
         ("sum(h.loss)", "h.closed_on < a.applied_on", False),
         ("sum(if(h.closed_on < a.applied_on, h.loss, 0))", "h.opened_on < a.applied_on", False),
+        ("sum(h.hours)", "h.opened_on < a.applied_on", True),
+        ("count(*)", "h.opened_on < a.applied_on and h.closed_on is null", True),
+        ("count(*)", f"h.opened_on < a.applied_on and {OPEN_THEN}", False),
         ("count(h.fire_on)", "h.fire_on < a.applied_on", True),
         ("count(h.fire_on)", "h.fire_on < a.applied_on - 90", False),
         ("count(h.fire_on)", "h.told_on < a.applied_on", False),

@@ -9,7 +9,7 @@ from kgfe.auditing.translation.catalog import Catalog, bare_name, stems, table_o
 from kgfe.auditing.translation.clauses import split_asides
 from kgfe.auditing.translation.late_descriptions import Lateness
 from kgfe.auditing.translation.lineage import FixedBound, FromLast
-from kgfe.auditing.translation.milestones import Milestones, head
+from kgfe.auditing.translation.milestones import Milestones, head, open_period
 from kgfe.auditing.translation.target_overlap import TargetOverlap
 from kgfe.auditing.translation.time_phrases import (
     AHEAD,
@@ -170,6 +170,7 @@ class Chronology:
         return self.is_date(name) and not is_known
 
     def is_past_or_planned(self, name: str) -> bool:
+        """Whether it is said to be of an earlier event, or set in advance."""
         is_latest = re.search(r"\b(last|latest|recent|prev)\b", self.catalog.words(name))
         return bool(is_latest) or self.says_earlier(name) or self.is_planned(name)
 
@@ -352,12 +353,14 @@ class Chronology:
     def _read_milestones(self) -> Milestones:
         dates, target = self.cut_offs, bare_name(self.catalog.target or "")
         is_snapshot = any(_NAMES_CUT_OFF.fullmatch(bare_name(name)) for name in dates)
+        said = ". ".join(map(self.description, dates))
         return Milestones.of(
             " ".join([*map(self.catalog.words, dates), *map(self._said_moment, dates)]),
             f"{target}: {self._of_target}",
             max(map(self.delay, dates), default=0.0),
             self.is_cut_off_stated or self._is_decided_once,
             is_snapshot or bool(self.spacing(dates)) or any(map(self.stored_period, dates)),
+            open_period(said, self._of_target) if self.is_cut_off_stated else "",
         )
 
     @property

@@ -9,16 +9,18 @@ from dataclasses import dataclass
 
 from kgfe.auditing.translation.catalog import stems
 from kgfe.auditing.translation.milestones import (
-    ENDED,
     EVENT_ENDS,
-    KINDS,
-    STAY,
-    SURGERY,
     Milestones,
     head,
-    is_episode,
 )
 from kgfe.auditing.translation.present_state import present_words
+from kgfe.auditing.translation.running_cases import (
+    ACCRUES,
+    GATHERED,
+    RECORDED,
+    TERMS,
+    running_phrases,
+)
 from kgfe.auditing.translation.target_overlap import TargetOverlap
 from kgfe.auditing.translation.time_phrases import EARLIER, LENGTH, PLANNED, UNIT, any_of, length
 
@@ -42,23 +44,11 @@ _BESIDE_PLAN = re.compile(
     r"\b(against|versus|than|beyond|minus|share of|percent of) (the )?\w+"
     r"|\bafter (\w+ ){0,3}expir(y|ed)|\bpayment holiday"
 )
-_TERMS = re.compile(
-    "(?<!-)"
-    + any_of(
-        """cover(s|ed)? insured in_force appl(y|ies|icable) limits? deductible excess fixed age
-        residual balloon deposit down_payment up_?front named listed included interest_rate
-        co_?pay(ment)? retention"""
-    )
-)
-"""What a contract settles in advance."""
 
-_PRICES = re.compile(any_of("rent(als?)? payment instal+ments? premiums? rate fee interest"))
-"""Likewise, unless it is said to be paid."""
 
 # What makes it late
 
 _OTHER_TIMES = stems("first last latest recent past original")
-_PERIODS = stems("period term year quarter month week season shift")
 _SAID_LATE = re.compile(
     r"\b(only (be |becomes? )?(known|available)|(known|available) only) (after|once|when|at|on)\b"
     r"|\b(not|un) ?(yet )?(known|available) (until|at|when|before)\b"
@@ -80,38 +70,6 @@ _LATEST_RUN = re.compile(
     r"|^(latest|most recent|current)\b.*\b(refreshed|updated) (daily|nightly|weekly|monthly)"
 )
 """In rows that are snapshots, this is the row's own."""
-_TROUBLE = re.compile(
-    any_of("""missed unpaid refunds refunded reminders letters calls complaints arrears recoveries
-    notes""")
-)
-"""What only a case that is under way has."""
-_ACCRUES = re.compile(
-    rf"{_TROUBLE.pattern}|"
-    + any_of(
-        """paid received incurred spent consumed used made sent raised processed performed ordered
-        given administered recovered collected logged driven worked earned delivered waived granted
-        submitted filled issued replaced lodged occurred observed measured actual(ly)? peak worst
-        highest lowest cancelled visits payments claims"""
-    )
-)
-"""What builds up as a case goes on."""
-_EXTREMES = re.compile(any_of("peak worst highest lowest maximum minimum total billed"))
-_BORNE = re.compile(any_of("incurred reali[sz]ed recovered written_off"))
-_COUNTS = re.compile(r"\b(number|count|total|days|hours|minutes|mean|average|whether|1 if|any)\b")
-_STATE = re.compile(
-    r"\b(to date|(current|latest|present) (\w+ ){0,2}"
-    r"(status|state|stage|balance|principal|arrears|reserve|bucket))\b"
-)
-_RESULT = re.compile(
-    r"^(total )?(final|actual) (\w+ )?(cost|bill|diagnosis|disposition|outcome|status|duration"
-    r"|length|time|hours|spend|loss|payout|invoice)\b|\bfinally\b|\bactually \w+\b"
-    r"|^(current|latest) (\w+ )?reserve\b|^reason (\w+ ){0,3}(closed|closure|cancel\w+)\b"
-)
-_RECORDED = re.compile(
-    r"\b(known|recorded|set|entered|assigned|coded|filled( in)?|populated|determined|written|raised"
-    r"|booked|finali[sz]ed|added|available|completed|established|confirmed|measured|given"
-    r"|final\b[^,;]*)( only)?( by [\w ]{1,30})? $"
-)
 _HAPPENS = re.compile(
     rf"(\b\w+ed|\b(made|paid|taken|spent|sent|given|done|drawn|out)|\b{UNIT}s?) $"
     r"|\b(first|next|any|number of|count of|whether|1 if|date)\b"
@@ -123,26 +81,10 @@ _PHRASE = re.compile(
     r"(?=(?:the (?:time|point|date|moment) of )?(?P<event>[\w -]+))"
 )
 _FROM_TO = re.compile(r"\b(?:between|from) (?P<start>[\w -]+?) (?:and|to|until) (?P<end>[\w -]+)")
-_WITHIN = re.compile(
-    r"\b(?P<word>during|over|throughout|across|while|within|in|on|for|of|against)"
-    r" (?=(?P<case>(?:(?:the|this|that) |(?<=during )|(?<=while )(?:in|on) |(?=[a-z]+_))"
-    r"(?:[\w-]+ ?){1,4}))"
-)
-_WHOLE = re.compile(
-    r"\b(?:(?:whole|entire|full|length|life(?:time)?|course|duration)(?: of)?"
-    rf"|first (?:\w+ )?{UNIT}s? of|{UNIT}s into|day ([2-9]|\d\d+) of)"
-    r" (?:the |this )?(?P<case>(?:[\w-]+ ?){1,2})"
-)
-_END = re.compile(
-    r"\b(?=(?P<phrase>(?:at|by|after|on|upon|once|when|until|before) "
-    rf"(?:(?:the )?(?!closed|completed|finished){ENDED}\b(?: of)?(?P<of>(?: [\w-]+){{0,3}})"
-    rf"|(?P<subject>it|the(?: \w+){{1,2}}?) (?:was |is |has |had )?{ENDED}\b)))"
-)
 _STAGE = re.compile(rf"\b(at|to|on|by) ({UNIT} [1-9]\d*\b|{LENGTH}(?=$|[,;.(]))")
 _WAIT = re.compile(
     rf"(number of )?(calendar |business |working |lead |elapsed )?({UNIT}s|time|nights) "
 )
-_GATHERED = re.compile(rf"{_ACCRUES.pattern}|{_COUNTS.pattern}|(s|ed|change) $")
 _THE_EVENT = re.compile(
     r"\b(?:(?:of|on|from|\w+ing) the|reason \w* ?for) (\w+)(?: date)?(?=$|[,;.(])"
 )
@@ -151,28 +93,6 @@ _NEXT_EVENT = re.compile(
 )
 _DONE = re.compile(
     r"\b(clos(e|ing|ure)|delivery|response|repair|first (missed|failed|dose|\w+ dose))\b"
-)
-_FATE = any_of(
-    """ever since withdrawn cancelled closed reopened settled declined rejected repudiated
-    escalated investigated litigated disputed restructured repaid prepaid paid_off written_off
-    charged_off abandoned terminated stayed remained lasted
-    to_(court|collections|litigation|arbitration) into_(arrears|default)"""
-)
-_BEFALLS = re.compile(
-    rf"\b(?:the|this) (?P<case>\w+) (?:(?:was|has|has been|went|fell|got) (?:\w+ )?)?{_FATE}"
-    r"|^(?:current|latest|present|final) (?P<whose>\w+) (?:status|state|stage|outcome)\b"
-)
-_OF_OTHERS = re.compile(
-    r"\b(other|another|bureau|credit (file|report)|elsewhere|external|any|last|past(?! due)"
-    r"|fee|penalty|charge|option|may|can)\b"
-)
-"""Words for other cases than the row's own, or for what the contract says would happen."""
-_OWN_PERIOD = re.compile(r"\b(?:(?:in|for) (?!th)|(?:in|for) the (?:same )?|this |that )([a-z_]+)")
-_FLOWS = re.compile(
-    any_of(
-        """cost spend output production usage consumption sales revenue downtime lost reported failures faults
-        total mean average maximum minimum"""
-    )
 )
 _AFTER = ("after", "following", "post", "since")
 
@@ -217,9 +137,8 @@ class Lateness:
         if self.row.is_stated and not self.row.is_periodic and not is_in_delay:
             yield from self._after_opening(text)
         if not is_in_delay:
-            own = [*self._while_running(text)] if self.row.running else []
-            own += self.overlap.late_phrases(text)
-            yield from (each for each in own if not _TERMS.search(text.replace(each, "")))
+            own = [*running_phrases(self.row, text), *self.overlap.late_phrases(text)]
+            yield from (each for each in own if not TERMS.search(text.replace(each, "")))
 
     def _after_opening(self, text: str) -> Iterator[str]:
         """Phrases that are late where each row is predicted once, and then left to go on."""
@@ -232,54 +151,11 @@ class Lateness:
             # A wait is known if its end is set in advance. What happens in it never is.
             is_wait = _WAIT.fullmatch(text[: found.start()])
             is_done = _DONE.search(found["end"]) or self.row.ends_case(found["end"])
-            is_late = is_done if is_wait else _GATHERED.search(text[: found.start()])
+            is_late = is_done if is_wait else GATHERED.search(text[: found.start()])
             is_over = stems(found["end"].removeprefix("the ").split(" ")[0]) & self.row.now
             is_from_now = head(found["start"]) & self.row.now and not EARLIER.search(found["start"])
             if is_from_now and is_late and not (is_wait and is_over):
                 yield found[0]
-
-    def _while_running(self, text: str) -> Iterator[str]:
-        """Phrases about the course or the end of what is still running at the cut-off."""
-        own = [kind.later for kind in KINDS if kind.later and kind.nouns & self.row.running]
-        for pattern in (_RESULT.pattern, *[any_of(words) for words in own if not self.row.delay]):
-            if found := re.search(pattern, text):
-                yield found[0]
-        if not (self.row.delay or self.row.is_periodic):
-            yield from self._fates(text)
-        for found in _OWN_PERIOD.finditer(text) if self.row.is_of_period else ():
-            lead = text[: found.start()]
-            if self.row.is_running(found[1]) and (_FLOWS.search(lead) or _ACCRUES.search(lead)):
-                yield found[0]
-        for found in _WHOLE.finditer(text):
-            is_long = not re.match("length|duration|full|first", found[0])
-            is_felt = _ACCRUES.search(text) or head(found["case"]) & (STAY.nouns | SURGERY.nouns)
-            if self.row.is_running(found["case"]) and (is_long or is_felt):
-                yield found[0]
-        for found in _WITHIN.finditer(text):
-            # A count in a period of the calendar may be a stock, which is known at its start.
-            is_stock = self.row.is_of_period and found["word"] == "in"
-            if self.row.is_running(found["case"]) and _builds_up(found) and not is_stock:
-                yield found[0] + found["case"]
-        for found in _END.finditer(text):
-            case = (found["of"] or found["subject"] or "").strip()
-            is_recorded = _RECORDED.search(text[: found.start()])
-            if self.row.is_running(case) or case == "it" or (is_recorded and not case):
-                yield found["phrase"]
-        for found in re.finditer(r"\b(?:after|following) (the [\w ]+)", text):
-            if self.row.is_running(found[1]) and is_episode(found[1]):
-                yield found[0]
-
-    def _fates(self, text: str) -> Iterator[str]:
-        """The words by which a description tells what became of the running case."""
-        if _OF_OTHERS.search(text):
-            return
-        for found in _BEFALLS.finditer(text):
-            if self.row.is_running(found["case"] or found["whose"]):
-                yield found[0]
-        for kind in KINDS:
-            is_ours = kind.fates and kind.nouns & self.row.running
-            if is_ours and (said := re.search(kind.fates, text)):
-                yield said[0]
 
     def _is_at_cut_off(self, phrase: re.Match[str]) -> bool:
         word, event = phrase["word"], EVENT_ENDS.split(phrase["event"])[0]
@@ -292,7 +168,7 @@ class Lateness:
         word, event = phrase["word"], EVENT_ENDS.split(phrase["event"])[0]
         event = event.split()[0] if word == "post" and event.strip() else event
         lead, named = phrase.string[: phrase.start()], head(event)
-        is_recorded = bool(_RECORDED.search(lead))
+        is_recorded = bool(RECORDED.search(lead))
         if EARLIER.search(event) or stems(event) & _OTHER_TIMES - self.row.now:
             return None
         if named & self.row.now:
@@ -313,22 +189,4 @@ class Lateness:
             return length(found).days > self.row.delay
         if self.row.delay or (word == "since" and re.search(rf"\b({UNIT}s|time|elapsed) $", lead)):
             return False
-        return any(each.search(lead) for each in (_HAPPENS, _RECORDED, _ACCRUES))
-
-
-def _builds_up(within: re.Match[str]) -> bool:
-    """Whether a value is gathered in the course of a case, and is not a trait of it."""
-    word, case, lead = within["word"], within["case"], within.string[: within.start()]
-    accrues = _ACCRUES.search(lead)
-    if _STATE.search(within.string) or (_TROUBLE.search(lead) and word != "of"):
-        return True
-    if word in ("during", "over", "throughout", "across", "while"):
-        return bool(accrues or not _PRICES.search(lead))
-    if word in ("in", "within") and head(case) & (_PERIODS | STAY.nouns):
-        return bool(accrues or (_GATHERED.search(lead) and not _PRICES.search(lead)))
-    if word in ("in", "within"):
-        return bool(accrues and _COUNTS.search(lead)) and case.startswith("this ")
-    if word in ("for", "of") and head(case) & (STAY.nouns | SURGERY.nouns):
-        return bool(_EXTREMES.search(lead))
-    is_own = is_episode(case) or lead.startswith("total") or case.startswith("this ")
-    return word == "on" and bool((accrues and is_own) or _BORNE.search(lead))
+        return any(each.search(lead) for each in (_HAPPENS, RECORDED, ACCRUES))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from kgfe.auditing.translation.builder import ORDERINGS
 from kgfe.auditing.translation.catalog import Leak, stems, table_of
 from kgfe.auditing.translation.chronology import Chronology
-from kgfe.auditing.translation.lineage import Ended, TimeReach, Value
+from kgfe.auditing.translation.lineage import Ended, StillEmpty, TimeReach, Value
 from kgfe.auditing.translation.present_state import PRESENT_DAY
 from kgfe.formula import Call, Column, Node, columns_of
 from kgfe.formula.links import EARLIER
@@ -16,7 +16,11 @@ _EMPTY_IF_NONE = re.compile(
     r"\b(null|blank|empty|missing|nat|nan) (if|when|where|for)( \w+){0,4} (never|not|none|no)\b"
 )
 _KEPT_AS_OF = re.compile(r"\b(as (of|at)|up to|so far|by then|known)\b")
-_CLOSING = re.compile(r"\b(clos(ed|ure|es|ing)|settle\w+|resol(ved|ution))\b")
+_CLOSING = re.compile(r"\b(clos(ed|ure|es|ing)|settle\w+|resol(ved|ution)|complet(ed|ion))\b")
+_SET_AT_CLOSING = re.compile(
+    r"\b(known|recorded|set|fixed|entered|filled in|final\w*)( only)? (at|on|upon|when|once|after)"
+    rf" (\w+ ){{0,3}}{_CLOSING.pattern}"
+)
 _MADE_KNOWN = re.compile(
     r"\b(reported|notified|filed|published|resulted|(became|made) (available|known))\b"
 )
@@ -50,23 +54,29 @@ class LaterStages:
             return
         for name in columns_of(value.node):
             if self._is_untested(name, value):
-                own = _own_name(name)
-                why = f"{own} may be filled in after the cut-off, and nothing tests whether it was"
-                yield Leak(why, "Treat it as missing if it is after the cut-off.", "column")
-        yield from self._unreported(value)
+                yield _filled_later(_own_name(name))
+        for date in self._ended_dates(value) if Ended() in value.notes else ():
+            for name in (note.column for note in value.noted(StillEmpty)):
+                if name in self.closings and self._is_of_same_event(name, date):
+                    yield _filled_later(name)
+            reports = [each for each in self.reports if self._is_of_same_event(each, date)]
+            if reports and not _own(value).intersection(self.reports):
+                why = f"The rows end by {date}, and are known only from {reports[0]}"
+                yield Leak(why, f"Keep only the rows whose {reports[0]} is before the cut-off.")
 
     def _is_untested(self, name: str, value: Value) -> bool:
         chronology, read, own = self.chronology, columns_of(value.node), _own_name(name)
         is_tested = own in [each.column for each in value.noted(TimeReach)] or any(
             _is_ordered({name, own}, part) for part in (value.node, *value.beside)
         )
-        if name != own:
+        if name != own or self._is_set_at_closing(own):
             return not is_tested and self._awaits_closing(own, value)
         reads_cut_off = any(map(chronology.is_cut_off, read))
         if not (value.is_column or name in self.of_history):
             if self._is_later_step(name, read):  # Only a test against the cut-off hides it.
                 return not (is_tested and reads_cut_off)
-            if self._may_happen_later(name):
+            is_open = chronology.is_filled_later(name) and chronology.is_cut_off_stated
+            if is_open or self._may_happen_later(name):
                 return not is_tested
         if chronology.is_filled_later(name):
             is_read = Ended() in value.notes or reads_cut_off or chronology.names_outcome(name)
@@ -80,8 +90,16 @@ class LaterStages:
             return False
         if name in self.closings:
             return True
-        is_set_then = _CLOSING.search(self.chronology.late_words(name) or "")
-        return bool(is_set_then and self.closings) and not _own(value) & self.closings
+        dates = filter(self.chronology.is_date, _own(value))
+        return self._is_set_at_closing(name) and not any(
+            map(self.chronology.follows_cut_off, dates)
+        )
+
+    def _is_set_at_closing(self, name: str) -> bool:
+        if table_of(name) not in map(table_of, self.closings) or self.chronology.is_date(name):
+            return False
+        is_late = _CLOSING.search(self.chronology.late_words(name) or "")
+        return bool(is_late or _SET_AT_CLOSING.search(self.chronology.description(name)))
 
     def _is_later_step(self, name: str, beside: Iterable[str]) -> bool:
         """Whether it dates a step of a case that is yet to run. `beside` are read with it."""
@@ -105,16 +123,6 @@ class LaterStages:
         is_open = PRESENT_DAY.search(text) or (is_lifelong and not _KEPT_AS_OF.search(text))
         return bool(is_open and (chronology.is_date(name) or chronology.stored_period(name)))
 
-    def _unreported(self, value: Value) -> Iterator[Leak]:
-        """Events that are ended by when they happened, where a later date makes them known."""
-        if not self.reports or Ended() not in value.notes:
-            return
-        for name in self._ended_dates(value):
-            own = [each for each in self.reports if self._is_report_of(each, name)]
-            if own and not _own(value) & set(self.reports):
-                why = f"The rows end by {name}, and are known only from {own[0]}"
-                yield Leak(why, f"Keep only the rows whose {own[0]} is before the cut-off.")
-
     def _ended_dates(self, value: Value) -> Iterator[str]:
         """The dates that a condition puts before the cut-off, with no margin."""
         for part in value.beside:
@@ -124,12 +132,16 @@ class LaterStages:
                 ) if self.chronology.is_cut_off(end) and not self.chronology.is_cut_off(name):
                     yield name
 
-    def _is_report_of(self, report: str, name: str) -> bool:
+    def _is_of_same_event(self, later: str, name: str) -> bool:
         """Whether both dates are of one thing, as "date of the loss" and "loss was reported"."""
-        words = self.catalog.words
-        if table_of(report) != table_of(name) or self.chronology.is_cut_off(report):
+        if table_of(later) != table_of(name) or self.chronology.is_cut_off(later):
             return False
-        return bool(stems(words(report)) & stems(words(name)))
+        return bool(stems(self.catalog.words(later)) & stems(self.catalog.words(name)))
+
+
+def _filled_later(name: str) -> Leak:
+    why = f"{name} may be filled in after the cut-off, and nothing tests whether it was"
+    return Leak(why, "Treat it as missing if it is after the cut-off.", "column")
 
 
 def _own_name(name: str) -> str:

@@ -134,6 +134,13 @@ class FixedBound:
     is_end: bool
 
 
+@dataclass(frozen=True, order=True)
+class StillEmpty:
+    """A condition keeps the rows in which a column is missing."""
+
+    column: str
+
+
 TRAINING, TESTING = (FixedBound("(split)", math.inf, is_end) for is_end in (True, False))
 """The two parts of a random split. They share no row, as periods that meet do not."""
 
@@ -176,7 +183,7 @@ class Truncated:
 
 
 Timing = OpenWindow | JoinNote | TimeReach | Latest | Ended | Lag | Lasting | Truncated
-Use = Presence | FromLast | FixedBound | Pooled
+Use = Presence | FromLast | FixedBound | StillEmpty | Pooled
 """Whether these leak is settled by how the value is used."""
 Note = Gap | StandIn | Upstream | Timing | Use | Node
 """A formula as a note is read too: a key, a filter, or an operand of an unknown function."""

@@ -20,6 +20,10 @@ _OWN_PERIOD = re.compile(
     r"\b(?:in|during|within|over) (?:(?:the|this|that) (?:same |calendar )?|(?!next)[a-z]+_)"
     r"(week|month|quarter|year)(?=$|[,;.(])"
 )
+_START_OF = rf"(?:the )?(?:start|beginning|first day) of (?:the|each|this|that) {UNIT}\b"
+_OPENS_PERIOD = re.compile(
+    rf"\b(?:made|scored|runs?|issued) (?:at|on) {_START_OF}|^{_START_OF},? (?:when|on which) "
+)
 _COUNTED_ON = re.compile(rf"\b(next|following|subsequent|coming|after|ahead|{LENGTH})\b")
 ANOTHER = re.compile(
     r"\b(other|old|last|latest|recent|past|existing|expiring|emergency)\b|\bof (?!th)"
@@ -144,12 +148,18 @@ class Milestones:
     """The target's own, as "within 30 days of discharge"."""
     is_staged: bool
     """Whether the target is taken at an age of the case, as in "at week 52"."""
-    is_of_period: bool
-    """Whether the target is counted over the row's own period, such as its year."""
+    period: str
+    """The row's own period, such as "month", if that is still to run."""
 
     @classmethod
     def of(
-        cls, cut_off: str, target: str, delay: float, is_stated: bool, is_periodic: bool
+        cls,
+        cut_off: str,
+        target: str,
+        delay: float,
+        is_stated: bool,
+        is_periodic: bool,
+        period: str,
     ) -> "Milestones":
         """From the words of the cut-off and of the target."""
         now = stems(cut_off) | _PREDICTION
@@ -171,8 +181,7 @@ class Milestones:
         # "During the next month" says nothing of "the month", which is the row's own.
         if (window := re.search(_WINDOW, target)) and not _COUNTED_ON.search(window[0]):
             running |= head(window[1] or window[2])
-        period = None if re.search(rf"\b({ENDED}|last)\b", cut_off) else _OWN_PERIOD.search(target)
-        running |= stems(period[1]) if period and is_stated else set()
+        running |= stems(period)
         step = re.search(rf"\b{UNIT} \d+\b|\b(?:at|\w+ed|broken|strength) \d+ {UNIT}s\b", target)
         return cls(
             now,
@@ -183,7 +192,7 @@ class Milestones:
             is_periodic,
             _window(target),
             bool(step),
-            bool(period and is_stated),
+            period,
         )
 
     def ends_case(self, words: str) -> bool:
@@ -233,6 +242,14 @@ def _running(cut_off: str, target: str, now: frozenset[str]) -> frozenset[str]:
         kinds += [Case(own & subject - _OPENING)]
     period = re.search(r"\b(?:start|first)(?: \w+)? of (?:the |this )?([\w ]+)", cut_off)
     return head(period[1] if period else "").union(*[kind.nouns for kind in kinds])
+
+
+def open_period(cut_off: str, target: str) -> str:
+    """The period that starts at a stated cut-off, or over which the target is counted."""
+    if re.search(rf"\b({ENDED}|last)\b", cut_off):
+        return ""
+    found = _OPENS_PERIOD.search(cut_off) or _OWN_PERIOD.search(target)
+    return found[found.lastindex or 0] if found else ""
 
 
 def _window(target: str) -> str:

@@ -20,6 +20,7 @@ from kgfe.auditing.translation.lineage import (
     OpenWindow,
     Pooled,
     Presence,
+    StillEmpty,
     TimeReach,
     Truncated,
     Value,
@@ -222,6 +223,8 @@ def condition_notes(build: Builder, condition: Value, keys: bool = True) -> froz
     notes: set[Note] = set(condition.notes if keys else condition.gaps)
     for part in conjuncts(condition.node):
         match part:
+            case Call("is_missing", (Column(name),)) if build.chronology.is_filled_later(name):
+                notes.add(StillEmpty(name))
             case Call("is_missing") | Call("not", (Call("is_missing"),)):
                 pass  # To drop the rows with no target is no leak.
             case Call("==", sides):

@@ -1,0 +1,175 @@
+"""Finds descriptions of what happens in a case or period that is still running at the cut-off."""
+
+import re
+from collections.abc import Iterator
+
+from kgfe.auditing.translation.catalog import stems
+from kgfe.auditing.translation.milestones import (
+    ENDED,
+    KINDS,
+    STAY,
+    SURGERY,
+    Milestones,
+    head,
+    is_episode,
+)
+from kgfe.auditing.translation.time_phrases import UNIT, any_of
+
+TERMS = re.compile(
+    "(?<!-)"
+    + any_of(
+        """cover(s|ed)? insured in_force appl(y|ies|icable) limits? deductible excess fixed age
+        residual balloon deposit down_payment up_?front named listed included interest_rate
+        co_?pay(ment)? retention"""
+    )
+)
+"""What a contract settles in advance."""
+_PRICES = re.compile(any_of("rent(als?)? payment instal+ments? premiums? rate fee interest"))
+"""Likewise, unless it is said to be paid."""
+_PERIODS = stems("period term year quarter month week season shift")
+_TROUBLE = re.compile(
+    any_of("""missed unpaid refunds refunded reminders letters calls complaints arrears recoveries
+    notes""")
+)
+"""What only a case that is under way has."""
+ACCRUES = re.compile(
+    rf"{_TROUBLE.pattern}|"
+    + any_of(
+        """paid received incurred spent consumed used made sent raised processed performed ordered
+        given administered recovered collected logged driven worked earned delivered waived granted
+        submitted filled issued replaced lodged occurred observed measured actual(ly)? peak worst
+        highest lowest cancelled visits payments claims"""
+    )
+)
+"""What builds up as a case goes on."""
+_EXTREMES = re.compile(any_of("peak worst highest lowest maximum minimum total billed"))
+_BORNE = re.compile(any_of("incurred reali[sz]ed recovered written_off"))
+_COUNTS = re.compile(r"\b(number|count|total|days|hours|minutes|mean|average|whether|1 if|any)\b")
+_STATE = re.compile(
+    r"\b(to date|(current|latest|present) (\w+ ){0,2}"
+    r"(status|state|stage|balance|principal|arrears|reserve|bucket))\b"
+)
+_RESULT = re.compile(
+    r"^(total )?(final|actual) (\w+ )?(cost|bill|diagnosis|disposition|outcome|status|duration"
+    r"|length|time|hours|spend|loss|payout|invoice)\b|\bfinally\b|\bactually \w+\b"
+    r"|^(current|latest) (\w+ )?reserve\b|^reason (\w+ ){0,3}(closed|closure|cancel\w+)\b"
+)
+RECORDED = re.compile(
+    r"\b(known|recorded|set|entered|assigned|coded|filled( in)?|populated|determined|written|raised"
+    r"|booked|finali[sz]ed|added|available|completed|established|confirmed|measured|given"
+    r"|final\b[^,;]*)( only)?( by [\w ]{1,30})? $"
+)
+_WITHIN = re.compile(
+    r"\b(?P<word>during|over|throughout|across|while|within|in|on|for|of|against)"
+    r" (?=(?P<case>(?:(?:the|this|that) |(?<=during )|(?<=while )(?:in|on) |(?=[a-z]+_))"
+    r"(?:[\w-]+ ?){1,4}))"
+)
+_WHOLE = re.compile(
+    r"\b(?:(?:whole|entire|full|length|life(?:time)?|course|duration)(?: of)?"
+    rf"|first (?:\w+ )?{UNIT}s? of|{UNIT}s into|day ([2-9]|\d\d+) of)"
+    r" (?:the |this )?(?P<case>(?:[\w-]+ ?){1,2})"
+)
+_END = re.compile(
+    r"\b(?=(?P<phrase>(?:at|by|after|on|upon|once|when|until|before) "
+    rf"(?:(?:the )?(?!closed|completed|finished){ENDED}\b(?: of)?(?P<of>(?: [\w-]+){{0,3}})"
+    rf"|(?P<subject>it|the(?: \w+){{1,2}}?) (?:was |is |has |had )?{ENDED}\b)))"
+)
+GATHERED = re.compile(rf"{ACCRUES.pattern}|{_COUNTS.pattern}|(s|ed|change) $")
+_FATE = any_of(
+    """ever since withdrawn cancelled closed reopened settled declined rejected repudiated
+    escalated investigated litigated disputed restructured repaid prepaid paid_off written_off
+    charged_off abandoned terminated stayed remained lasted
+    to_(court|collections|litigation|arbitration) into_(arrears|default)"""
+)
+_BEFALLS = re.compile(
+    rf"\b(?:the|this) (?P<case>\w+) (?:(?:was|has|has been|went|fell|got) (?:\w+ )?)?{_FATE}"
+    r"|^(?:current|latest|present|final) (?P<whose>\w+) (?:status|state|stage|outcome)\b"
+)
+_OF_OTHERS = re.compile(
+    r"\b(other|another|bureau|credit (file|report)|elsewhere|external|any|last|past(?! due)"
+    r"|fee|penalty|charge|option|may|can)\b"
+)
+"""Words for other cases than the row's own, or for what the contract says would happen."""
+_OWN_PERIOD = re.compile(
+    r"\b(?:(?:in|for|during|over) (?:the (?:same )?|[a-z]+_)|this |that )" + UNIT + r"\b(?! of)"
+)
+_FLOWS = re.compile(
+    any_of(
+        """cost spend output production usage consumption sales revenue downtime lost reported
+        failures faults total mean average maximum minimum"""
+    )
+)
+
+
+def running_phrases(row: Milestones, text: str) -> Iterator[str]:
+    """The phrases that put a value in what is still running, or at its end."""
+    if row.running:
+        yield from _while_running(row, text)
+    yield from _in_own_period(row, text)
+
+
+def _while_running(row: Milestones, text: str) -> Iterator[str]:
+    """Phrases about the course or the end of what is still running at the cut-off."""
+    own = [kind.later for kind in KINDS if kind.later and kind.nouns & row.running]
+    for pattern in (_RESULT.pattern, *[any_of(words) for words in own if not row.delay]):
+        if found := re.search(pattern, text):
+            yield found[0]
+    if not (row.delay or row.is_periodic):
+        yield from _fates(row, text)
+    for found in _WHOLE.finditer(text):
+        is_long = not re.match("length|duration|full|first", found[0])
+        is_felt = ACCRUES.search(text) or head(found["case"]) & (STAY.nouns | SURGERY.nouns)
+        if row.is_running(found["case"]) and (is_long or is_felt):
+            yield found[0]
+    for found in _WITHIN.finditer(text):
+        # A count in a period of the calendar may be a stock, which is known at its start.
+        is_stock = row.period and found["word"] == "in"
+        if row.is_running(found["case"]) and _builds_up(found) and not is_stock:
+            yield found[0] + found["case"]
+    for found in _END.finditer(text):
+        case = (found["of"] or found["subject"] or "").strip()
+        is_recorded = RECORDED.search(text[: found.start()])
+        if row.is_running(case) or case == "it" or (is_recorded and not case):
+            yield found["phrase"]
+    for found in re.finditer(r"\b(?:after|following) (the [\w ]+)", text):
+        if row.is_running(found[1]) and is_episode(found[1]):
+            yield found[0]
+
+
+def _in_own_period(row: Milestones, text: str) -> Iterator[str]:
+    """Phrases about what flows in the period that the prediction opens."""
+    for found in _OWN_PERIOD.finditer(text):
+        lead = text[: found.start()]
+        if found[1] == row.period and (_FLOWS.search(lead) or ACCRUES.search(lead)):
+            yield found[0]
+
+
+def _fates(row: Milestones, text: str) -> Iterator[str]:
+    """The words by which a description tells what became of the running case."""
+    if _OF_OTHERS.search(text):
+        return
+    for found in _BEFALLS.finditer(text):
+        if row.is_running(found["case"] or found["whose"]):
+            yield found[0]
+    for kind in KINDS:
+        is_ours = kind.fates and kind.nouns & row.running
+        if is_ours and (said := re.search(kind.fates, text)):
+            yield said[0]
+
+
+def _builds_up(within: re.Match[str]) -> bool:
+    """Whether a value is gathered in the course of a case, and is not a trait of it."""
+    word, case, lead = within["word"], within["case"], within.string[: within.start()]
+    accrues = ACCRUES.search(lead)
+    if _STATE.search(within.string) or (_TROUBLE.search(lead) and word != "of"):
+        return True
+    if word in ("during", "over", "throughout", "across", "while"):
+        return bool(accrues or not _PRICES.search(lead))
+    if word in ("in", "within") and head(case) & (_PERIODS | STAY.nouns):
+        return bool(accrues or (GATHERED.search(lead) and not _PRICES.search(lead)))
+    if word in ("in", "within"):
+        return bool(accrues and _COUNTS.search(lead)) and case.startswith("this ")
+    if word in ("for", "of") and head(case) & (STAY.nouns | SURGERY.nouns):
+        return bool(_EXTREMES.search(lead))
+    is_own = is_episode(case) or lead.startswith("total") or case.startswith("this ")
+    return word == "on" and bool((accrues and is_own) or _BORNE.search(lead))
