@@ -73,7 +73,8 @@ HISTORY = LOAN | {
     "closed_on": "Date the overdraft was closed; null while open",
     "loss": "Loss, fixed at closure, in EUR",
     "hours": "Hours of work, entered on completion",
-    "fire_on": "Date of the fire",
+    "fire_on": "Date the fire occurred",
+    "paid_on": "Date the fire was paid for",
     "told_on": "Date the fire was reported",
     "valid_to": "End of the row's validity",
 }
@@ -108,6 +109,7 @@ def test_a_column_of_the_scored_row(setting, words, leaks):
         ("count(*)", f"h.opened_on < a.applied_on and {OPEN_THEN}", False),
         ("count(h.fire_on)", "h.fire_on < a.applied_on", True),
         ("count(h.fire_on)", "h.fire_on < a.applied_on - 90", False),
+        ("count(h.fire_on)", "h.paid_on < a.applied_on", False),
         ("count(h.fire_on)", "h.told_on < a.applied_on", False),
         ("count(h.opened_on)", "h.opened_on < (select max(applied_on) from apps)", True),
         ("count(h.opened_on)", "h.valid_to = '9999-12-31'", True),

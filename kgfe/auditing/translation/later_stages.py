@@ -21,6 +21,11 @@ _SET_AT_CLOSING = re.compile(
     r"\b(known|recorded|set|fixed|entered|filled in|final\w*)( only)? (at|on|upon|when|once|after)"
     rf" (\w+ ){{0,3}}{_CLOSING.pattern}"
 )
+_OCCURS = re.compile(
+    r"\b(occur\w+|happened|incident|accident|loss|offen[cs]e|onset|collected|drawn|sampled"
+    r"|(period|quarter|year) end)\b"
+)
+"""What comes before an event is known, unlike its payment or its closing."""
 _MADE_KNOWN = re.compile(
     r"\b(reported|notified|filed|published|resulted|(became|made) (available|known))\b"
 )
@@ -60,7 +65,8 @@ class LaterStages:
                 if name in self.closings and self._is_of_same_event(name, date):
                     yield _filled_later(name)
             reports = [each for each in self.reports if self._is_of_same_event(each, date)]
-            if reports and not _own(value).intersection(self.reports):
+            is_occurrence = _OCCURS.search(self.catalog.words(date))
+            if reports and is_occurrence and not _own(value).intersection(self.reports):
                 why = f"The rows end by {date}, and are known only from {reports[0]}"
                 yield Leak(why, f"Keep only the rows whose {reports[0]} is before the cut-off.")
 
@@ -69,6 +75,7 @@ class LaterStages:
         is_tested = own in [each.column for each in value.noted(TimeReach)] or any(
             _is_ordered({name, own}, part) for part in (value.node, *value.beside)
         )
+        # In earlier rows, a late column has a leaf of its own.
         if name != own or self._is_set_at_closing(own):
             return not is_tested and self._awaits_closing(own, value)
         reads_cut_off = any(map(chronology.is_cut_off, read))
