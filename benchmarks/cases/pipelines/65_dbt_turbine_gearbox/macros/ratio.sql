@@ -1,0 +1,3 @@
+{% macro ratio(top, bottom) -%}
+  (({{ top }}) / NULLIF({{ bottom }}, 0))
+{%- endmacro %}
