@@ -1,6 +1,6 @@
 """How many model-labelled formulas the audit gets right.
 
-    python benchmarks/audit_cases.py benchmarks/cases/*.jsonl
+    python benchmarks/audit_cases.py benchmarks/cases/*{audits,verdicts}.jsonl
 
 A case is right if its verdict is, and if a repair that is due passes the audit and gives the stated
 value. Any repair that is offered must pass. Where a case has a `kind`, the rule's name is counted
