@@ -7,6 +7,8 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+import numpy as np
+
 from kgfe.auditing import foreign_functions
 from kgfe.auditing.translation.catalog import MISSPELT, Catalog, bare_name
 from kgfe.auditing.translation.chronology import TODAY, Chronology
@@ -268,8 +270,14 @@ class Builder:
 
     def _arc(self, name: str, operands: Sequence[Value]) -> Value:
         """An inverse of sine, cosine or tangent. Of coordinates, it may be a distance."""
+        arc, numbers = foreign_functions.ARCS[name.lower()], [each.number for each in operands]
+        if None not in numbers and len(numbers) == getattr(arc, "nin", 1):
+            with np.errstate(invalid="ignore"):
+                angle = float(arc(*numbers))
+            if np.isfinite(angle):
+                return self.constant(angle).reading(*operands)
         nodes = [each.node for each in operands]
-        if found := great_circle(foreign_functions.ARCS[name.lower()], nodes, self.catalog):
+        if found := great_circle(arc, nodes, self.catalog):
             return Value(found).noting(*[note for each in operands for note in each.notes])
         ratio = self.call("/", *operands) if len(operands) == 2 else self.call("total", *operands)
         return self.like(name, self.call("sin", ratio))

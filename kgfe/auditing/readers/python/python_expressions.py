@@ -125,6 +125,9 @@ class ExpressionFollower(Follower):
         parts = [self.evaluate(child) for child in _operands(node)]
         if any(isinstance(part, Deferred) for part in parts):
             return self._deferred(node)
+        is_col = isinstance(node, ast.Attribute) and getattr(parts[0], "path", "") == "polars.col"
+        if is_col and not self.context:  # `pl.col.name` waits for its frame.
+            return self._deferred(node)
         try:
             return operated(self, node, parts)
         except MISFITS:
@@ -206,6 +209,10 @@ class ExpressionFollower(Follower):
             if isinstance(owner, Opaque) and name not in owner.attributes
             else owner
         )
+        if name == "alias" and isinstance(owner, Opaque | Imported):
+            # An expression that cannot be read keeps its name, and so its row.
+            unread = self.unknown("the expression before alias()", [owner])
+            return Vector(self.value(unread), name=given.get(0, "name"))
         try:
             return self._method(owner, name, given)
         except MISFITS as error:

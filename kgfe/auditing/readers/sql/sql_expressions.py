@@ -187,6 +187,8 @@ class ExpressionReader(ABC):
                 return first.reading(*others)
             case exp.Bracket() if node.this.key in STATISTICS:
                 return read(node.this)
+            case exp.Bracket() if isinstance(node.this, exp.IgnoreNulls | exp.RespectNulls):
+                return read(node.this)
         return self._condition(node) or self._dated(node, name) or self._function(node, name)
 
     def _called(self, node: Sql) -> Value | None:
@@ -403,6 +405,12 @@ class ExpressionReader(ABC):
         name = node.name.lower() if isinstance(node, exp.Anonymous) else node.key
         spelt = name.upper() if isinstance(node, exp.Anonymous) else _sql_name(node)
         how, children = how or STATISTICS.get(name, name), list(_children(node))
+        if name == "arrayagg" and isinstance(children[0], exp.Limit):
+            limit, children[0] = read(children[0].expression), children[0].this
+            if limit.number == 1 and isinstance(children[0], exp.Order):  # It picks one row.
+                order, children[0], how = children[0].expressions, children[0].this, "first"
+                down = bool(order[0].args.get("desc"))
+                rows = replace(rows, order=tuple(map(read, order)), descending=down)
         if children and isinstance(children[0], exp.Distinct):
             how, children = "nunique" if how == "count" else how, children[0].expressions
         values = [read(child) for child in children if not child.is_star]
