@@ -58,10 +58,10 @@ def audited(line):
 @pytest.mark.parametrize(
     ("line", "repair"),
     [
-        ("pay / income", "12 * pay / income"),
+        ("debt_ratio = pay / income", "12 * pay / income"),
         ("52 * pay / income", "12 * pay / income"),
-        ("log(pay / income)", "log(12 * pay / income)"),
-        ("coalesce(pay / income, 0)", "12 * coalesce(pay / income, 0)"),
+        ("log(fees / price)", "log(fees / price / 100)"),
+        ("coalesce(fees / price, 0)", "coalesce(fees / price, 0) / 100"),
         ("fees / price", "fees / price / 100"),
         ("fees / (owed / 100)", "fees / (owed / 100) / 100"),
         ("price / cover", "price / cover / 1000"),
@@ -77,7 +77,7 @@ def audited(line):
         ("pay * tenure", "12 * (pay * tenure)"),
         ("load_ratio = parcel / payload", "parcel / payload / 1000"),
         ("saved = price * discount", "price * discount / 100"),
-        ("cost_per_year = pay / income", "12 * pay / income"),
+        ("cost_per_year = fees / price", "fees / price / 100"),
     ],
 )
 def test_a_missing_conversion_is_rejected_and_repaired(line, repair):
@@ -89,6 +89,7 @@ def test_a_missing_conversion_is_rejected_and_repaired(line, repair):
 @pytest.mark.parametrize(
     "line",
     [
+        "pay / income",
         "pay / (income / 12)",
         "(pay / income) * 12",
         "100 * fees / owed",
@@ -152,7 +153,7 @@ def test_a_named_rate_stays_one_in_the_features_that_use_it(tmp_path):
 
 
 def test_the_repair_is_in_the_language_of_the_source(tmp_path):
-    (path := tmp_path / "f.sql").write_text("select pay / nullif(income, 0) as burden from loans")
+    (path := tmp_path / "f.sql").write_text("select pay / nullif(income, 0) as debt_ratio from loans")
     [row] = kgfe.audit(path, COLUMNS).rows
     assert row.repair == "12 * pay / NULLIF(income, 0)"
 
