@@ -153,7 +153,9 @@ def test_a_named_rate_stays_one_in_the_features_that_use_it(tmp_path):
 
 
 def test_the_repair_is_in_the_language_of_the_source(tmp_path):
-    (path := tmp_path / "f.sql").write_text("select pay / nullif(income, 0) as debt_ratio from loans")
+    (path := tmp_path / "f.sql").write_text(
+        "select pay / nullif(income, 0) as debt_ratio from loans"
+    )
     [row] = kgfe.audit(path, COLUMNS).rows
     assert row.repair == "12 * pay / NULLIF(income, 0)"
 

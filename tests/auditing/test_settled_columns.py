@@ -11,7 +11,7 @@ COLUMNS = {
     "failed_payments": "Failed collections.",
     "fees": "Fees charged, in USD.",
     "loan": "Loan amount.",
-    "plan_year": "Calendar year being predicted.",
+    "plan_year": "Calendar year of the plan.",
     "laid_year": "Year the segment was laid.",
     "motor": "Motor speed, rpm.",
     "shaft": "Shaft speed, rpm.",
@@ -82,3 +82,30 @@ def test_the_evidence_names_the_use(audited):
 def test_a_function_of_dates_settles_its_operands(name, text, is_sound, audited):
     [row] = audited(name, text, columns=COLUMNS | {"review": "Latest credit rating"}).rows
     assert (row.verdict == "accepted") == is_sound
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "expression", "rule"),
+    [
+        ("x", "Number of the issuing office", "fees / x", "code-arithmetic"),
+        ("x", "Number of the firm's offices", "fees / x", None),
+        ("x", "Error codes logged in the month", "x + complaints", None),
+        ("x", "Year end of the accounts", "snapshot - x", None),
+        ("x", "Time a blood sample was drawn", "snapshot - x", None),
+        ("annual_returns.x", "Work in progress, in USD", "fees - x", None),
+        ("x", "Temporary disability benefit, in USD", "x / fees", None),
+        ("x", "Disability benefit, in USD", "x / fees", "protected-attribute"),
+        ("x", "Whether the person has a temporary disability", "x * fees", "protected-attribute"),
+    ],
+)
+def test_a_loose_word_does_not_decide_a_meaning(name, words, expression, rule, audited):
+    text = f"select {expression} as f from annual_returns"
+    assert audited("f.sql", text, columns=COLUMNS | {name: words}).rows[0].rule == rule
+
+
+def test_polars_arithmetic_on_a_choice_keeps_its_row(audited):
+    text = (
+        "import polars as pl\nfees = pl.col('fees')\n"
+        "pl.read_csv('t.csv').with_columns(f=pl.when(fees > 0).then(fees / pl.col('loan')) - 1)"
+    )
+    assert [row.name for row in audited("f.py", text, columns=COLUMNS).rows] == ["f"]

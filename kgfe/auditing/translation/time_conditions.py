@@ -276,6 +276,8 @@ def _constants(*values: Value) -> set[float]:
 def _are_times(build: Builder, one: Instant, other: Instant) -> bool:
     """Whether both are dates, or stand for dates as a number of a month or of a cycle does."""
     dates = [each for each in (one, other) if build.chronology.is_date(each.column)]
+    if len(dates) == 1 and not (one.period or other.period):  # Only a date is set against one.
+        return all(build.catalog.quantity(Column(e.column)).scale != "amount" for e in (one, other))
     if len(dates) == 1:
         return dates[0].period in (DAYS["year"], DAYS["month"]) and one.joins != other.joins
     if dates or one.column != other.column:

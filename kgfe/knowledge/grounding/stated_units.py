@@ -321,6 +321,10 @@ def _counted_density(phrase: Phrase, context: TableContext) -> Stated | None:
 
 def period(phrase: Phrase) -> str | None:
     """The period that a phrase states: month, for "monthly" and for "per month"."""
+    if phrase.is_header and (table := re.match(r"[^\W_]+_\w+\.(?=\w)", phrase.text)):
+        # In `annual_reviews.stock`, only the table is annual.
+        own = phrase.text[table.end() :]
+        phrase = replace(phrase, text=own, words=tuple(w.stems(w.spelt_out(w.split(own)))))
     words = w.stems(w.split(phrase.text))
     for before, word in zip(["", *words], words, strict=False):
         if before in ("per", "a", "an", "each", "every") and word in w.TIME_UNITS:

@@ -90,7 +90,7 @@ class FrameMethods:
         for each in flattened(self.code.force(given, frame)):
             if isinstance(each, Frame):
                 found += [column(self.code, each, name) for name in each.relation.columns]
-            elif getattr(each, "name", "").endswith("Grouper()"):
+            elif (getattr(each, "name", None) or "").endswith("Grouper()"):
                 keys = [column(self.code, frame, key) for key in flattened(each.options.get("key"))]
                 found += [self._period_of(key, each.options) for key in keys]
             elif isinstance(each, Conditional):

@@ -349,6 +349,8 @@ class LibraryCall:
 
     def _polars(self) -> Any:
         code, build, given, name = self.code, self.build, self.given, self.name
+        if name == "all" and not given.args:  # A selector.
+            raise UnknownForm
         if not (POLARS_EXPRESSIONS.fullmatch(name) and (frame := code.context)):
             return None
         if name in ("col", "struct"):
