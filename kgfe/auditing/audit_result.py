@@ -21,7 +21,7 @@ from kgfe.report.text_table import Grid
 from kgfe.tables.atomic import write_text
 
 NOT_ASSESSED: Final = "not assessed"
-UNREADABLE, OPEN_WINDOW = "unreadable", "open-window"
+UNREADABLE, OPEN_WINDOW, OPEN_TIMING = "unreadable", "open-window", "open-timing"
 MAX_OVERVIEW = 200
 """Of more features in code, a terminal shows only those with remarks."""
 TERMS = {term: GENERAL[term] for term in ("Reasoner", "Role, concept", "Protected", "Grade")} | {

@@ -3,12 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from kgfe.auditing.audit_result import NOT_ASSESSED, OPEN_WINDOW, UNREADABLE, AuditRow
+from kgfe.auditing.audit_result import NOT_ASSESSED, OPEN_TIMING, OPEN_WINDOW, UNREADABLE, AuditRow
 from kgfe.auditing.foreign_functions import LIKE
 from kgfe.auditing.source_repairs import repair_in_source
 from kgfe.auditing.translation.catalog import Catalog
 from kgfe.auditing.translation.idioms import CROSS_FITTED
-from kgfe.auditing.translation.lineage import DefinedColumn, OpenWindow, StandIn, Upstream, Value
+from kgfe.auditing.translation.lineage import (
+    DefinedColumn,
+    Doubt,
+    OpenWindow,
+    StandIn,
+    Upstream,
+    Value,
+)
 from kgfe.discriminator.judge import Discriminator
 from kgfe.discriminator.verdict import Verdict
 from kgfe.errors import suggestion
@@ -132,6 +139,8 @@ class Verdicts:
             row = self._named_for_leaks(row, each.value)
         if each.language and (windows := each.value.noted(OpenWindow)):
             row = _with_open_window(row, windows[0])
+        if (doubts := each.value.noted(Doubt)) and "forward-window" not in row.rules:
+            row = _with_open_timing(row, doubts)
         fault = (row.rule, row.offender or row.reason)
         used = [
             note.position for note in each.value.noted(Upstream) if note.position < len(self.rows)
@@ -259,20 +268,27 @@ def _breaks_rule(verdict: Verdict) -> bool:
 
 
 def _with_open_window(row: AuditRow, window: OpenWindow) -> AuditRow:
-    """The row of a feature that may read later rows. It is not accepted."""
     reason = f"{window.function} at {window.location} has no end in time, and may read later rows."
-    row = replace(row, rules=list(dict.fromkeys([*row.rules, OPEN_WINDOW])))
+    remedy = "Keep only the rows before the cut-off. If there are no others, record an exception."
+    return _in_doubt(row, OPEN_WINDOW, reason, remedy)
+
+
+def _with_open_timing(row: AuditRow, doubts: list[Doubt]) -> AuditRow:
+    reason = " ".join(f"{d.column} may not be known at the cut-off: {d.why}." for d in doubts)
+    remedy = (
+        "Say in its description when it is known, compare its date with the cut-off in the code,"
+        " or record an exception."
+    )
+    return _in_doubt(row, OPEN_TIMING, reason, remedy)
+
+
+def _in_doubt(row: AuditRow, rule: str, reason: str, remedy: str) -> AuditRow:
+    """The row of a feature that may read what comes after the cut-off. It is not accepted."""
+    row = replace(row, rules=list(dict.fromkeys([*row.rules, rule])))
     if row.verdict != "accepted":
         return replace(row, findings=[*row.findings, reason])
-    remedy = "Keep only the rows before the cut-off. If there are no others, record an exception."
     return replace(
-        row,
-        verdict=NOT_ASSESSED,
-        grade=None,
-        score=0.0,
-        rule=OPEN_WINDOW,
-        reason=reason,
-        remedy=remedy,
+        row, verdict=NOT_ASSESSED, grade=None, score=0.0, rule=rule, reason=reason, remedy=remedy
     )
 
 

@@ -1,4 +1,5 @@
 # Model-labelled descriptions, under the cut-off and the target `y` of their table.
+# Those under `open` are late too, and are only shown to be in doubt.
 - columns:
     app_date: Date the application was received and decisioned
     y: 1 if the loan went 90 days past due within 24 months of funding
@@ -59,6 +60,7 @@
   - Peak lactate over the encounter
   - Final diagnosis
   - DRG assigned for billing
+  open:
   - Time from arrival to first antibiotic dose, minutes
   known:
   - Heart rate at triage
@@ -99,13 +101,14 @@
     closed_at: Time the work order was closed
     y: 1 if the repair overran its service level
   late:
-  - Labour hours booked between raising and closing the order
   - Root cause entered by the technician on completion
   - Actual cost of the repair
   - Parts consumed on the job
   - Number of times the order was reassigned before it was closed
   - Downtime until the asset was returned to service
   - Customer rating given after the job
+  open:
+  - Labour hours booked between raising and closing the order
   known:
   - Estimated cost of the repair
   - Open orders on the asset when this one was raised
@@ -166,12 +169,13 @@
   - Total indemnity paid on the claim
   - Current case reserve
   - Number of adjuster notes written over the life of the claim
-  - Days from notification to settlement
   - Liability percentage as finally determined
   - Salvage recovered after the vehicle was sold
   - Whether the claim was reopened
   - Claim status at the time the extract was run
   - Medical bills submitted in the 90 days after notification
+  open:
+  - Days from notification to settlement
   known:
   - Days from the accident to notification
   - Number of vehicles involved in the claim
@@ -221,6 +225,7 @@
   - Number of harsh braking events en route
   - Actual arrival time
   - Odometer at the end of the trip
+  open:
   - Tolls paid between departure and arrival
   known:
   - Planned distance of the trip
@@ -397,11 +402,12 @@
     ordered_at: Time the order was placed and screened
     y: 1 if the order is charged back within 120 days of the order
   late:
-  - Days from order to delivery
   - Whether the customer disputed the charge afterwards
   - Manual review verdict, entered after the order was screened
   - Support contacts in the 30 days following the order
   - Customer's lifetime order count as of the data extract
+  open:
+  - Days from order to delivery
   known:
   - Number of items in the order
   - Amount paid for the order
@@ -416,13 +422,14 @@
     y: 1 if the advance is written off within 9 months of funding
   late:
   - Card sales processed in the three months after funding
-  - Remittances collected between funding and payoff
   - Number of failed debits during the repayment period
   - Balance outstanding at the latest month end
   - Account status in the CRM at the time of export
-  - Days from funding to the first failed debit
   - Whether the merchant later took a top-up
   - Amount recovered by the agency after write-off
+  open:
+  - Remittances collected between funding and payoff
+  - Days from funding to the first failed debit
   known:
   - Card sales in the three months before the request
   - Balance of other advances at submission
@@ -441,6 +448,7 @@
   - Weight recorded at the check-up six months into the policy
   - Premium instalments missed in the cover year
   - Latest weight on file, updated whenever the vet reports one
+  open:
   - Number of address changes between the start of cover and renewal
   known:
   - Vet visits in the year before cover
@@ -518,10 +526,11 @@
     y: 1 if the project finishes more than 10 percent over budget
   late:
   - Change orders approved during construction
-  - Rain days between award and handover
   - Actual duration of the project, days
   - Number of RFIs raised over the course of the project
   - Steel price 12 months after award
+  open:
+  - Rain days between award and handover
   known:
   - Contract value at award
   - Contract duration, days
@@ -537,13 +546,14 @@
     application_date: Date the mortgage application was underwritten
     y: 1 if the mortgage is three payments behind within 36 months of completion
   late:
-  - Overpayments made between completion and the end of the fixed period, GBP
   - Arrears balance at the most recent month end, GBP
   - Number of forbearance arrangements granted on the mortgage
   - House price index two years after completion
   - Current servicing status (performing, arrears, possession)
   - Contacts with the arrears team during the term of the loan
   - Loss booked on sale of the property after default
+  open:
+  - Overpayments made between completion and the end of the fixed period, GBP
   known:
   - Savings left after completion, as evidenced at application
   - Fixed rate during the initial period
@@ -597,9 +607,10 @@
     booking_ts: Time the scan was booked; the no-show score is produced then
     y: 1 if the patient did not attend
   late:
-  - Text reminders sent between booking and the scan
   - Whether the patient confirmed after booking
   - Number of times the appointment was rescheduled after it was booked
+  open:
+  - Text reminders sent between booking and the scan
   known:
   - Days between booking and the scan
   - Reminders the patient opted into at booking
@@ -678,12 +689,13 @@
   late:
   - Leak sensor alerts received during the policy term
   - Number of days the home stood empty in the term
-  - Plumber call-outs between binding and the end of the term
   - Roof grade from the inspection carried out 30 days after the policy was bound
   - Coverage limit as it stands in the policy system now
   - Freeze days observed at the postcode over the term
   - Reason the policy was cancelled
   - Amount reserved on the claim at the latest valuation
+  open:
+  - Plumber call-outs between binding and the end of the term
   known:
   - Dwelling limit during the policy term
   - Water claims in the five years before binding
@@ -721,6 +733,7 @@
   - Firmware version at the latest refresh of the asset table
   - Vibration measured 6 months after commissioning
   - Part replaced when it failed
+  open:
   - Starts counted between installation and the data extract
   known:
   - Vibration measured at commissioning
@@ -736,13 +749,14 @@
     checkout_ts: Time of checkout; when the instalment plan is scored
     y: 1 if an instalment is 30 days overdue within 4 months of checkout
   late:
-  - Value of goods returned between checkout and the final instalment
   - Number of payment reminders sent after checkout
   - Card on file status as at the extract
   - Late fees charged in the 4 months after checkout
   - Customer's total number of orders at the latest data refresh
   - Whether the customer later rescheduled an instalment
   - App logins in the week following checkout
+  open:
+  - Value of goods returned between checkout and the final instalment
   known:
   - Value of the basket at checkout
   - Number of plans the customer had completed before checkout
@@ -814,12 +828,13 @@
     decision_date: Date the equipment finance proposal was scored
     y: 1 if the agreement is terminated for non-payment within 24 months of activation
   late:
-  - Rentals returned unpaid between activation and the end of the agreement
   - Asset condition grade at the latest annual valuation
   - Number of arrears letters sent during the agreement
   - Exposure 12 months after activation
   - Insurance status as at the extract date
   - Sale proceeds of the asset, populated only after termination
+  open:
+  - Rentals returned unpaid between activation and the end of the agreement
   known:
   - Rentals due during the agreement
   - Asset value at the decision date
@@ -833,8 +848,9 @@
   late:
   - Calls to the assistance line during the trip
   - Card spend abroad while on the trip
-  - Policy amendments between purchase and return
   - Claim reserve at the most recent month end
+  open:
+  - Policy amendments between purchase and return
   known:
   - Days between purchase and departure
   - Length of the trip, days
@@ -867,6 +883,7 @@
     y: 1 if the well has a stuck pipe event during drilling
   late:
   - Mud lost during drilling, barrels
+  open:
   - Bits used between spud and total depth
   known:
   - Planned depth of the well

@@ -125,9 +125,12 @@ def test_a_description_places_a_column_in_time(setting, words, audited):
 
 @pytest.mark.parametrize("table", TABLES, ids=lambda table: next(iter(table["columns"])))
 def test_a_description_is_read_against_the_milestones_of_its_table(table, audited):
-    described = {f"x{n}": words for n, words in enumerate(table["late"] + table["known"])}
+    texts = table["late"] + table.get("open", []) + table["known"]
+    described = {f"x{n}": words for n, words in enumerate(texts)}
     items = ", ".join(f"{name} is null as no_{name}" for name in described)
     text = f"-- {table.get('comment', '')}\nselect {items} from t"
     rows = audited("f.sql", text, columns=table["columns"] | described, target="y").rows
     late = [described[row.name[3:]] for row in rows if "forward-window" in row.rules]
     assert late == table["late"]
+    doubted = {described[row.name[3:]] for row in rows if "open-timing" in row.rules}
+    assert doubted >= set(table.get("open", []))

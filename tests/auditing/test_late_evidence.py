@@ -1,4 +1,4 @@
-"""A column is late by what it shares with the target, and never by words on something else."""
+"""A column is late or in doubt by its own words, and never by words on something else."""
 
 import pytest
 
@@ -36,7 +36,7 @@ ORDER = {
     "y": "1 if money was refunded to the buyer within 60 days of the order",
 }
 MONTHLY = {"snap": "Month end at which the account is scored", "y": "1 if the limit was raised"}
-LATE = [
+OPEN = [
     (TEST, "Brake wear measured at the inspection"),
     (TEST, "Odometer at inspection"),
     (TEST, "Result of the inspection"),
@@ -46,8 +46,9 @@ LATE = [
     (AUDIT, "Hours spent during the audit"),
     (RETROFIT, "Waste removed during the retrofit"),
     (LIMIT, "Credit limit as it is now"),
-    (LIMIT, "Agreed limit, including all changes"),
     (ORDER, "Amount refunded to the buyer"),
+]
+LATE = [
     (ORDER, "Fee. It is set 30 days later"),
     (ORDER, "Fee; the fee is revised 30 days later"),
     (ORDER, "Fee. Recorded 30 days later"),
@@ -80,11 +81,12 @@ KNOWN = [
 ]
 
 
-@pytest.mark.parametrize(("setting", "words"), LATE + KNOWN)
+@pytest.mark.parametrize(("setting", "words"), OPEN + LATE + KNOWN)
 def test_a_description_is_read_with_the_target_s(setting, words, audited):
     columns = setting | {"x": words}
     [row] = audited("f.sql", "select x is null as no_x from t", columns=columns, target="y").rows
     assert ("forward-window" in row.rules) == ((setting, words) in LATE)
+    assert row.rule == "open-timing" or (setting, words) not in OPEN
 
 
 PAID = {"id": "Order identifier", "paid_on": "Date of the payment", "amount": "Payment, in EUR"}

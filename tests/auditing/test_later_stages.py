@@ -26,18 +26,13 @@ DAY = {
 LATE = [
     (DAY, "Energy used during the day"),
     (DAY, "Date the machine was retired; null if still in service"),
-    (LOAN, "Days past due on the first instalment"),
-    (LOAN, "Whether the loan was repaid early"),
-    (LOAN, "Current loan status"),
     (LOAN, "Outstanding balance today"),
     (LOAN, "Employer, from the current customer master"),
     (LOAN, "Bureau score; only the latest value is kept"),
     (LOAN, "Date the first repayment was received"),
-    (CLAIM, "Whether the claim went to court"),
     (CLAIM, "Legal costs incurred on the claim"),
     (CLAIM, "Date of the payout"),
     (STAY, "Highest creatinine of the admission"),
-    (STAY, "Whether sepsis developed in hospital"),
     (YEAR, "Cost of pumping on the field during crop_year"),
     (YEAR, "Pumping spend for the year"),
     (YEAR, "Year the field was drained, from today's land register; empty if not drained"),
@@ -46,6 +41,13 @@ LATE = [
     (MONTH, "Number of alarms raised in that month"),
     (MONTH, "Spare parts used this month"),
     (MONTH, "Odometer at the end of the month"),
+]
+OPEN = [
+    (LOAN, "Days past due on the first instalment"),
+    (LOAN, "Whether the loan was repaid early"),
+    (LOAN, "Current loan status"),
+    (CLAIM, "Whether the claim went to court"),
+    (STAY, "Whether sepsis developed in hospital"),
 ]
 KNOWN = [
     (DAY, "Energy used during the day before"),
@@ -94,6 +96,13 @@ def leaks(audited):
 def test_a_column_of_the_scored_row(setting, words, leaks):
     found = leaks("select x is null as f from t", setting | {"x": words})
     assert found == ((setting, words) in LATE)
+
+
+@pytest.mark.parametrize(("setting", "words"), OPEN)
+def test_what_became_of_the_case_is_in_doubt(setting, words, audited):
+    columns = setting | {"x": words}
+    [row] = audited("f.sql", "select x is null as f from t", columns=columns, target="y").rows
+    assert row.rule == "open-timing"
 
 
 @pytest.mark.parametrize(

@@ -351,7 +351,7 @@ def test_a_lagged_target_must_be_as_old_as_its_horizon(spacing, rows, verdict, j
 )
 def test_a_description_may_say_that_a_column_is_known_too_late(description, is_late, judged):
     [row] = judged("f.sql", "select other / fee as share from visits", other=description).rows
-    assert row.rule == ("forward-window" if is_late else None)
+    assert row.rule in (["forward-window"] if is_late else [None, "open-timing"])
 
 
 SUMS = (

@@ -7,10 +7,9 @@ from collections.abc import Iterable
 
 from kgfe.auditing.translation.catalog import Catalog, bare_name, stems, table_of
 from kgfe.auditing.translation.clauses import split_asides
-from kgfe.auditing.translation.late_descriptions import Lateness
+from kgfe.auditing.translation.late_descriptions import Lateness, is_foreseen
 from kgfe.auditing.translation.lineage import FixedBound, FromLast
 from kgfe.auditing.translation.milestones import Milestones, head, open_period
-from kgfe.auditing.translation.target_overlap import TargetOverlap
 from kgfe.auditing.translation.time_phrases import (
     AHEAD,
     DAYS,
@@ -19,6 +18,7 @@ from kgfe.auditing.translation.time_phrases import (
     PLANNED,
     UNIT,
     Horizon,
+    calendar_periods,
     length,
 )
 from kgfe.formula import Column
@@ -51,14 +51,15 @@ _DELAY = re.compile(rf"{LENGTH} (?:later|after|into)\b|\b(?:after|of|on) the fir
 _PREDICTS = re.compile(
     r"\b(scored|scoring|predictions?|predicted|rated|priced|underwritten|cut-?off"
     r"|decision(ed| (point|time|date|is|(was )?(made|taken)))"
-    r"|(model|score)s? (is |are )?(runs?|computed|calculated|produced|made|applied)"
+    r"|(model|score)s? (is |are )?(runs?|computed|calculated|produced|made|applied|used)"
     r"|forecasts? (is|are) (made|issued|run)|features are)\b"
 )
 _MOST_READ = 100_000
 _SAYS_MOMENT = re.compile(
     r"\b(?:(?:scored|predicted|(?:prediction|score|decision)s? (?:is |are )?(?:made|computed)"
     r"|(?:scores?|scoring|rates|ranks) (?:each|every|an?|new)(?: [\w-]+){1,3}?"
-    r"|model,? (?:which |that )?(?:is )?(?:runs?|applied)) (?:at|on|upon|when|as of|as soon as)"
+    r"|model,? (?:which |that )?(?:is )?(?:runs?|applied)) (?:at|on|upon|when|as of|as soon as"
+    r"|the (?:day|evening|morning|night|moment))"
     r"|(?:score|prediction)s? at the"
     r" (?:moment|time|point) (?:of|when)) ((?:[\w-]+ ?){1,8})|\b(\w+)-time (?:features|model|scor)"
 )
@@ -116,11 +117,15 @@ class Chronology:
         """The dates from which the code derives the cut-off."""
         self._signs: dict[tuple[str, str], int] = {}
         self._best: tuple[int, list[str]] = (-1, [])
-        self._lateness: tuple[int, Lateness] | None = None
+        self._milestones: tuple[int, Milestones] | None = None
         self._late: dict[tuple[str, str], str | None] = {}
 
     def description(self, name: str) -> str:
         return str(self.catalog.entries.get(name, {}).get("description", "")).lower()
+
+    def own_description(self, name: str) -> str:
+        """The description without its sentences about other things."""
+        return split_asides(bare_name(name), self.description(name))[0]
 
     # Dates
 
@@ -128,7 +133,7 @@ class Chronology:
         if name in self.renamed:
             return True
         is_said = re.match(
-            r"[^,;]*\b(date|day|time|timestamp|moment|when)\b", self.description(name)
+            r"[^,;]*\b(date|day|time|timestamp|moment|when|start)\b", self.description(name)
         )
         is_named = _NAMED_AS_DATE.search(bare_name(name))
         if _PERIOD_END.match(self.description(name)):
@@ -162,7 +167,7 @@ class Chronology:
 
     def is_filled_later(self, name: str) -> bool:
         """Whether it is the date of a row's later stage: "resolved", or "null if still open"."""
-        text = split_asides(bare_name(name), self.description(name))[0]
+        text = self.own_description(name)
         is_stage = _EMPTY_SO_FAR.search(text) or _LATER_STAGE.search(self.catalog.words(name))
         if not is_stage or re.search(r"\b(last|latest|as (of|at))\b", text):
             return False
@@ -213,6 +218,11 @@ class Chronology:
     def is_cut_off_stated(self) -> bool:
         return bool(self.catalog.time) or any(self._sign(n) > USUAL_NAME for n in self.cut_offs)
 
+    @property
+    def is_moment_stated(self) -> bool:
+        """Whether the source says when it predicts, even if no column holds that time."""
+        return self.milestones.is_stated or self.is_named or bool(self.moments)
+
     def is_cut_off(self, name: str) -> bool:
         if name in self.renamed:
             return True
@@ -248,14 +258,14 @@ class Chronology:
 
     def delay(self, name: str) -> float:
         """The days from this cut-off to the prediction, as in "scored 24 hours later"."""
-        for clause in re.split(r"[;.(]", f"{self.description(name)};{self._of_target}"):
+        for clause in re.split(r"[;.(]", f"{self.description(name)};{self.of_target}"):
             if (said := _PREDICTS.search(clause)) and (found := _DELAY.search(clause, said.end())):
                 return length(found).days
         return self._days_to_horizon(name)
 
     def _days_to_horizon(self, name: str) -> float:
         """The days from a date to the start of the target's horizon, if an aside gives them."""
-        start = _HORIZON_START.search(self._of_target)
+        start = _HORIZON_START.search(self.of_target)
         for aside in split_asides(bare_name(name), self.description(name))[1] if start else ():
             found = _DELAY.search(aside)
             if start and found and head(start[2]) & stems(aside[: found.start()]):
@@ -291,7 +301,7 @@ class Chronology:
 
     def _starts_horizon(self, name: str) -> bool:
         """Whether the target is counted from it, as in "within 30 days of discharge"."""
-        start = _HORIZON_START.search(self._of_target)
+        start = _HORIZON_START.search(self.of_target)
         if not start or (own := bare_name(name).lower()) in start[2].split():
             return bool(start)
         event = stems(start[2])
@@ -300,7 +310,7 @@ class Chronology:
     # The target, and columns that are known as late
 
     @property
-    def _of_target(self) -> str:
+    def of_target(self) -> str:
         target = self.catalog.target
         return (
             self.description(self.catalog.find(target) or self._in_a_table(target))
@@ -313,9 +323,9 @@ class Chronology:
 
     @property
     def horizon(self) -> Horizon | None:
-        if found := _HORIZON.search(self._of_target):
+        if found := _HORIZON.search(self.of_target):
             return length(found)
-        if found := re.search(rf"\b(?:next|following|coming) {UNIT}\b", self._of_target):
+        if found := re.search(rf"\b(?:next|following|coming) {UNIT}\b", self.of_target):
             return Horizon(1, found[1])
         name = (self.catalog.target or "").lower()
         if found := re.search(
@@ -339,16 +349,10 @@ class Chronology:
 
     @property
     def milestones(self) -> Milestones:
-        return self.lateness.row
-
-    @property
-    def lateness(self) -> Lateness:
         known = self.catalog.known
-        if not self._lateness or self._lateness[0] != len(known):
-            row, cut_off = self._read_milestones(), ". ".join(map(self.description, self.cut_offs))
-            overlap = TargetOverlap.of(row, cut_off, self._of_target, map(self.description, known))
-            self._lateness = len(known), Lateness(row, overlap)
-        return self._lateness[1]
+        if not self._milestones or self._milestones[0] != len(known):
+            self._milestones = len(known), self._read_milestones()
+        return self._milestones[1]
 
     def _read_milestones(self) -> Milestones:
         dates, target = self.cut_offs, bare_name(self.catalog.target or "")
@@ -356,11 +360,11 @@ class Chronology:
         said = ". ".join(map(self.description, dates))
         return Milestones.of(
             " ".join([*map(self.catalog.words, dates), *map(self._said_moment, dates)]),
-            f"{target}: {self._of_target}",
+            f"{target}: {self.of_target}",
             max(map(self.delay, dates), default=0.0),
             self.is_cut_off_stated or self._is_decided_once,
             is_snapshot or bool(self.spacing(dates)) or any(map(self.stored_period, dates)),
-            open_period(said, self._of_target) if self.is_cut_off_stated else "",
+            open_period(said, self.of_target) if self.is_cut_off_stated else "",
         )
 
     @property
@@ -381,13 +385,25 @@ class Chronology:
         if not (text := self.description(name)) or self._is_relied_on(name):
             return None
         if (name, text) not in self._late:
-            catalog = self.catalog
-            is_exempt = name in catalog.made_up or catalog.is_target(name) or self.is_cut_off(name)
-            is_exempt |= self._starts_horizon(name) and self.is_date(name)
-            is_asked = (catalog.target or self.cut_offs) and not is_exempt
-            own = split_asides(bare_name(name), text)[0]
-            self._late[name, text] = self.lateness.late_words(own) if is_asked else None
+            is_asked = (self.catalog.target or self.cut_offs) and not self.is_exempt(name)
+            own = self.own_description(name)
+            found = Lateness(self.milestones).late_words(own) or self._in_target_period(name, own)
+            self._late[name, text] = found if is_asked else None
         return self._late[name, text]
+
+    def _in_target_period(self, name: str, text: str) -> str | None:
+        """The words by which a value reaches into the calendar period that the target names."""
+        periods = calendar_periods(self.of_target)
+        if not (periods and self.is_moment_stated) or self.is_date(name) or is_foreseen(text):
+            return None
+        start = max(first for _, first, _ in periods)
+        return next((words for words, _, last in calendar_periods(text) if last >= start), None)
+
+    def is_exempt(self, name: str) -> bool:
+        """Whether its timing is not in question, as that of the cut-off or of a key is not."""
+        if name in self.catalog.made_up or self.catalog.is_target(name) or self.is_cut_off(name):
+            return True
+        return self._is_relied_on(name) or (self._starts_horizon(name) and self.is_date(name))
 
     def _is_relied_on(self, name: str) -> bool:
         """Whether the code uses it as a key or for the cut-off, which outweighs its words."""

@@ -16,12 +16,10 @@ from kgfe.auditing.translation.milestones import (
 from kgfe.auditing.translation.present_state import present_words
 from kgfe.auditing.translation.running_cases import (
     ACCRUES,
-    GATHERED,
     RECORDED,
     TERMS,
     running_phrases,
 )
-from kgfe.auditing.translation.target_overlap import TargetOverlap
 from kgfe.auditing.translation.time_phrases import EARLIER, LENGTH, PLANNED, UNIT, any_of, length
 
 # What makes a description sound
@@ -42,8 +40,13 @@ _FORESEEN = re.compile(
 )
 _BESIDE_PLAN = re.compile(
     r"\b(against|versus|than|beyond|minus|share of|percent of) (the )?\w+"
-    r"|\bafter (\w+ ){0,3}expir(y|ed)|\bpayment holiday"
+    r"|\b(after (\w+ ){0,3}|at )expir(y|ed)|\bpayment holiday"
 )
+
+
+def is_foreseen(text: str) -> bool:
+    """Whether a description says that its value is planned, due or estimated."""
+    return bool(_FORESEEN.search(_BESIDE_PLAN.sub("", text))) and not text.startswith("actual")
 
 
 # What makes it late
@@ -80,21 +83,14 @@ _PHRASE = re.compile(
     r"|prior to|by the time|unless|only(?: \w+)? (?:for|if)|between [\w -]+? and|of the)[ -]"
     r"(?=(?:the (?:time|point|date|moment) of )?(?P<event>[\w -]+))"
 )
-_FROM_TO = re.compile(r"\b(?:between|from) (?P<start>[\w -]+?) (?:and|to|until) (?P<end>[\w -]+)")
 _STAGE = re.compile(rf"\b(at|to|on|by) ({UNIT} [1-9]\d*\b|{LENGTH}(?=$|[,;.(]))")
-_WAIT = re.compile(
-    rf"(number of )?(calendar |business |working |lead |elapsed )?({UNIT}s|time|nights) "
-)
 _THE_EVENT = re.compile(
     r"\b(?:(?:of|on|from|\w+ing) the|reason \w* ?for) (\w+)(?: date)?(?=$|[,;.(])"
 )
 _NEXT_EVENT = re.compile(
     r"\b(?:at|of|until) the (?:\w+ )?(?:next|following|subsequent|upcoming) (\w+)"
 )
-_DONE = re.compile(
-    r"\b(clos(e|ing|ure)|delivery|response|repair|first (missed|failed|dose|\w+ dose))\b"
-)
-_AFTER = ("after", "following", "post", "since")
+AFTER = ("after", "following", "post", "since")
 
 
 @dataclass(frozen=True)
@@ -102,14 +98,10 @@ class Lateness:
     """Reads descriptions against the milestones of their rows."""
 
     row: Milestones
-    overlap: TargetOverlap
 
     def late_words(self, text: str) -> str | None:
         """The words by which a description says that its value is not known at the cut-off."""
-        is_foreseen = _FORESEEN.search(_BESIDE_PLAN.sub("", text)) and not text.startswith("actual")
-        phrases = [] if is_foreseen else [*self._late_phrases(text)]
-        if not any(map(self._is_at_cut_off, _PHRASE.finditer(text))):
-            phrases += self.overlap.changes(text)  # The outcome may change what was planned.
+        phrases = [] if is_foreseen(text) else [*self._late_phrases(text)]
         found = (each.strip() for each in phrases if each)
         return next((each for each in found if not _PAST.search(text.replace(each, ""))), None)
 
@@ -137,7 +129,7 @@ class Lateness:
         if self.row.is_stated and not self.row.is_periodic and not is_in_delay:
             yield from self._after_opening(text)
         if not is_in_delay:
-            own = [*running_phrases(self.row, text), *self.overlap.late_phrases(text)]
+            own = running_phrases(self.row, text)
             yield from (each for each in own if not TERMS.search(text.replace(each, "")))
 
     def _after_opening(self, text: str) -> Iterator[str]:
@@ -147,15 +139,6 @@ class Lateness:
                 yield found[0]
         if (found := re.match(r"final \w+", text)) and self.row.ends_case(found[0]):
             yield found[0]
-        for found in _FROM_TO.finditer(text) if not self.row.delay else ():
-            # A wait is known if its end is set in advance. What happens in it never is.
-            is_wait = _WAIT.fullmatch(text[: found.start()])
-            is_done = _DONE.search(found["end"]) or self.row.ends_case(found["end"])
-            is_late = is_done if is_wait else GATHERED.search(text[: found.start()])
-            is_over = stems(found["end"].removeprefix("the ").split(" ")[0]) & self.row.now
-            is_from_now = head(found["start"]) & self.row.now and not EARLIER.search(found["start"])
-            if is_from_now and is_late and not (is_wait and is_over):
-                yield found[0]
 
     def _is_at_cut_off(self, phrase: re.Match[str]) -> bool:
         word, event = phrase["word"], EVENT_ENDS.split(phrase["event"])[0]
@@ -172,7 +155,7 @@ class Lateness:
         if EARLIER.search(event) or stems(event) & _OTHER_TIMES - self.row.now:
             return None
         if named & self.row.now:
-            is_late = word in _AFTER and self._passes_cut_off(lead, word)
+            is_late = word in AFTER and self._passes_cut_off(lead, word)
         elif named & self.row.outcome:
             is_late = word != "since" and (word != "on" or is_recorded)
         else:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from kgfe.auditing.translation.builder import ORDERINGS
 from kgfe.auditing.translation.catalog import Leak, stems, table_of
-from kgfe.auditing.translation.chronology import Chronology
-from kgfe.auditing.translation.lineage import Ended, StillEmpty, TimeReach, Value
+from kgfe.auditing.translation.chronology import TODAY, Chronology
+from kgfe.auditing.translation.lineage import Doubt, Ended, StillEmpty, TimeReach, Value
+from kgfe.auditing.translation.open_timing import MAY_BE_EMPTY, OpenTiming
 from kgfe.auditing.translation.present_state import PRESENT_DAY
 from kgfe.formula import Call, Column, Node, columns_of
 from kgfe.formula.links import EARLIER
@@ -53,6 +55,8 @@ class LaterStages:
             if not chronology.is_past_or_planned(name)
         ]
         """The dates on which events become known."""
+        self.timing = OpenTiming(chronology)
+        self._doubt = cache(self.timing.doubt)
 
     def leaks(self, value: Value) -> Iterator[Leak]:
         if not self.chronology.has_cut_off:
@@ -70,10 +74,35 @@ class LaterStages:
                 why = f"The rows end by {date}, and are known only from {reports[0]}"
                 yield Leak(why, f"Keep only the rows whose {reports[0]} is before the cut-off.")
 
+    def doubts(self, value: Value) -> Iterator[Doubt]:
+        """The columns of the scored row that neither their words nor the code show to be known."""
+        chronology = self.chronology
+        own = _in_scored_row(value)
+        for name in value.names if chronology.is_moment_stated else ():
+            if chronology.is_date(name):
+                is_bare = isinstance(value.node, Column)  # A key, or the column of a later step.
+                is_read = name in own and not (is_bare or self._meets_cut_off(name, value))
+            else:  # A window with no end before the row holds the row's own value.
+                is_read = name in own or _is_own_row(value)
+            if is_read and (why := self._doubt(name)):
+                yield Doubt(name, why)
+
+    def _meets_cut_off(self, name: str, value: Value) -> bool:
+        """Whether the code compares the date with the cut-off."""
+        chronology, parts = self.chronology, (value.node, *value.beside)
+        tests = [each for part in parts for each in _orderings(part) if name in columns_of(each)]
+        return any(
+            each == TODAY or each in chronology.sources or chronology.is_cut_off(each)
+            for test in tests
+            for each in columns_of(test)
+        ) or bool(tests and chronology.fixed)
+
     def _is_untested(self, name: str, value: Value) -> bool:
         chronology, read, own = self.chronology, columns_of(value.node), _own_name(name)
         is_tested = own in [each.column for each in value.noted(TimeReach)] or any(
-            _is_ordered({name, own}, part) for part in (value.node, *value.beside)
+            {name, own}.intersection(columns_of(test))
+            for part in (value.node, *value.beside)
+            for test in _orderings(part)
         )
         # In earlier rows, a late column has a leaf of its own.
         if name != own or self._is_set_at_closing(own):
@@ -85,6 +114,8 @@ class LaterStages:
             is_open = chronology.is_filled_later(name) and chronology.is_cut_off_stated
             if is_open or self._may_happen_later(name):
                 return not is_tested
+        if name in _in_scored_row(value) and not value.is_column and self._is_yet_to_come(name):
+            return not is_tested
         if chronology.is_filled_later(name):
             is_read = Ended() in value.notes or reads_cut_off or chronology.names_outcome(name)
         else:
@@ -130,6 +161,16 @@ class LaterStages:
         is_open = PRESENT_DAY.search(text) or (is_lifelong and not _KEPT_AS_OF.search(text))
         return bool(is_open and (chronology.is_date(name) or chronology.stored_period(name)))
 
+    def _is_yet_to_come(self, name: str) -> bool:
+        """Whether it dates the end of the row's open case, or what may never happen in it."""
+        chronology, row = self.chronology, self.chronology.milestones
+        if not (chronology.is_cut_off_stated and chronology.is_date(name) and self._doubt(name)):
+            return False
+        text = chronology.own_description(name)
+        is_of_case = stems(text) & self.timing.case or " this " in text
+        is_possible = self.timing.opens and is_of_case and MAY_BE_EMPTY.search(text)
+        return bool(is_possible) or row.ends_case(self.catalog.words(name))
+
     def _ended_dates(self, value: Value) -> Iterator[str]:
         """The dates that a condition puts before the cut-off, with no margin."""
         for part in value.beside:
@@ -170,10 +211,28 @@ def _is_shifted(node: Node) -> bool:
     )
 
 
-def _is_ordered(names: set[str], node: Node) -> bool:
-    """Whether the formula sets the date against another value, by a test or by their minimum."""
-    if not (isinstance(node, Call) and names.intersection(columns_of(node))):
-        return False
-    return node.operator in (*ORDERINGS, "min", "clip") or any(
-        _is_ordered(names, each) for each in node.args
-    )
+def _in_scored_row(value: Value) -> list[str]:
+    """The columns that it reads in the scored row. Other rules judge the rows of a dated join."""
+    if value.noted(TimeReach):
+        return []
+    if _is_own_row(value) and not reads_events(value.node):
+        return value.names
+    return list(_outside_windows(value.node))
+
+
+def _outside_windows(node: Node) -> Iterator[str]:
+    if isinstance(node, Column):
+        yield node.name
+    elif isinstance(node, Call) and not re.fullmatch(r"lag|group_\w+|\w+_over", node.operator):
+        for each in node.args:
+            yield from _outside_windows(each)
+
+
+def _orderings(node: Node) -> Iterator[Node]:
+    """The parts that set one value against another, by a test or by their minimum."""
+    if isinstance(node, Call):
+        if node.operator in (*ORDERINGS, "min", "clip"):
+            yield node
+        else:
+            for each in node.args:
+                yield from _orderings(each)

@@ -54,6 +54,14 @@ class OpenWindow:
 
 
 @dataclass(frozen=True, order=True)
+class Doubt:
+    """A column of the scored row that is not shown to be known at the cut-off."""
+
+    column: str
+    why: str
+
+
+@dataclass(frozen=True, order=True)
 class Presence:
     """A key or a constant of a table with one row for each key. Joined, it tells who has rows."""
 
@@ -182,7 +190,7 @@ class Truncated:
     days: float
 
 
-Timing = OpenWindow | JoinNote | TimeReach | Latest | Ended | Lag | Lasting | Truncated
+Timing = OpenWindow | JoinNote | TimeReach | Latest | Ended | Lag | Lasting | Truncated | Doubt
 Use = Presence | FromLast | FixedBound | StillEmpty | Pooled
 """Whether these leak is settled by how the value is used."""
 Note = Gap | StandIn | Upstream | Timing | Use | Node

@@ -40,7 +40,7 @@ _SAME_EVENTS = [
         ["departure departed dispatch", "inception incepted", "bound binding", "surgery operation"],
     ),
 ]
-_OPENING = stems(
+OPENING = stems(
     """start begins began opened raised created booked ordered issued placed submitted requested
     received bound purchased referral enrolled decision decided arrival arrived triage effective
     signed baseline randomised randomized"""
@@ -73,31 +73,22 @@ class Case(NamedTuple):
     """Whether it takes place, so that a thing can come after it. A contract only lasts."""
     steps: frozenset[str] = frozenset()
     """The events in its course."""
-    fates: str = ""
-    """A pattern for what becomes of it, where a description names no other case."""
 
 
 STAY = Case(
     stems("stay visit encounter admission hospitalisation hospitalization hospital"),
     "drg discharge_(destination|disposition|diagnosis|status) hospital_acquired",
     steps=stems("extubation extubated discharge"),
-    fates=r"\b(developed|acquired) in hospital\b|^discharge (?!plan|from)\w+"
-    r"|\bthe patient was discharged\b|\b(performed|given|administered) this (admission|stay)\b",
 )
 SURGERY = Case(
     stems("surgery operation procedure"),
     "(post|intra)-?op(erative(ly)?)? recovery_room under_an(a)?esthe\\w+",
 )
-_INSTALMENT = "(first|second|third) (instal+ment|(re)?payment|direct debit)"
 _LOAN = Case(
     stems("loan facility mortgage lease agreement repayment"),
     "on_book repossessed servicing_(system|team|status) dunning forbearance",
     is_episode=False,
     steps=stems("instalment installment repayment repaid payment arrears delinquent prepaid"),
-    fates=rf"\b(past due|late|missed|arrears) on the {_INSTALMENT}"
-    rf"|\b{_INSTALMENT} (was )?(missed|bounced|failed|late|returned|paid late)\b"
-    rf"|\b(missed|arrears|past due) (in|within) the first {LENGTH}|\b(at|by) month [1-9]"
-    r"|\bduring repayment\b|\bat the (first|\d-year) (annual )?(review|revaluation)\b",
 )
 KINDS = [
     STAY,
@@ -123,8 +114,6 @@ KINDS = [
         "reopened salvage subrogation",
         is_episode=False,
         steps=stems("payment paid payout repaired repudiated investigation"),
-        fates=r"\b(outcome|result|findings?) of the investigation\b|\bthe claim was referred to\b"
-        r"|\bincurred( \w+)? to date|^(settled|settlement) amount\b|^amount (paid out|settled)\b",
     ),
 ]
 
@@ -233,13 +222,13 @@ def _running(cut_off: str, target: str, now: frozenset[str]) -> frozenset[str]:
     named |= _LOAN.nouns if now & (_APPLYING | _GRANTING) else set()
     kinds = [kind for kind in KINDS if kind.nouns & named]
     # What the cut-off does not open has a past of its own, as a contract that is renewed has.
-    if not own & _OPENING:
+    if not own & OPENING:
         kinds = [kind for kind in kinds if kind.is_episode and not kind.nouns & own]
         kinds += [Case(STAY.nouns - own)] * (SURGERY in kinds)
     elif "renew" in cut_off + target:
         kinds = [kind for kind in kinds if kind.is_episode]
     else:
-        kinds += [Case(own & subject - _OPENING)]
+        kinds += [Case(own & subject - OPENING)]
     period = re.search(r"\b(?:start|first)(?: \w+)? of (?:the |this )?([\w ]+)", cut_off)
     return head(period[1] if period else "").union(*[kind.nouns for kind in kinds])
 

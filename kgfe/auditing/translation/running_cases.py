@@ -24,16 +24,16 @@ TERMS = re.compile(
     )
 )
 """What a contract settles in advance."""
-_PRICES = re.compile(any_of("rent(als?)? payment instal+ments? premiums? rate fee interest"))
+PRICES = re.compile(any_of("rent(als?)? payment instal+ments? premiums? rate fee interest"))
 """Likewise, unless it is said to be paid."""
-_PERIODS = stems("period term year quarter month week season shift")
-_TROUBLE = re.compile(
+PERIODS = stems("period term year quarter month week season shift")
+TROUBLE = re.compile(
     any_of("""missed unpaid refunds refunded reminders letters calls complaints arrears recoveries
     notes""")
 )
 """What only a case that is under way has."""
 ACCRUES = re.compile(
-    rf"{_TROUBLE.pattern}|"
+    rf"{TROUBLE.pattern}|"
     + any_of(
         """paid received incurred spent consumed used made sent raised processed performed ordered
         given administered recovered collected logged driven worked earned delivered waived granted
@@ -74,22 +74,7 @@ _END = re.compile(
     rf"(?:(?:the )?(?!closed|completed|finished){ENDED}\b(?: of)?(?P<of>(?: [\w-]+){{0,3}})"
     rf"|(?P<subject>it|the(?: \w+){{1,2}}?) (?:was |is |has |had )?{ENDED}\b)))"
 )
-GATHERED = re.compile(rf"{ACCRUES.pattern}|{_COUNTS.pattern}|(s|ed|change) $")
-_FATE = any_of(
-    """ever since withdrawn cancelled closed reopened settled declined rejected repudiated
-    escalated investigated litigated disputed restructured repaid prepaid paid_off written_off
-    charged_off abandoned terminated stayed remained lasted
-    to_(court|collections|litigation|arbitration) into_(arrears|default)"""
-)
-_BEFALLS = re.compile(
-    rf"\b(?:the|this) (?P<case>\w+) (?:(?:was|has|has been|went|fell|got) (?:\w+ )?)?{_FATE}"
-    r"|^(?:current|latest|present|final) (?P<whose>\w+) (?:status|state|stage|outcome)\b"
-)
-_OF_OTHERS = re.compile(
-    r"\b(other|another|bureau|credit (file|report)|elsewhere|external|any|last|past(?! due)"
-    r"|fee|penalty|charge|option|may|can)\b"
-)
-"""Words for other cases than the row's own, or for what the contract says would happen."""
+_GATHERED = re.compile(rf"{ACCRUES.pattern}|{_COUNTS.pattern}|(s|ed|change) $")
 _OWN_PERIOD = re.compile(
     r"\b(?:(?:in|for|during|over) (?:the (?:same )?|[a-z]+_)|this |that )" + UNIT + r"\b(?! of)"
 )
@@ -114,8 +99,6 @@ def _while_running(row: Milestones, text: str) -> Iterator[str]:
     for pattern in (_RESULT.pattern, *[any_of(words) for words in own if not row.delay]):
         if found := re.search(pattern, text):
             yield found[0]
-    if not (row.delay or row.is_periodic):
-        yield from _fates(row, text)
     for found in _WHOLE.finditer(text):
         is_long = not re.match("length|duration|full|first", found[0])
         is_felt = ACCRUES.search(text) or head(found["case"]) & (STAY.nouns | SURGERY.nouns)
@@ -144,29 +127,16 @@ def _in_own_period(row: Milestones, text: str) -> Iterator[str]:
             yield found[0]
 
 
-def _fates(row: Milestones, text: str) -> Iterator[str]:
-    """The words by which a description tells what became of the running case."""
-    if _OF_OTHERS.search(text):
-        return
-    for found in _BEFALLS.finditer(text):
-        if row.is_running(found["case"] or found["whose"]):
-            yield found[0]
-    for kind in KINDS:
-        is_ours = kind.fates and kind.nouns & row.running
-        if is_ours and (said := re.search(kind.fates, text)):
-            yield said[0]
-
-
 def _builds_up(within: re.Match[str]) -> bool:
     """Whether a value is gathered in the course of a case, and is not a trait of it."""
     word, case, lead = within["word"], within["case"], within.string[: within.start()]
     accrues = ACCRUES.search(lead)
-    if _STATE.search(within.string) or (_TROUBLE.search(lead) and word != "of"):
+    if _STATE.search(within.string) or (TROUBLE.search(lead) and word != "of"):
         return True
     if word in ("during", "over", "throughout", "across", "while"):
-        return bool(accrues or not _PRICES.search(lead))
-    if word in ("in", "within") and head(case) & (_PERIODS | STAY.nouns):
-        return bool(accrues or (GATHERED.search(lead) and not _PRICES.search(lead)))
+        return bool(accrues or not PRICES.search(lead))
+    if word in ("in", "within") and head(case) & (PERIODS | STAY.nouns):
+        return bool(accrues or (_GATHERED.search(lead) and not PRICES.search(lead)))
     if word in ("in", "within"):
         return bool(accrues and _COUNTS.search(lead)) and case.startswith("this ")
     if word in ("for", "of") and head(case) & (STAY.nouns | SURGERY.nouns):

@@ -196,7 +196,9 @@ def settle(build: Builder) -> None:
             for note in value.noted(FromLast)
             if note not in build.chronology.picking
         ]
-        value = replace(value, notes=value.notes.difference(proved).union(found))
+        value = replace(
+            value, notes=value.notes.difference(proved).union(found, stages.doubts(value))
+        )
         build.defined[position] = replace(each, value=value)
 
 

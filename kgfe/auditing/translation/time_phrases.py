@@ -11,6 +11,12 @@ DAYS = {
 UNIT = "(minute|hour|day|week|month|quarter|year)"
 _NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 LENGTH = rf"(\d+|{_NUMBERS})[ -](?:calendar |full )?{UNIT}s?\b"
+YEAR = r"\b((?:19|20)\d\d)\b"
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_CALENDAR_PERIOD = re.compile(
+    r"\b(?:in|during|for|over|from|to|through|until|end of) (?:the )?(?:calendar |year )*"
+    rf"(?:({_MONTHS})[a-z]* )?{YEAR}(?! (?:prices|dollars|euros|pounds|terms))"
+)
 AHEAD = re.compile(
     r"\b((?<!past )due|matur\w*|expir\w*|schedul\w*|planned|expected|predicted|projected"
     r"|booked for|payable)\b"
@@ -41,6 +47,15 @@ def length(found: re.Match[str]) -> Horizon:
     """The length that a pattern with `LENGTH` matched."""
     number, unit = filter(None, found.groups())
     return Horizon(int(number) if number.isdigit() else _NUMBERS.split("|").index(number) + 1, unit)
+
+
+def calendar_periods(text: str) -> list[tuple[str, int, int]]:
+    """The years and months that a text names: their words, and their first and last month."""
+    found = []
+    for each in _CALENDAR_PERIOD.finditer(text):
+        first = 12 * int(each[2]) + (_MONTHS.split("|").index(each[1]) if each[1] else 0)
+        found.append((each[0], first, first if each[1] else first + 11))
+    return found
 
 
 def any_of(words: str) -> str:
