@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 CROSS_FITS, MOST_CROSS_FITS, CROSS_FITTED_ROWS = 5, 20, 50_000
 """Shapes that are learned together vary much between the parts of a small table. They get more
 parts, for as long as the parts times the rows stay within the last number."""
-MAX_JOINT_ROWS = 100_000
+MAX_JOINT_ROWS = 200_000
 
 Statistics = dict[Call, dict[str, Any]]
 Values = Numbers | Keys
@@ -311,7 +311,8 @@ class Evaluator:
         if shape_of(node).alone:
             operand = self.axes_of(node)[0].take(rows)
             return EvidenceShape(node, operand, *seen.known(node, rows)), rows
-        rows = rows[:: 1 + (len(rows) - 1) // MAX_JOINT_ROWS]
+        count = min(len(rows), MAX_JOINT_ROWS)
+        rows = rows[np.arange(count) * len(rows) // count]
         shapes, others = [node], Design.of([], len(rows))
         if is_joint(node) and node in seen.formulas:
             shapes = [n for n in seen.formulas if is_joint(n) and class_of(n) == class_of(node)]
