@@ -76,7 +76,7 @@ def side_of(
     waves -= mass @ waves / len(slots)
     # A slot with few rows says nothing.
     waves[np.setdiff1d(np.arange(ordered, len(axis)), apart)] = 0
-    columns = np.ascontiguousarray(axis.spread(operand, waves.astype(np.float32)).T)
+    columns = axis.spread(operand, np.ascontiguousarray(waves.T, np.float32))
     return Side(
         axis,
         waves,

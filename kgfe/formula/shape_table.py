@@ -50,12 +50,12 @@ class Axis:
         return whole, places - whole
 
     def spread(self, operand: Any, by_slot: np.ndarray) -> np.ndarray:
-        """For each row, its slot's entry of `by_slot`, or on a line a blend of two."""
+        """For each row, its slot's entry on the last axis of `by_slot`, or a blend of two."""
         slots, shares = self.locate(operand)
-        found = by_slot.take(slots, axis=0)
+        found = by_slot.take(slots, axis=-1)
         if self.kind == "line":
-            rises = np.diff(by_slot, axis=0, append=by_slot[-1:]).take(slots, axis=0)
-            rises *= shares.astype(by_slot.dtype).reshape(-1, *[1] * (by_slot.ndim - 1))
+            rises = np.diff(by_slot, append=by_slot[..., -1:]).take(slots, axis=-1)
+            rises *= shares.astype(by_slot.dtype)
             found += rises
         return found
 
