@@ -67,8 +67,9 @@ def cutoff_flags(operands: Sequence[Operand], sample: RowSample) -> Iterator[Nod
             sides: list[Node] = [opposites[node], node]
         else:
             gap = np.sort(np.abs(x[below | above] - threshold))[MIN_GROUP_ROWS // 2]
+            spread = np.ptp(np.nanquantile(x, [0.25, 0.75]))
             # Between two whole numbers, the lower one is the knot.
-            knot = rounded(np.nextafter(threshold, -np.inf), 4 * float(gap))
+            knot = rounded(np.nextafter(threshold, -np.inf), float(max(4 * gap, spread / 100)))
             sides = [call("<=", node, knot), call(">", node, knot)]
         masks = [sample.evaluate.numbers(side) == 1 for side in sides]
         if node in gradual and node not in flags and _is_discontinuity(x, y, below, above):
