@@ -1,4 +1,4 @@
-"""Says in words what each shape's fitted table does to the target."""
+"""Says in words what each shape's fitted table, and each condition, does to the target."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,14 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kgfe.discriminator.algebra.quantity import unit_rule
 from kgfe.engine import axes
 from kgfe.engine.additive import Mask
 from kgfe.engine.dataset import Dataset
 from kgfe.engine.run_record import RunRecord
 from kgfe.engine.shape_bases import codes_of
+from kgfe.engine.values import Evaluator
 from kgfe.features import FeatureSet
 from kgfe.features.feature import with_pattern
-from kgfe.formula import MIN_GROUP_ROWS, Call, Numbers, label, operators_of
+from kgfe.formula import MIN_GROUP_ROWS, Call, Numbers, is_shape, label, operators_of
 from kgfe.formula.shape_table import Axis, ShapeTable
 from kgfe.formula.tree import class_of, shape_of
 from kgfe.search.wording import Wording
@@ -26,36 +28,34 @@ SAMPLE_ROWS = 10_000
 
 
 def add_patterns(fitted: FeatureSet, wording: Wording, dataset: Dataset, run: RunRecord) -> None:
-    """Ends each shape's explanation with what its table does, and how many folds chose it."""
+    """Adds what each shape or condition does to its explanation, and how many folds chose it."""
     tables, rows = fitted.state_.shapes, dataset.sample(SAMPLE_ROWS)
     evaluate, target = dataset.evaluator(rows=rows), dataset.target.take(rows)
     for at, feature in enumerate(fitted.features_):
-        if (table := tables.get(feature.name)) is None:
-            continue
         node = feature.formula
-        assert isinstance(node, Call)
         event = class_of(node) or "".join(target.classes[-1:])
         scale = Scale(run.target or "the target", event, target.loss)
-        operands = node.args[: len(table.axes)]
-        units = list(map(wording.unit, operands))
-        if len(operands) == 2:
-            both = evaluate.axes_of(node)
-            sides = list(map(_bands, table.axes, both, wording.pair(operands), units))
-            seen = 1.0 * (target.codes == target.classes.index(event)) if event else target.values
-            told = _two_way(table.look_up(*both), sides, seen, target.weights, scale)
-        elif table.axes[0].kind == "levels":
-            told = _groups(table, "grid" not in operators_of(node), scale)
-        elif (axis := table.axes[0]).kind == "steps":
-            bands = [f'"{band}"' for band in axis.names()]
-            told = _course(bands, table.grid[: axis.ordinary], "", scale) + _apart(table, scale)
+        seen = 1.0 * (target.codes == target.classes.index(event)) if event else target.values
+        if is_shape(node) and (table := tables.get(feature.name)):
+            told = _table(node, table, evaluate, wording, Seen(seen, target.weights), scale)
+        elif unit_rule(node) in ("comparison", "logic") and len(target.classes) <= 2:
+            told = _condition(evaluate.numbers(node), Seen(seen, target.weights), scale)
         else:
-            along = evaluate.numbers(operands[0]), codes_of(node) * shape_of(node).jumps, units[0]
-            told = _line(table, *along, scale) + _apart(table, scale)
-        how = "As fitted" if shape_of(node).alone else "As fitted beside the other inputs"
+            continue
         if run.folds > 1 and (share := feature.evidence.get("fold_share")):
             which = "every fold" if share == 1 else f"{share:.0%} of the folds"
             told += f" A feature on the same columns was chosen in {which} of the cross-validation."
-        fitted.features_[at] = with_pattern(feature, f"{how}, {told}")
+        fitted.features_[at] = with_pattern(feature, told)
+
+
+class Seen(NamedTuple):
+    """The target by row: its values, or 1 for an event."""
+
+    values: Numbers
+    weights: Numbers
+
+    def mean(self, rows: Mask) -> float:
+        return float(np.average(self.values[rows], weights=self.weights[rows] + 1e-300))
 
 
 @dataclass(frozen=True)
@@ -83,6 +83,40 @@ class Scale:
         """As in "raises it by 35%". `told` is whether the subject has been named already."""
         subject = ("them" if self.event else "it") if told else self.subject
         return f"{'raises' if change > 0 else 'lowers'} {subject} by {self.size(change)}"
+
+
+def _condition(values: Numbers, seen: Seen, scale: Scale) -> str:
+    """How often it holds, and the target on either side, unless one side has few rows."""
+    holds, fails = values == 1, values == 0
+    told = f"It holds in {_share(holds.mean())}."
+    if min(holds.sum(), fails.sum()) < MIN_GROUP_ROWS:
+        return told
+    there, elsewhere = (
+        f"{_short(100 * mean)}%" if scale.event else _short(mean, 3)
+        for mean in (seen.mean(holds), seen.mean(fails))
+    )
+    what = f'{scale.target} is "{scale.event}" in' if scale.event else f"{scale.target} averages"
+    return f"{told} There, {what} {there}, against {elsewhere} where it does not hold."
+
+
+def _table(
+    node: Call, table: ShapeTable, evaluate: Evaluator, wording: Wording, seen: Seen, scale: Scale
+) -> str:
+    operands = node.args[: len(table.axes)]
+    units = list(map(wording.unit, operands))
+    if len(operands) == 2:
+        both = evaluate.axes_of(node)
+        sides = list(map(_bands, table.axes, both, wording.pair(operands), units))
+        told = _two_way(table.look_up(*both), sides, seen, scale)
+    elif table.axes[0].kind == "levels":
+        told = _groups(table, "grid" not in operators_of(node), scale)
+    elif (axis := table.axes[0]).kind == "steps":
+        bands = [f'"{band}"' for band in axis.names()]
+        told = _course(bands, table.grid[: axis.ordinary], "", scale) + _apart(table, scale)
+    else:
+        along = evaluate.numbers(operands[0]), codes_of(node) * shape_of(node).jumps, units[0]
+        told = _line(table, *along, scale) + _apart(table, scale)
+    return f"As fitted{'' if shape_of(node).alone else ' beside the other inputs'}, {told}"
 
 
 def _line(
@@ -184,13 +218,11 @@ class Band(NamedTuple):
         return f"{self.words} ({_share(self.rows.mean())})"
 
 
-def _two_way(
-    values: Numbers, sides: Sequence[Sequence[Band]], seen: Numbers, weights: Numbers, scale: Scale
-) -> str:
+def _two_way(values: Numbers, sides: Sequence[Sequence[Band]], seen: Seen, scale: Scale) -> str:
     """Tells an interaction as a change in one operand's effect, at the clearest cut of each.
 
     A single cell would mislead, since the table holds only what the two operands' own effects
-    leave. `values` and the `seen` target are by row.
+    leave. `values` are by row.
     """
     first, second = (np.array([band.rows for band in side], dtype=float) for side in sides)
     corners = [(a, b) for a in (first, 1 - first) for b in (second, 1 - second)]
@@ -204,11 +236,7 @@ def _two_way(
     at = np.unravel_index(clarity.argmax(), clarity.shape)
 
     def gap(band: Band) -> float:
-        inside, outside = (
-            np.average(seen[rows], weights=weights[rows] + 1e-300)
-            for rows in (band.rows, ~band.rows)
-        )
-        return float(inside - outside)
+        return seen.mean(band.rows) - seen.mean(~band.rows)
 
     other, main = sorted((sides[0][at[0]], sides[1][at[1]]), key=lambda band: abs(gap(band)))
     wider, verb = contrasts[at] * np.sign(gap(main)), "are" if scale.event else "is"
@@ -231,9 +259,8 @@ def _bands(axis: Axis, operand: Any, name: str, unit: str) -> list[Band]:
     return [Band(f"{name} is {text}", rows) for text, rows in cuts.items()]
 
 
-def _short(value: float) -> str:
-    """To two significant digits."""
-    return np.format_float_positional(float(f"{value:.2g}"), trim="-")
+def _short(value: float, digits: int = 2) -> str:
+    return np.format_float_positional(float(f"{value:.{digits}g}"), trim="-")
 
 
 def _share(share: float) -> str:

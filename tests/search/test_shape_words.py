@@ -49,3 +49,19 @@ def test_a_two_way_table_is_told_as_a_change_in_the_stronger_effect(sign, way):
     )
     # The two sides of any cut of either column differ by 5 on average.
     assert (found[1], float(found[2])) == (way, pytest.approx(5 * 5 / 10, rel=0.1))
+
+
+def test_a_condition_is_told_by_how_often_it_holds_and_the_target_on_either_side():
+    X = pd.DataFrame({"q": np.arange(ROWS) % 100, "p": np.arange(ROWS) % 7})
+    y = pd.Series(np.arange(ROWS) // 100 % 10 < np.where(X.q > 74, 6, 1), name="late").astype(int)
+    assert (
+        'It holds in 25% of rows. There, late is "1" in 60%, against 10% where it does not hold.'
+        in told("q > 74", X, y)
+    )
+
+
+def test_a_condition_that_few_rows_meet_does_not_tell_their_target():
+    X = pd.DataFrame({"q": np.arange(ROWS) % 1000 * 1.5, "p": np.arange(ROWS) % 7})
+    y = X.p.rename("cost") + np.random.default_rng(0).normal(size=ROWS)
+    text = told("q > 1498", X, y)
+    assert "It holds in under 1% of rows." in text and "averages" not in text
