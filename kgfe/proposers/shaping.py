@@ -6,9 +6,11 @@ from itertools import chain, combinations, islice, permutations
 from typing import Any
 
 import numpy as np
-from scipy.stats import rankdata
 
+from kgfe.engine import axes
+from kgfe.engine.binning import monotone
 from kgfe.engine.design import MAX_LEVELS
+from kgfe.engine.shape_bases import MOST_STEPS
 from kgfe.formula import Call, Column, Node, call, canonical, operators_of
 from kgfe.formula.operators.shapes import PER_CLASS, directed
 from kgfe.formula.tree import core, is_shape
@@ -134,12 +136,17 @@ class ShapeProposer(Proposer):
         return [a.node, *self.operands.possible_codes(a.node) * is_free]
 
     def _trend(self, node: Node) -> int:
+        """The direction in which monotone bins explain more of the target."""
         sample = self.context.sample
-        values = sample.evaluate.numbers(node)
-        known = ~np.isnan(values)
-        ranks, weights = rankdata(values[known]), sample.target.weights[known]
-        ranks -= ranks @ weights / (weights.sum() or 1)
-        return 1 if ranks @ (weights * sample.target.values[known]) >= 0 else -1
+        values, target = sample.evaluate.numbers(node), sample.target
+        axis = axes.steps(values, MOST_STEPS)
+        slots = axis.locate(values)[0]
+        sizes, sums = (
+            np.bincount(slots, each, len(axis))[: axis.ordinary]
+            for each in (target.weights, target.weights * target.values)
+        )
+        means = sums / (sizes + 1e-300)
+        return min((1, -1), key=lambda way: sizes @ (means - monotone(means, sizes, way)) ** 2)
 
     def _is_one_hot(self, a: Operand) -> bool:
         inputs = self.context.sample.inputs
@@ -155,9 +162,7 @@ class ShapeProposer(Proposer):
     def _tables(self) -> Nodes:
         for place in self.context.places:
             yield call("surface", Column(place.latitude), Column(place.longitude))
-            # The surface does the work of the coarsest squares.
-            squares = islice(make.map_squares(place, self.operands.table), 1, None)
-            yield from (call("effect", square) for square in squares)
+            yield from (call("effect", at) for at in make.map_squares(place, self.operands.table))
         for a, b in self._leading_pairs():
             if not (_is_key(a) or _is_key(b)):
                 yield call("surface", a.node, b.node)

@@ -227,3 +227,19 @@ def test_an_impossible_zero_gets_a_slot_of_its_own():
     assert list(engineer.features_.formula) == ["curve(sbp, 0)"]
     unmeasured, low, usual = engineer.transform(pd.DataFrame({"sbp": [0, 95, 125]})).iloc[:, 1]
     assert usual < unmeasured < low
+
+
+def test_a_scorecard_follows_the_direction_in_which_the_bins_fit_and_not_the_rank_correlation():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"x1": rng.uniform(0, 100, 8_000), "x2": rng.normal(size=8_000)})
+    chance = np.where(X.x1 < 4, 0.7, 0.1 + X.x1 / 500)
+    y = pd.Series(1 * (rng.random(8_000) < chance))
+    assert X.x1.corr(y, method="spearman") > 0
+    engineer = FeatureEngineer(estimator="linear", agents="scorecard").fit(X, y)
+    assert list(engineer.features_.formula) == ["falling_woe(x1)"]
+
+
+def test_a_table_just_past_the_limit_of_rows_is_fitted_on_as_many_as_the_limit(monkeypatch):
+    monkeypatch.setattr("kgfe.engine.values.MAX_JOINT_ROWS", 2_900)
+    fitted = FeatureSet({"shape": "curve(value)"}).fit(*mortgages())
+    assert fitted.shape_table("shape").rows.sum() == pytest.approx(2_900, abs=20)

@@ -21,8 +21,8 @@ from kgfe.scoring.screens.histograms import unexplained
 from kgfe.scoring.screens.linear_screen import Candidates, LinearScreen, ResidualFit
 from kgfe.scoring.screens.screen import Scores, best_first
 
-ROWS, TARIFF_ROWS, RARE_SHARE = 12_000, 100_000, 0.3
-"""The sample's size, that for a target that is mostly zero, and the share of rare events in it."""
+ROWS, MOST_ROWS, RARE_SHARE = 12_000, 100_000, 0.3
+"""The sample's size, that for a scorecard or a tariff, and the share of rare events in it."""
 ENTRY, COLUMN_ENTRY, FAVOURED_ENTRY = 6.0, 1.0, 1.0
 """The evidence that a formula needs: one of very many, the shape of a column, or a named one."""
 SHARE = 0.001
@@ -54,7 +54,8 @@ class AdditiveScreen(LinearScreen):
         self, dataset: Dataset, rows: Rows, alone: bool = False, sample: RowSample | None = None
     ) -> None:
         target = dataset.target
-        size = ROWS if target.classes or target.strata is None else TARIFF_ROWS
+        is_tariff = target.strata is not None and not target.classes
+        size = MOST_ROWS if alone or is_tariff else ROWS
         super().__init__(dataset, rows, sample or RowSample(dataset, rows, size, RARE_SHARE))
         inputs = self.sample.inputs.undated()
         self.plain = complete(inputs.without(inputs.names * alone), one_hot=True)[0]
@@ -107,7 +108,16 @@ class AdditiveScreen(LinearScreen):
             found |= {node: max(score - ENTRY, 0) for node, score in self._along(plain).items()}
             nodes = list(filter(is_shape, nodes))
         terms = self._terms([node for node in nodes if node not in self.kept])
-        new = list(terms)
+        entered = self._enter(terms)
+        if self.alone and entered:
+            # The first steps started from a constant, which understates the weaker terms.
+            cores = set(map(core, entered))
+            entered |= self._enter({n: t for n, t in terms.items() if core(n) not in cores})
+        return found | entered
+
+    def _enter(self, terms: dict[Node, Smooth]) -> Scores:
+        """Takes in the terms that have evidence enough, and returns what each explains."""
+        found, new = dict[Node, float](), list(terms)
         if not new:
             return found
         model, cores = self.model, np.array([hash(core(node)) for node in new])

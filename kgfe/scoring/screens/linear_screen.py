@@ -9,7 +9,17 @@ from scipy.linalg import solve_triangular
 
 from kgfe.engine.dataset import Dataset
 from kgfe.engine.design import MAX_LEVELS, complete
-from kgfe.formula import Keys, Node, Numbers, Rows, call, columns_of, gives_keys, operators_of
+from kgfe.formula import (
+    Keys,
+    Node,
+    Numbers,
+    Rows,
+    call,
+    columns_of,
+    gives_keys,
+    is_shape,
+    operators_of,
+)
 from kgfe.models.linear import fit_glm, predict_glm
 from kgfe.scoring.rounding import rounded
 from kgfe.scoring.row_sample import Matrix, RowSample, quantiles
@@ -37,9 +47,11 @@ class Candidates:
     def __init__(self, sample: RowSample, nodes: Sequence[Node]) -> None:
         self.nodes = sorted(nodes, key=gives_keys)
         self.codes = [_levels(sample.evaluate.keys(node)) for node in nodes if gives_keys(node)]
-        self.matrix = matrix = sample.matrix([node for node in nodes if not gives_keys(node)])
+        numeric = [node for node in nodes if not gives_keys(node)]
+        self.matrix = matrix = sample.matrix(numeric)
         heavy, low, high = _tails(matrix)
-        rows = np.flatnonzero(heavy)
+        # A shape's far values are fitted ones, and no outliers.
+        rows = [row for row in np.flatnonzero(heavy) if not is_shape(numeric[row])]
         matrix[rows] = matrix[rows].clip(low[rows], high[rows])
         matrix -= quantiles(matrix, [0.5])[0]
         matrix[np.isnan(matrix)] = 0
