@@ -1,0 +1,23 @@
+select
+    renewal_id,
+    policy_no,
+    quote_dt::date          as quote_date,
+    first_inception_dt::date as first_inception_date,
+    licence_dt::date        as licence_date,
+    veh_reg_dt::date        as registered_date,
+    veh_value               as vehicle_value,
+    veh_list_price          as list_price,
+    veh_power               as power,
+    veh_mass                as mass,
+    decl_distance           as declared_distance,
+    ncd_yrs                 as ncd_years,
+    xs_vol                  as voluntary_excess,
+    xs_comp                 as compulsory_excess,
+    pen_points              as penalty_points,
+    n_drivers,
+    upper(overnight_loc)    as overnight_location,
+    upper(use_cls)          as use_class,
+    upper(ph_sex)           as ph_code,
+    term_incurred,
+    at_fault_claim
+from {{ source('pas', 'renewals') }}
