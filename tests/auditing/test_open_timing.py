@@ -40,6 +40,8 @@ OPEN, LATE = "open-timing", "forward-window"
         (POLICY, "Date of the accident, before the start of the term", None),
         (POLICY, "Date the policy was surrendered; null if it ran its course", LATE),
         (POLICY, "Losses incurred during this term, valued at expiry", LATE),
+        (POLICY, "Losses incurred during the term being quoted", OPEN),
+        (POLICY, "Losses incurred during the term just ended", None),
         (THEATRE, "Time of hospital admission", None),
         (PIPES, "Repair cost from July 2022 to June 2023", LATE),
         (PIPES, "Repair cost in 2022", None),

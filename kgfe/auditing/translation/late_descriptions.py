@@ -40,7 +40,7 @@ _FORESEEN = re.compile(
 )
 _BESIDE_PLAN = re.compile(
     r"\b(against|versus|than|beyond|minus|share of|percent of) (the )?\w+"
-    r"|\b(after (\w+ ){0,3}|at )expir(y|ed)|\bpayment holiday"
+    r"|\b(after (\w+ ){0,3}|at )expir(y|ed)|\bpayment holiday|\b(term|period|year) being \w+ed"
 )
 
 

@@ -49,7 +49,7 @@ _PHRASE = re.compile(
 )
 _PAST = re.compile(
     any_of(r"previous(ly)? preceding earlier ago existing expiring original bureau pre-\w+")
-    + r"|\b(prior|past(?! due)|last(?! follow))\b"
+    + r"|\b(prior|past(?! due)|last(?! follow)|just \w+ed)\b"
 )
 _LATER = re.compile(
     any_of(r"later next subsequent\w* eventual\w* future afterwards the_following today now")

@@ -23,8 +23,8 @@ AHEAD = re.compile(
 )
 """What is said of a date that has yet to come."""
 PLANNED = re.compile(
-    rf"{AHEAD.pattern}|\b(plan|forecast\w*|holiday\w*|budget\w*|contract(ed|ual)|in advance"
-    r"|requested|quoted|declared)\b"
+    rf"{AHEAD.pattern}|\b(plan(?! {UNIT})|forecast\w*|holiday\w*|budget\w*|contract(ed|ual)"
+    r"|in advance|requested|quoted|declared)\b"
 )
 EARLIER = re.compile(r"\b(before|prior|previous|preceding|earlier|ago)\b")
 

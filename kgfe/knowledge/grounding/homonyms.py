@@ -44,7 +44,7 @@ def is_an_abbreviation(unit: Unit, spelling: str, rest: Phrase, context: TableCo
     if "money" in roles:
         return False
     is_clinical = context.mentions(w.LABORATORY - {"age", "sex", "gender"})
-    return is_clinical or any(roles) or not rest.content
+    return (is_clinical and not context.mentions(w.MONEY, 2)) or any(roles) or not rest.content
 
 
 def _named(phrase: Phrase, context: TableContext) -> list[Concept]:

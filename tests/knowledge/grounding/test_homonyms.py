@@ -63,6 +63,11 @@ def test_inr_among_blood_tests_is_no_money():
     assert columns["inr"].concept.name == "InternationalNormalisedRatio"
 
 
+def test_a_currency_code_in_a_table_of_money_survives_a_stray_laboratory_word():
+    words = {"a": "Stock insured, CAD", "b": "Premium", "c": "Cost", "d": "Walls: wood or concrete"}
+    assert ground(None, words).columns["a"].unit.text == "CAD"
+
+
 def test_a_unit_stands_for_its_noun():
     columns = ground(None, {"inlet_psi": "", "garage_sqft": "", "other_psi": ""}).columns
     assert [c.concept.name for c in columns.values()] == ["InletPressure", "GarageArea", "Pressure"]
