@@ -1,0 +1,17 @@
+name: merchant_advance
+version: "1.3.0"
+config-version: 2
+profile: snowflake_risk
+model-paths: ["models"]
+
+vars:
+  lookback_days: 180
+
+models:
+  merchant_advance:
+    staging:
+      +materialized: view
+    intermediate:
+      +materialized: ephemeral
+    marts:
+      +materialized: table

@@ -1,0 +1,21 @@
+select
+    advance_id,
+    merchant_id,
+    underwritten_on,
+    advance_amount,
+    factor_rate,
+    holdback_pct / 100.0 as holdback_rate,
+    stated_annual_revenue,
+    monthly_rent,
+    other_debt_balance,
+    bank_balance,
+    nsf_count,
+    business_started_on,
+    owner_fico,
+    owner_birth_country as owner_country,
+    owner_stake_pct,
+    location_count,
+    employee_count,
+    servicing_queue as queue,
+    charged_off
+from {{ source('capital', 'advances') }}
