@@ -35,11 +35,12 @@ def add_patterns(fitted: FeatureSet, wording: Wording, dataset: Dataset, run: Ru
         node = feature.formula
         event = class_of(node) or "".join(target.classes[-1:])
         scale = Scale(run.target or "the target", event, target.loss)
-        seen = 1.0 * (target.codes == target.classes.index(event)) if event else target.values
+        values = 1.0 * (target.codes == target.classes.index(event)) if event else target.values
+        seen = Observed(values, target.weights)
         if is_shape(node) and (table := tables.get(feature.name)):
-            told = _table(node, table, evaluate, wording, Seen(seen, target.weights), scale)
+            told = _table(node, table, evaluate, wording, seen, scale)
         elif unit_rule(node) in ("comparison", "logic") and len(target.classes) <= 2:
-            told = _condition(evaluate.numbers(node), Seen(seen, target.weights), scale)
+            told = _condition(evaluate.numbers(node), seen, scale)
         else:
             continue
         if run.folds > 1 and (share := feature.evidence.get("fold_share")):
@@ -48,7 +49,7 @@ def add_patterns(fitted: FeatureSet, wording: Wording, dataset: Dataset, run: Ru
         fitted.features_[at] = with_pattern(feature, told)
 
 
-class Seen(NamedTuple):
+class Observed(NamedTuple):
     """The target by row: its values, or 1 for an event."""
 
     values: Numbers
@@ -85,7 +86,7 @@ class Scale:
         return f"{'raises' if change > 0 else 'lowers'} {subject} by {self.size(change)}"
 
 
-def _condition(values: Numbers, seen: Seen, scale: Scale) -> str:
+def _condition(values: Numbers, seen: Observed, scale: Scale) -> str:
     """How often it holds, and the target on either side, unless one side has few rows."""
     holds, fails = values == 1, values == 0
     told = f"It holds in {_share(holds.mean())}."
@@ -100,7 +101,12 @@ def _condition(values: Numbers, seen: Seen, scale: Scale) -> str:
 
 
 def _table(
-    node: Call, table: ShapeTable, evaluate: Evaluator, wording: Wording, seen: Seen, scale: Scale
+    node: Call,
+    table: ShapeTable,
+    evaluate: Evaluator,
+    wording: Wording,
+    seen: Observed,
+    scale: Scale,
 ) -> str:
     operands = node.args[: len(table.axes)]
     units = list(map(wording.unit, operands))
@@ -218,7 +224,7 @@ class Band(NamedTuple):
         return f"{self.words} ({_share(self.rows.mean())})"
 
 
-def _two_way(values: Numbers, sides: Sequence[Sequence[Band]], seen: Seen, scale: Scale) -> str:
+def _two_way(values: Numbers, sides: Sequence[Sequence[Band]], seen: Observed, scale: Scale) -> str:
     """Tells an interaction as a change in one operand's effect, at the clearest cut of each.
 
     A single cell would mislead, since the table holds only what the two operands' own effects
