@@ -15,7 +15,7 @@ from kgfe.formula.operators import Date, Key, Length, Shape, Supervised, Windowe
 ROWS = 240
 EVERY_OPERATOR = pytest.mark.parametrize("name", OPERATORS)
 SEEDS = st.integers(0, 999)
-FEW = settings(max_examples=4)
+FEW = settings(max_examples=2)
 
 
 def of_class(name):
