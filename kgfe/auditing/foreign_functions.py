@@ -85,10 +85,8 @@ LIKE = {
     **_each("length len len_chars", 'count_positive(x == "…", 0)'),
     **_each("quarter season", "month(x)"),
     **_each("minute second part_of_day", "hour(x)"),
-    **_each(
-        "week weekofyear week_of_year weeknum isoweeknum days_in_month daysinmonth",
-        "day_of_year(x)",
-    ),
+    **_each("week weekofyear week_of_year weeknum isoweeknum", "day_of_year(x)"),
+    **_each("days_in_month daysinmonth", "x - x"),
     **_each("day_name dayname", "category(weekday(x))"),
     **_each("month_name monthname", "category(month(x))"),
     "is_leap_year": "year(x) % 4 == 0",

@@ -1,17 +1,25 @@
 """Checks two sums of money against what their descriptions say beyond the unit.
 
-That is the span of time that a total covers, and which of a table's currencies it is in.
+That is the span of time that an amount covers, and which of a table's currencies it is in.
 """
 
+import re
+
 from kgfe.discriminator.algebra.factors import Factors
-from kgfe.discriminator.algebra.quantity import Fault, unit_rule
+from kgfe.discriminator.algebra.quantity import Fault, Quantity, unit_rule
 from kgfe.discriminator.algebra.tolerances import is_decimal, is_period, near
 from kgfe.discriminator.algebra.unit_rules import Algebra
 from kgfe.formula import Call, Column, Node, to_infix, walk
 from kgfe.knowledge.columns import GroundedColumn
 from kgfe.knowledge.grounding.money_words import currency_side, span_of, subject_of
 from kgfe.knowledge.grounding.noun_phrases import sentence
-from kgfe.knowledge.units.unit import MONEY
+from kgfe.knowledge.units.unit import MONEY, TIME
+
+EXCHANGE_RATE = re.compile(
+    r"^(\w+ ){0,2}(?i:(exchange|fx) rate|rate of exchange|rate that converts .*currency)"
+    r"|\b(per|of one) (1 |one )?unit of [\w' ]*currency\b|\bcurrency( units)? per [A-Z]{3}\b"
+)
+PER_PAYMENT = re.compile(r"\b(per|each) (instal+ment|pay(ment|check| period)|billing)\b", re.I)
 
 
 def unlike_bases(node: Call, algebra: Algebra) -> Fault | None:
@@ -20,9 +28,12 @@ def unlike_bases(node: Call, algebra: Algebra) -> Fault | None:
     if meets and len(node.args) == 2 and (detail := _currency_clash(node, algebra)):
         return Fault("CurrenciesDiffer", node, (), detail)
     terms = [term for arg in node.args if meets and (term := _term(arg, algebra))]
-    if len(terms) != 2 or node.operator == "/":
+    if len(terms) != 2:
         return None
     (one, k), (other, j) = terms
+    if node.operator == "/":
+        detail = k == j and (_per_payment(one, other, algebra) or _per_payment(other, one, algebra))
+        return Fault("PeriodsDiffer", node, (), detail) if detail else None
     spans = [span_of(column.description) for column in (one, other)]
     if not (spans[0] and spans[1] and one.unit == other.unit):
         return None
@@ -37,6 +48,34 @@ def unlike_bases(node: Call, algebra: Algebra) -> Fault | None:
         detail = f"{left} covers {spans[0]} and {right} covers {spans[1]}"
         return Fault("PeriodsDiffer", node, (), detail)
     return None
+
+
+def exchanged(node: Call, algebra: Algebra) -> Quantity | None:
+    """Money times or over a rate of exchange whose two currencies are not both named."""
+    known = algebra.table.grounding.columns
+    for i in {"*": (1, 0), "/": (1,)}.get(node.operator, ()):
+        rate, money = algebra.quantity(node.args[i]), algebra.quantity(node.args[1 - i])
+        said = known[n].description if (n := min(rate.columns, default="")) in known else ""
+        is_price = len(rate.measure.dimension) == 1 and " currency per " not in said
+        is_rate = len(rate.columns) == 1 and EXCHANGE_RATE.search(said) and not rate.all_faults
+        is_backward = is_price and node.operator == "/"
+        if money.role == "money" and is_rate and not (rate.measure.dimension[1:] or is_backward):
+            unit, own = algebra.table.graph.unit, money.measure.currency or MONEY
+            measure = (
+                money.measure / unit(own) * unit((is_price and rate.measure.currency) or MONEY)
+            )
+            return money._replace(measure=measure, columns=money.columns | rate.columns)
+    return None
+
+
+def _per_payment(one: GroundedColumn, other: GroundedColumn, algebra: Algebra) -> str | None:
+    """Says so if a payment, whose frequency is a column, stands against an amount per period."""
+    is_timed = [c.unit and c.unit.factor and TIME in dict(c.unit.dimension) for c in (one, other)]
+    if is_timed[0] or not is_timed[1] or not PER_PAYMENT.search(one.description):
+        return None
+    columns = algebra.table.grounding.columns.values()
+    how = next((c.name for c in columns if "frequency" in c.description.lower()), None)
+    return how and f"{one.name} covers a period that varies with {how}, and {other.name} does not"
 
 
 def _term(node: Node, algebra: Algebra) -> tuple[GroundedColumn, float] | None:

@@ -19,7 +19,7 @@ from kgfe.discriminator.history_matching import HistoryMatcher
 from kgfe.discriminator.ingredients import Recipe
 from kgfe.discriminator.matching import FormulaMatch, Matcher
 from kgfe.discriminator.mixed_units import MixedUnits
-from kgfe.discriminator.stated_bases import unlike_bases
+from kgfe.discriminator.stated_bases import exchanged, unlike_bases
 from kgfe.discriminator.unit_free import UnitFree
 from kgfe.formula import Call, Column, Node, is_window, reads_events
 from kgfe.knowledge.columns import GroundedColumn, Grounding
@@ -143,6 +143,8 @@ class Inference(Algebra):
             detail = f"the constants are those of {concept.label} for inputs in {units}"
             fault = Fault("InputsUnconverted", node, (), detail)
             return Quantity(columns=quantity.columns, faults=(fault,), replacement=written)
+        if converted := exchanged(node, self):
+            return converted
         if self._is_code and is_leading_digits(node, self):
             return CATEGORY._replace(columns=quantity.columns)
         if self._is_code and quantity.all_faults and (score := self._with_points(node)):

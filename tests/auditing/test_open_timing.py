@@ -40,9 +40,14 @@ OPEN, LATE = "open-timing", "forward-window"
         (POLICY, "Date of the accident, before the start of the term", None),
         (POLICY, "Date the policy was surrendered; null if it ran its course", LATE),
         (POLICY, "Losses incurred during this term, valued at expiry", LATE),
-        (POLICY, "Losses incurred during the term being quoted", OPEN),
+        (POLICY, "Losses incurred during the term being quoted", LATE),
         (POLICY, "Losses incurred during the term just ended", None),
         (THEATRE, "Time of hospital admission", None),
+        (THEATRE, "Length of the postoperative stay", OPEN),
+        (THEATRE, "Fluids given during the admission", OPEN),
+        (THEATRE, "Fluids given during the operation", None),
+        (ORDER, "Delay against the scheduled arrival", OPEN),
+        (PANEL, "Date the customer first subscribed", None),
         (PIPES, "Repair cost from July 2022 to June 2023", LATE),
         (PIPES, "Repair cost in 2022", None),
         (PIPES, "Repair budget for 2023", None),
@@ -84,3 +89,33 @@ def test_a_test_against_a_date_ends_rows_whose_own_time_is_not_known_as_one(audi
         " on l.case_id = c.case_id and l.drawn < c.surgery_end group by c.case_id"
     )
     assert audited("f.sql", text, columns=columns, target="y").rows[0].rule != "open-window"
+
+
+def test_a_value_of_earlier_cases_may_change_after_the_cut_off(audited):
+    columns = POLICY | {
+        "from_on": "Date on which the policy is rated",
+        "reported_on": "Date the claim was reported",
+        "held": "Reserve, overwritten every night, in EUR",
+        "cost": "Ultimate cost of the claim, in EUR",
+        "asked": "Amount first claimed, in EUR",
+    }
+    text = """select max(k.held) as a, max(k.cost) as b, max(k.asked) as c from policies p
+        join claims k on k.holder_id = p.holder_id and k.reported_on < p.from_on group by p.id"""
+    rows = audited("f.sql", text, columns=columns, target="y").rows
+    assert [row.rule for row in rows] == [LATE, OPEN, None]
+
+
+def test_rows_may_end_at_another_date_of_the_scored_row(audited):
+    columns = THEATRE | {
+        "surgery_start": "Time of first incision",
+        "seen_at": "Time of the consultant's round",
+        "taken_at": "Time of the sample",
+        "urea": "Serum urea, in mmol/L",
+    }
+    text = """
+lab = labs.join(cases[["surgery_start", "surgery_end", "seen_at"]], on="case_id")
+cases["a"] = lab[lab.taken_at < lab.surgery_start].groupby("case_id").urea.max()
+cases["b"] = lab[lab.taken_at < lab.seen_at].groupby("case_id").urea.max()
+"""
+    rows = audited("f.py", text, columns=columns, target="y").rows
+    assert [row.rule for row in rows] == [None, OPEN]

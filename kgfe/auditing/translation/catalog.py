@@ -16,6 +16,7 @@ from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.graph import KnowledgeGraph
 from kgfe.knowledge.grounding import ground
 from kgfe.knowledge.grounding.declarations import Entries, Entry
+from kgfe.knowledge.grounding.words import uncamel
 
 UNKNOWN_ENTRY = dict.fromkeys(["role", "unit", "concept"], "unknown")
 ROWS = "(rows)"
@@ -149,7 +150,7 @@ class Catalog:
         """The column's name and the start of its description, as plain words."""
         description = self.entries.get(name, {}).get("description", "")
         start = re.split(r"[,;(.]| (?:before|after|since|than) ", description)[0]
-        return re.sub(r"[\W_]+", " ", f"{bare_name(name)} {start}").lower()
+        return re.sub(r"[\W_]+", " ", f"{uncamel(bare_name(name))} {start}").lower()
 
     def earlier(self, column: Column) -> Column:
         """A leaf for the column's values in earlier rows, or in other folds."""

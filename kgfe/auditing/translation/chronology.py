@@ -157,7 +157,10 @@ class Chronology:
         if self.says_earlier(name):
             return False
         is_late = self.late_words(name) or self.is_filled_later(name)
-        return bool(_ENDING.search(words) or AHEAD.search(words) or is_late)
+        # One end may come before another, as that of an operation does before the discharge.
+        is_over = any(_ENDING.search(self.catalog.words(each)) for each in self.cut_offs)
+        is_end = _ENDING.search(words) and (self.milestones.is_periodic or not is_over)
+        return bool(is_end or AHEAD.search(words) or is_late)
 
     def is_of_loading(self, name: str) -> bool:
         """Whether the date tells only when a row was copied into its table."""

@@ -41,6 +41,7 @@ _FORESEEN = re.compile(
 _BESIDE_PLAN = re.compile(
     r"\b(against|versus|than|beyond|minus|share of|percent of) (the )?\w+"
     r"|\b(after (\w+ ){0,3}|at )expir(y|ed)|\bpayment holiday|\b(term|period|year) being \w+ed"
+    r"|\bquoted (policy )?(term|period|year)"
 )
 
 
@@ -55,7 +56,7 @@ _OTHER_TIMES = stems("first last latest recent past original")
 _SAID_LATE = re.compile(
     r"\b(only (be |becomes? )?(known|available)|(known|available) only) (after|once|when|at|on)\b"
     r"|\b(not|un) ?(yet )?(known|available) (until|at|when|before)\b"
-    rf"|(^|\b(in|within|over|during|of|on) )(the )?(next|following|subsequent|coming)"
+    rf"|(^|\b(in|within|over|during|of|on) )(the )?(next|following|subsequent|(?:up)?coming)"
     rf" ({LENGTH}|{UNIT}|term)"
     rf"|\bfor the (next|following) {LENGTH}|\btomorrow's|\b(found|measured|taken) at the next\b"
     r"|\b(performance|outcome|follow-up|prediction|label) (window|period|horizon)\b"

@@ -9,7 +9,7 @@ from kgfe.auditing.translation.catalog import Leak, stems, table_of
 from kgfe.auditing.translation.chronology import TODAY, Chronology
 from kgfe.auditing.translation.lineage import Doubt, Ended, StillEmpty, TimeReach, Value
 from kgfe.auditing.translation.open_timing import MAY_BE_EMPTY, OpenTiming
-from kgfe.auditing.translation.present_state import PRESENT_DAY
+from kgfe.auditing.translation.present_state import PRESENT_DAY, present_words
 from kgfe.formula import Call, Column, Node, columns_of
 from kgfe.formula.links import EARLIER
 from kgfe.formula.tree import reads_events
@@ -23,6 +23,11 @@ _SET_AT_CLOSING = re.compile(
     r"\b(known|recorded|set|fixed|entered|filled in|final\w*)( only)? (at|on|upon|when|once|after)"
     rf" (\w+ ){{0,3}}{_CLOSING.pattern}"
 )
+_DEVELOPS = re.compile(
+    r"\b(ultimate|eventual|final(ly)?|paid to date|(latest|current|most recent) (\w+ )?"
+    r"(valuation|estimate|reserve|load|refresh))\b"
+)
+"""What a case goes on changing after the date of its row."""
 _OCCURS = re.compile(
     r"\b(occur\w+|happened|incident|accident|loss|offen[cs]e|onset|collected|drawn|sampled"
     r"|(period|quarter|year) end)\b"
@@ -64,6 +69,10 @@ class LaterStages:
         for name in columns_of(value.node):
             if self._is_untested(name, value):
                 yield _filled_later(_own_name(name))
+        for name in self._of_open_cases(value):
+            if words := present_words(self.chronology.own_description(name)):
+                why = f'{name} changes after the cut-off in earlier rows too: it is "{words}"'
+                yield Leak(why, "Take the value that it had at the cut-off.", "column")
         for date in self._ended_dates(value) if Ended() in value.notes else ():
             for name in (note.column for note in value.noted(StillEmpty)):
                 if name in self.closings and self._is_of_same_event(name, date):
@@ -84,8 +93,21 @@ class LaterStages:
                 is_read = name in own and not (is_bare or self._meets_cut_off(name, value))
             else:  # A window with no end before the row holds the row's own value.
                 is_read = name in own or _is_own_row(value)
+            is_read |= name in chronology.anchors and not self._meets_cut_off(name, value)
             if is_read and (why := self._doubt(name)):
                 yield Doubt(name, why)
+        for name in () if chronology.milestones.is_periodic else self._of_open_cases(value):
+            if found := _DEVELOPS.search(chronology.own_description(name)):
+                yield Doubt(name, f'it is "{found[0]}", and an earlier case may still be open')
+
+    def _of_open_cases(self, value: Value) -> list[str]:
+        """The columns that it reads in earlier rows, unless it picks those that have closed."""
+        own, chronology = _own(value), self.chronology
+        dates = " ".join(map(self.catalog.words, filter(chronology.is_date, own)))
+        if _CLOSING.search(dates) or Ended() not in value.notes or not chronology.is_cut_off_stated:
+            return []
+        read = set(map(_own_name, columns_of(value.node))).difference(_in_scored_row(value))
+        return [name for name in sorted(read) if not chronology.is_exempt(name)]
 
     def _meets_cut_off(self, name: str, value: Value) -> bool:
         """Whether the code compares the date with the cut-off."""

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from kgfe.auditing.translation.catalog import stems
 from kgfe.auditing.translation.time_phrases import EARLIER, LENGTH, PLANNED, UNIT
 
-EVENT_ENDS = re.compile(r" (?:from|in|to|of|on|at|by|with|and|or|as|within|during|if|for|after) ")
+EVENT_ENDS = re.compile(
+    r" (?:from|in|to|of|on|at|by|with|and|or|as|within|during|if|for|after|since|being) "
+)
 ENDED = (
     "(?:clos(?:e|es|ed|ing|ure|e-out)|end(?:s|ed)?|complet(?:ed|es|ion)|finished|expir(?:y|ed)"
     "|leaving)"

@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from kgfe.auditing.translation.catalog import bare_name, stems
 from kgfe.auditing.translation.chronology import Chronology
 from kgfe.auditing.translation.late_descriptions import AFTER, is_foreseen
-from kgfe.auditing.translation.milestones import ENDED, EVENT_ENDS, KINDS, OPENING, head
+from kgfe.auditing.translation.milestones import ENDED, EVENT_ENDS, KINDS, OPENING, SURGERY, head
 from kgfe.auditing.translation.running_cases import ACCRUES, PERIODS, PRICES, TERMS, TROUBLE
-from kgfe.auditing.translation.time_phrases import LENGTH, UNIT, YEAR, any_of, length
+from kgfe.auditing.translation.time_phrases import EARLIER, LENGTH, UNIT, YEAR, any_of, length
 from kgfe.formula import Column
 
 _ORIGINS = stems(
     """birth born dob founded incorporation established built constructed manufactured installed
     installation commissioned hired joined registered registration enrolled enrolment onboarding
-    licence license opened opening inception activated new oldest original baseline"""
+    licence license opened opening inception activated new oldest original baseline laid
+    erected planted drilled fitted launched"""
 )
 """The beginnings of a person, a thing or a contract, which come before any prediction about it."""
 _REQUESTS = stems(
@@ -44,7 +45,8 @@ _AT = ("at", "as of", "as at")
 _PHRASE = re.compile(
     r"\b(?P<word>during|throughout|after|following|post|since|until|up to|upon|once|when|while"
     r"|as of|as at|before|prior to|between|at|on|by|from|to|in|within|over|across|for)[ -]"
-    r"(?!or |there )(?=(?:the (?P<edge>time|point|date|end|close|start)(?: of| (?=the|it)) ?)?"
+    r"(?!or |there |which )"
+    r"(?=(?:the (?P<edge>time|point|date|end|close|start)(?: of| (?=the|it)) ?)?"
     r"(?P<event>\w(?:(?! (?:that|which)\b)[\w' -])*))"
 )
 _PAST = re.compile(
@@ -53,18 +55,36 @@ _PAST = re.compile(
 )
 _LATER = re.compile(
     any_of(r"later next subsequent\w* eventual\w* future afterwards the_following today now")
-    + r"|\blifetime\b"
+    + rf"|\b(lifetime|follow-up|(?<!for the )(up|forth)?coming|{UNIT}s? ahead(?! of))\b"
+    + r"|\b(whole|entire|full|all) (\w+ ){0,3}(record|extract|data ?set|study period)\b"
+)
+_DONE = (
+    r"(?!involved|(?:booked|reserved)(?! \w)|insured|declared|stated|verified|owned|employed)"
+    r"(?:\w{3,}ed|taken|made|given|sent|held|drawn|lost|broken|repaid)\b"
 )
 _RESULTS = re.compile(
     rf"{TROUBLE.pattern}|"
     + any_of(
         """paid incurred recovered spent final(ly)? actual(ly)?(?!_cash) ultimate(ly)? reali[sz]ed
         achieved written_off outcome discharge settle(d|ment) closure resol(ved|ution) to_date
-        so_far (result|finding)s?_of_the ever currently updated refreshed"""
+        so_far (result|finding)s?_of_the ever currently updated refreshed set_(when|once)"""
     )
-    + r"|\b\w{3,}[a-rtv-z]s (?!involved)(?:\w{3,}ed|taken|made|given|sent)\b(?! (?:at|by|to|as)\b)"
+    + rf"|\b\w{{3,}}[a-rtv-z]s {_DONE}(?! (?:at|by|to|as)\b)"
+    + rf"|^(?:whether|1 if) (?!.* (?:is|are) ).* {_DONE}|\b(?:delay|deviation|overrun|attempts)\b"
+    + r"|\b(?:past|behind|ahead of) (?:the )?(?:schedule|plan|promised|due (?:on|reached))"
 )
 """What a case has only once it is under way."""
+_REVISED = re.compile(
+    rf"{TROUBLE.pattern}|\b(to date|so far|latest|past due|was {_DONE}|actual(ly)?|during the)\b"
+)
+"""With such a word, a plan is only what the value is measured by."""
+_COMPARED = re.compile(
+    r"\b(?:compared (?:with|to)|against|versus|less(?! than)|minus|ahead of|behind|out of"
+    r"|(?:past|from|after)(?= the (?:planned|scheduled|promised|due)))\b"
+)
+_IN_RECOVERY = re.compile(
+    any_of(r"ward icu intensive_care stay (during|of)_the_admission post-?op\w*")
+)
 _OF_CASE = re.compile(
     r"\b(?:the|this) (\w+) (?:was|were|has|had|went|got|fell|\w+ed)\b"
     r"|\b(?:(?:length|duration) of|\w+ed (?:on|against|in|this)|current|latest)"
@@ -107,12 +127,20 @@ class OpenTiming:
         """Why the column may not be known at the cut-off."""
         chronology, text = self.chronology, self.chronology.own_description(name)
         is_key = chronology.catalog.role(Column(name)) == "identifier"
-        if is_key or chronology.is_exempt(name) or self._is_said_early(name, text):
+        is_early = self._is_said_early(name, text) or self._refers_back(text)
+        if is_key or is_early or chronology.is_exempt(name):
             return None
         if chronology.is_date(name) and not self._is_early_date(name, text):
             return "nothing shows that this date comes first"
         words = next(self._unplaced(text), None)
         return words and f'its description says "{words.strip()}"'
+
+    def _refers_back(self, text: str) -> bool:
+        """Whether "that survey" is one that another column's description puts in the past."""
+        found = re.search(r"\b(?:at|in|over|on|during) (?:that|those|the same) (\w+)", text)
+        noun = stems(found[1]) - _SPANS - self.case if found else frozenset()
+        said = map(self.chronology.own_description, self.chronology.catalog.known if noun else ())
+        return any(noun & stems(each) and EARLIER.search(each) for each in said)
 
     def _is_said_early(self, name: str, text: str) -> bool:
         """Whether it is said to be past, planned or as of the cut-off."""
@@ -124,9 +152,13 @@ class OpenTiming:
             is_end = each["word"] in (*_AT, "by", "until") and each["edge"] != "end"
             if is_end and head(each["event"]) & known and not _LATER.search(text):
                 return True
-        if _PAST.search(f"{self.chronology.catalog.words(name)}; {text}"):
+        # What a value is compared with says nothing of its own time.
+        own, *others = _COMPARED.split(text)
+        said = f"{_COMPARED.split(self.chronology.catalog.words(name))[0]}; {own}"
+        if _PAST.search(said) and "post-" not in own and not _REVISED.search(" ".join(others)):
             return True
-        is_set = is_foreseen(re.sub(r"estimated(?=.* during )|^plan\b", "", text))
+        is_set = is_foreseen(re.sub(r"^plan\b", "", own))
+        is_set &= not (self.opens and not is_date and _REVISED.search(text))
         is_set |= is_date and self.chronology.is_past_or_planned(name)
         return is_set and not re.search(r"\b(today|now)\b", text)
 
@@ -143,6 +175,8 @@ class OpenTiming:
         is_start = re.search(r"\b(start\w*|began|entered)\b", words) and not own & cases
         if own & _ORIGINS or name.lower().endswith("since") or self.chronology.is_of_loading(name):
             return True
+        if re.search(r"\bfirst \w+ed\b|\binto service\b", text) and not self.row.running:
+            return not MAY_BE_EMPTY.search(text)
         subject = re.search(r"\b(\w+) (?:was|were|is) ", words)
         is_other = subject and not stems(subject[1]) & (_CASES | _OCCASIONS | self.now | self.early)
         is_other = is_other and not head(bare_name(name).replace("_", " ")) & self.early
@@ -156,7 +190,9 @@ class OpenTiming:
             return
         for each in filter(self._is_open, _PHRASE.finditer(text)):
             yield text[each.start() : each.end("event")]
-        yield from _LATER.findall(text)
+        yield from (each[0] for each in _LATER.finditer(text))
+        if self.now & SURGERY.nouns and not self.now & stems("discharge"):
+            yield from (each[0] for each in _IN_RECOVERY.finditer(text))
         if self.opens and not TERMS.search(text):
             yield from (e[0] for e in _RESULTS.finditer(text) if not stems(e[0]) & self.now)
             yield from (e[0] for e in _OF_CASE.finditer(text) if self.row.is_running(e[1] or e[2]))
@@ -179,13 +215,15 @@ class OpenTiming:
             is_time = word == "between" or own & self.now or _EVENT.search(event)
             return self.opens and bool(is_time) and not head(span[2]) & (self.now | self.early)
         if own & self.now and word in AFTER:
-            return bool(ACCRUES.search(lead) or (self.opens and not own & self.over))
+            is_counted = ACCRUES.search(lead) or (word != "since" and re.search(rf"{UNIT}s", lead))
+            return bool(is_counted or (self.opens and not own & self.over))
         if word in ("during", "throughout", "while", "in", "within", "over", "across", "for", "on"):
             return self._is_in_open_span(phrase) or (word != "for" and self._is_late_event(event))
         if word in ("from", "to", "by", "between", "before", "prior to") and not edge:
             return self.opens and bool(self._is_late_event(event) or re.match(rf"{UNIT} \d", event))
         if edge in ("end", "close") or _END.search(event) or re.search(rf"\b{UNIT}s?\b", event):
-            return not TERMS.search(lead) and (self.opens or not own & (self.now | _SPANS))
+            is_set = word not in AFTER and TERMS.search(lead)
+            return not is_set and (self.opens or not own & (self.now | _SPANS))
         is_event = edge or head(event) & (_SPANS | _OCCASIONS) or _EVENT.search(event)
         is_event = is_event or self._is_late_event(event) or word not in ("at", "when", *AFTER)
         is_event = is_event or (self.opens and word in AFTER and not _DEDUCTION.search(event))
@@ -194,7 +232,8 @@ class OpenTiming:
     def _is_in_open_span(self, phrase: re.Match[str]) -> bool:
         """Whether a value arises in a span that is still to run. A price for it is set before."""
         word, event, lead = phrase["word"], phrase["event"], phrase.string[: phrase.start()]
-        is_set = bool(TERMS.search(lead) or PRICES.search(lead))
+        is_done = re.search(f"{_DONE} $", TERMS.sub("", lead))  # As in "fees waived in".
+        is_set = bool(TERMS.search(lead) or PRICES.search(lead)) and not is_done
         is_set = is_set or (word in ("for", "on") and "first" not in event)
         own = head(re.sub("instal+ment", "payment", event)) | set(
             re.findall(UNIT, EVENT_ENDS.split(event)[0])
@@ -206,4 +245,5 @@ class OpenTiming:
         is_own = is_own or (
             word == "on" and re.match(r"\w+(ion|al|ery|ipt)\b", event) and not own & self.now
         )
+        is_own = is_own or (not is_set and re.match(rf"(the )?first {LENGTH}|{LENGTH} of ", event))
         return self.opens and bool(is_own) and not own & (self.over | self.early - self.row.running)

@@ -303,8 +303,15 @@ def _event_first(build: Builder, one: Instant, other: Instant) -> tuple[Instant,
     join, is_first = _parting(one, other), _is_cut_off(build, one)
     if is_first != _is_cut_off(build, other) and not (join and join.is_self):
         return (other, one) if is_first else (one, other)
-    is_event = bool(join and (join in one.joins) != (join.reads is False))
+    is_event = bool(join and (join in one.joins) != _brings_scored_rows(build, join))
     return (one, other) if is_event else (other, one)
+
+
+def _brings_scored_rows(build: Builder, join: JoinNote) -> bool:
+    """Whether the joined table is that of the predictions, as one that holds the cut-off is."""
+    chronology = build.chronology
+    own = (n for n in chronology.read_from[join.table] if n.lower() not in chronology.keys)
+    return join.reads is False or (not join.is_self and any(map(chronology.is_cut_off, own)))
 
 
 def _reach(

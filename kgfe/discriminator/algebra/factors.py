@@ -130,8 +130,10 @@ def hidden_factor(factors: Factors, usual: Unit | None = None) -> float:
     else:
         factor = _left_by_measures(factors)
         right = [factor]
-    if factors.period and not timed:  # A month's interest is a twelfth of a year's.
-        right += [factor / period for period in PERIODS]
+    for part, power in () if timed else factors.parts:  # A month's interest is a twelfth.
+        is_rate = _share_size(part) != 1 and TIME in dict(part.measure.dimension)
+        if part.period or (is_rate and TIME in dict(unit.dimension)):
+            right += [factor / period**power for period in PERIODS]
     return 1.0 if near(factor, 1, 1e-6) or factors.include(right) else factor
 
 

@@ -14,6 +14,7 @@ from kgfe.discriminator.algebra.quantity import (
     Fault,
     Quantity,
     Scale,
+    amount,
     unit_rule,
 )
 from kgfe.discriminator.algebra.tolerances import ROUNDING, near
@@ -35,6 +36,8 @@ ABSOLUTE_ZEROS = (273.15, 459.67)
 KEEPS_STEPS = ("choice", "remainder")
 STRICT_KINDS = {"angle", "level", "score", "logarithm"}
 """Kinds that cannot be added even to a plain number."""
+HEADS = {"mH2O": "m", "ftH2O": "ft"}
+"""A head of water is a pressure, and is a height where it meets one."""
 
 
 @dataclass
@@ -105,6 +108,10 @@ class Step:
         if not (known := self.known):
             return UNKNOWN
         operands = self.operands = _with_periods(self.operands, known)
+        for i in known:
+            height = (text := HEADS.get(operands[i].measure.text)) and self.table.graph.unit(text)
+            if height and any(operands[k].measure.like(height) for k in known):
+                operands[i] = amount(height, rescalings=operands[i].rescalings)
         first = next((i for i in known if operands[i].weight), known[0])
         target, conversions = operands[first], {}
         for i in known:
