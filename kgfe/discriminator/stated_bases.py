@@ -32,8 +32,8 @@ def unlike_bases(node: Call, algebra: Algebra) -> Fault | None:
         return None
     (one, k), (other, j) = terms
     if node.operator == "/":
-        detail = k == j and (_per_payment(one, other, algebra) or _per_payment(other, one, algebra))
-        return Fault("PeriodsDiffer", node, (), detail) if detail else None
+        detail = _per_payment(one, other, algebra) or _per_payment(other, one, algebra)
+        return Fault("PeriodsDiffer", node, (), detail) if detail and k == j else None
     spans = [span_of(column.description) for column in (one, other)]
     if not (spans[0] and spans[1] and one.unit == other.unit):
         return None

@@ -109,7 +109,8 @@ class Step:
             return UNKNOWN
         operands = self.operands = _with_periods(self.operands, known)
         for i in known:
-            height = (text := HEADS.get(operands[i].measure.text)) and self.table.graph.unit(text)
+            text = HEADS.get(operands[i].measure.text or "")
+            height = text and self.table.graph.unit(text)
             if height and any(operands[k].measure.like(height) for k in known):
                 operands[i] = amount(height, rescalings=operands[i].rescalings)
         first = next((i for i in known if operands[i].weight), known[0])
