@@ -119,3 +119,9 @@ cases["b"] = lab[lab.taken_at < lab.seen_at].groupby("case_id").urea.max()
 """
     rows = audited("f.py", text, columns=columns, target="y").rows
     assert [row.rule for row in rows] == [None, OPEN]
+
+
+def test_a_cut_off_that_is_described_as_a_start_is_a_date(audited):
+    columns = POLICY | {"born": "Date of birth"}
+    [row] = audited("f.sql", "select from_on - born as age from t", columns=columns).rows
+    assert row.verdict == "accepted"
