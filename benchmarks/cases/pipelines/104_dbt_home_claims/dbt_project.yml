@@ -1,0 +1,16 @@
+name: home_claims
+version: "1.3.0"
+config-version: 2
+profile: pricing_snowflake
+
+model-paths: ["models"]
+
+vars:
+  claims_lookback_years: 5
+
+models:
+  home_claims:
+    staging:
+      +materialized: view
+    marts:
+      +materialized: table
