@@ -24,7 +24,7 @@ from kgfe.discriminator.settling import settled
 from kgfe.engine.masks import mask_frame
 from kgfe.engine.target import per_row
 from kgfe.errors import InputError, suggestion
-from kgfe.formula import columns_of
+from kgfe.formula import columns_of, to_infix
 from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.graph import KnowledgeGraph, load_graph
 from kgfe.knowledge.grounding import entries, ground, read_entries
@@ -111,7 +111,8 @@ def audit(
     authored = [(each.name or "", each.value.node) for each in build.defined if each.language]
     if authored:
         unseen = {name for name in catalog.entries if name not in names} & grounding.columns.keys()
-        grounding = settled(grounding, [formula for _, formula in authored], unseen, build.dates)
+        tests = sorted({part for each in build.defined for part in each.value.beside}, key=to_infix)
+        grounding = settled(grounding, [node for _, node in authored] + tests, unseen, build.dates)
     discriminator = Discriminator(
         grounding, min_grade, _attributes(allow, grounding), catalog.stated, authored
     )

@@ -29,7 +29,7 @@ SAME = {
     **_each("multiply mul", "x * y"),
     **_each("divide div truediv true_divide safe_divide try_divide", "x / y"),
     **_each("power pow float_power", "x ** y"),
-    **_each("mod remainder", "x % y"),
+    **_each("mod pmod remainder", "x % y"),
     **_each("absolute fabs", "abs(x)"),
     **_each("negative negate", "-x"),
     **_each("natural_logarithm ln", "log(x)"),

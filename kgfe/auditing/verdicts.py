@@ -17,6 +17,7 @@ from kgfe.auditing.translation.lineage import (
     Value,
 )
 from kgfe.discriminator.judge import Discriminator
+from kgfe.discriminator.settling import is_guessed
 from kgfe.discriminator.verdict import Verdict
 from kgfe.errors import suggestion
 from kgfe.formula import Call, Column, Constant, Node, columns_of, to_infix
@@ -27,6 +28,7 @@ from kgfe.search.wording import worded_concept
 FLOORS = ("unknown-column", "unnamed-unit")
 GRAVEST = ("protected-attribute", "forward-window", "target-statistic", "reads-target")
 """Named first, where the parts of a column break different rules."""
+OF_ROLES = {"dimension-mismatch", "kind-mismatch", "unknown-scale", "wrong-operand", *FLOORS}
 GRADE_REASONS = {
     "named": "It breaks no rule, and the graph knows it as a concept.",
     "coherent": "It breaks no rule, and the graph names its unit.",
@@ -135,6 +137,11 @@ class Verdicts:
             row = replace(row, rules=list(dict.fromkeys(rules)))
         if others:
             row = replace(row, repair=None, unit=own.unit and row.unit and own.unit)
+        if each.language and broken and all(map(self._guessed, broken)):
+            name = self._guessed(verdict)[0]
+            reason = f"What {name} measures is only guessed. If the guess is right: {row.reason}"
+            row = replace(row, verdict="accepted", rules=[UNREADABLE] * bool(each.value.gaps))
+            row = _in_doubt(replace(row, repair=None), "guessed-role", reason, "State its unit.")
         if "forward-window" in row.rules:
             row = self._named_for_leaks(row, each.value)
         if each.language and (windows := each.value.noted(OpenWindow)):
@@ -163,6 +170,13 @@ class Verdicts:
         )
         self._faults.append(fault)
         self._origins.append(origin)
+
+    def _guessed(self, verdict: Verdict) -> list[str]:
+        """The operands of the faulty part whose role is a guess, if the verdict rests on roles."""
+        part, columns = verdict.offender, self.discriminator.grounding.columns
+        args = part.args if isinstance(part, Call) and set(verdict.rules) <= OF_ROLES else ()
+        own = [columns.get(each.name) for each in args if isinstance(each, Column)]
+        return [each.name for each in own if each and is_guessed(each)]
 
     def _named_for_leaks(self, row: AuditRow, value: Value) -> AuditRow:
         """Windows that only lack an end have a rule of their own, for which one exception does."""
@@ -283,7 +297,7 @@ def _with_open_timing(row: AuditRow, doubts: list[Doubt]) -> AuditRow:
 
 
 def _in_doubt(row: AuditRow, rule: str, reason: str, remedy: str) -> AuditRow:
-    """The row of a feature that may read what comes after the cut-off. It is not accepted."""
+    """The row of a feature that may break a rule. It is not accepted."""
     row = replace(row, rules=list(dict.fromkeys([*row.rules, rule])))
     if row.verdict != "accepted":
         return replace(row, findings=[*row.findings, reason])

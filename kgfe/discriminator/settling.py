@@ -115,6 +115,11 @@ def _names_something(column: GroundedColumn) -> bool:
     return len(words) > 1 and w.OPAQUE.isdisjoint(words)
 
 
+def is_guessed(column: GroundedColumn) -> bool:
+    """Whether it states no unit, and only loose words make it a measure or a score."""
+    return column.role in ("measure", "score") and _is_open(column) and _is_doubtful(column)
+
+
 def _is_open(column: GroundedColumn) -> bool:
     """Whether nobody stated its unit or role, and no ban hangs on its concept."""
     is_stated = column.unit_in_words or column.declared & {"role", "unit", "concept"}

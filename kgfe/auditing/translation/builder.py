@@ -205,6 +205,8 @@ class Builder:
             return self.label("joined text", *values).noting(AS_TEXT)
         if operator in (*ORDERINGS, "-", "==", "!="):
             values = [self._dated(value, operator, values) for value in values]
+        if operator == "-" and (day := values[0].number) and self.is_date(values[-1]):
+            self.chronology.note_fixed_use(day, "count")
         if operator in ORDERINGS and any(isinstance(each.literal, str) for each in values):
             return self.test("order of text", *values)
         try:

@@ -58,10 +58,17 @@ _MOST_READ = 100_000
 _SAYS_MOMENT = re.compile(
     r"\b(?:(?:scored|predicted|(?:prediction|score|decision)s? (?:is |are )?(?:made|computed)"
     r"|(?:scores?|scoring|rates|ranks) (?:each|every|an?|new)(?: [\w-]+){1,3}?"
-    r"|model,? (?:which |that )?(?:is )?(?:runs?|applied)) (?:at|on|upon|when|as of|as soon as"
-    r"|the (?:day|evening|morning|night|moment))"
-    r"|(?:score|prediction)s? at the"
-    r" (?:moment|time|point) (?:of|when)) ((?:[\w-]+ ?){1,8})|\b(\w+)-time (?:features|model|scor)"
+    r"|scoring (?:happens|is done)|we (?:predict|score)|must be known"
+    r"|model,? (?:which |that )?(?:is )?(?:runs?|applied|called|used|fires))"
+    r"(?:,? (?:once|only|just|right|\w+ly|(?:per|for each) \w+)){0,3},?"
+    r" (?:at|on|upon|when|as of|as soon as|the (?:day|evening|morning|night|moment))"
+    r"|(?:score|predict(?:ion)?)s? at the (?:moment|time|point)(?: of| when)?"
+    r"|(?:(?:prediction|scoring) (?:time|point|moment)|the cut-off)(?::| is| =)(?= [a-z]))"
+    r" ((?:[\w-]+ ?){1,8}(?:\(\w+\))?)|\b(\w+)-time (?:features|model|scor)"
+)
+_SAYS_DELAY = re.compile(
+    r"\b(?:scored|model runs|(?:prediction|score)s? (?:is |are )?(?:made|computed)"
+    rf"|prediction(?: time| point)?(?::| is)?)(?: at)? {LENGTH} (?:after|into) ((?:\w+ ?){{1,4}})"
 )
 _PERIOD_END = re.compile(
     r"(the )?((mon|tues|wednes|thurs|fri|satur|sun)day|(first|last) day) (that|on which|of)\b"
@@ -107,8 +114,9 @@ class Chronology:
         """The columns to which the code gives the name of the cut-off."""
         self.is_named = False
         """Whether the code names any value as the cut-off."""
-        self.moments: set[frozenset[str]] = set()
-        """The events at which the source's comments say that rows are scored, as stems."""
+        self.moments: dict[frozenset[str], float] = {}
+        """The events, as stems, at which comments say that rows are scored, or so many days on."""
+        self._fixed_uses: set[tuple[float, str]] = set()
         self.keys: set[str] = set()
         """The names, in lower case, on which the code joins tables."""
         self.anchors: set[str] = set()
@@ -204,8 +212,17 @@ class Chronology:
     def read_comments(self, text: str) -> None:
         """Notes where a source says when it predicts, as in "scored at discharge"."""
         plain = re.sub(r"(\s|--|[#*`])+", " ", text[:_MOST_READ].lower())
+        for said in _SAYS_DELAY.finditer(re.sub(r"(?<=\d) ?(h|hrs?)\b", " hours", plain)):
+            self.moments[stems(said[3])] = length(said).days
         for said in _SAYS_MOMENT.finditer(plain):
-            self.moments.add(stems(_RELATIVE.sub("", said[1] or said[2])))
+            self.moments.setdefault(stems(_RELATIVE.sub("", said[1] or said[2])), 0.0)
+
+    def note_fixed_use(self, day: float, use: str) -> None:
+        """With no other cut-off, a day at which code ends rows and to which it counts is one."""
+        self._fixed_uses.add((day, use))
+        if not self.has_cut_off and {(day, "end"), (day, "count")} <= self._fixed_uses:
+            self.fixed.add(day)
+            self.is_named = True
 
     @property
     def cut_offs(self) -> list[str]:
@@ -264,7 +281,12 @@ class Chronology:
         for clause in re.split(r"[;.(]", f"{self.description(name)};{self.of_target}"):
             if (said := _PREDICTS.search(clause)) and (found := _DELAY.search(clause, said.end())):
                 return length(found).days
-        return self._days_to_horizon(name)
+        return max(self._said_delays(name), default=0.0) or self._days_to_horizon(name)
+
+    def _said_delays(self, name: str) -> list[float]:
+        """The delay that goes with each event in the comments of which this is the date."""
+        own = stems(bare_name(name)), stems(re.split(r"[,;.(]", self.description(name))[0])
+        return [days for said, days in self.moments.items() if any(e and e <= said for e in own)]
 
     def _days_to_horizon(self, name: str) -> float:
         """The days from a date to the start of the target's horizon, if an aside gives them."""
@@ -293,8 +315,7 @@ class Chronology:
             is_start = self._starts_horizon(name) or self._days_to_horizon(name)
             if is_start and not AHEAD.search(words):
                 sign = STARTS_HORIZON
-            events = stems(bare_name(name)), stems(re.split(r"[,;.(]", text)[0])
-            if any(own and own <= said for own in events for said in self.moments):
+            if self._said_delays(name):
                 sign = IN_COMMENTS
             if _PREDICTS.search(_RELATIVE.sub("", text)):
                 sign = STATED
@@ -314,15 +335,9 @@ class Chronology:
 
     @property
     def of_target(self) -> str:
-        target = self.catalog.target
-        return (
-            self.description(self.catalog.find(target) or self._in_a_table(target))
-            if target
-            else ""
-        )
-
-    def _in_a_table(self, name: str) -> str:
-        return next(iter(self.catalog.alike(name)), name)
+        catalog, name = self.catalog, self.catalog.target
+        found = name and (catalog.find(name) or next(iter(catalog.alike(name)), name))
+        return self.description(found) if found else ""
 
     @property
     def horizon(self) -> Horizon | None:

@@ -15,6 +15,10 @@ _NO_SUBJECT = re.compile(
     r"|as|at|on|by|so|history|data|table)\b"
 )
 """Words for the column or its table, or that put the verb in a clause of time or condition."""
+_OF_ROWS = re.compile(
+    r"(?!.*\b(current|latest|only|no|not|overwritten|updated|as (of|at))\b)(one row (per|for)|"
+    r"(\w+ ){0,2}(table|file|log|data(set)?|feed) (hold|cover|contain|include|list|span|run|ha)s)\b"
+)
 _THE_COLUMN = stems("value figure amount column field number total record row status entry")
 
 
@@ -32,6 +36,6 @@ def split_asides(name: str, text: str) -> tuple[str, list[str]]:
         if (said := _SUBJECT.match(each))
         and not (_NO_SUBJECT.search(said[1]) or stems(said[1]) & own)
     ]
-    for each in asides:
+    for each in (*asides, *filter(_OF_ROWS.match, rest)):  # Those say which rows there are.
         text = text.replace(each, "")
     return text, asides

@@ -25,7 +25,7 @@ _REQUESTS = stems(
     """application applied quote offer booked booking ordered requested referral listed submitted
     submission created issued purchase"""
 )
-_INCIDENTS = stems("loss incident accident collision injury onset reported notified notification")
+_INCIDENTS = stems("loss incident accident crash collision injury onset reported notified")
 _STARTS = stems("start began begins effective admit admitted admission arrival intake origination")
 _CASES = stems("patient order invoice account").union(*[kind.nouns for kind in KINDS])
 _OCCASIONS = stems(
@@ -82,6 +82,12 @@ _COMPARED = re.compile(
     r"\b(?:compared (?:with|to)|against|versus|less(?! than)|minus|ahead of|behind|out of"
     r"|(?:past|from|after)(?= the (?:planned|scheduled|promised|due)))\b"
 )
+_DATING = re.compile(
+    r"\b(declared )?(when|once|after|following|upon|at|on(?! the \w+ing)) (?!which)([\w-]+ ){0,3}?"
+    r"(expir|matur|schedul|planned|expected|due\b|ends?\b)\w*"
+)
+"""A time that is set in advance. The value at that time is not."""
+_PLACE = r"\w+stream|(north|south|east|west)\w*|upper|lower|far|near|front|rear|inlet|outlet|drive"
 _IN_RECOVERY = re.compile(
     any_of(r"ward icu intensive_care stay (during|of)_the_admission post-?op\w*")
 )
@@ -113,6 +119,7 @@ class OpenTiming:
         self.opens = bool(is_first or (said and not is_over))
         """Whether the row's case or period may still be running."""
         self.over = frozenset() if is_first else self.now | set(re.findall(UNIT, said))
+        self.over |= frozenset().union(*[e for e in chronology.moments if "end" in e]) - row.running
         """The spans that the cut-off closes, such as the visit at which it is."""
         self.case = row.running | row.now | _CASES & stems(chronology.of_target)
         """The words for that case."""
@@ -132,12 +139,14 @@ class OpenTiming:
             return None
         if chronology.is_date(name) and not self._is_early_date(name, text):
             return "nothing shows that this date comes first"
+        text = re.sub(rf"\b({_PLACE})[ -]end\b|\bend (node|joint|stop)\b", "side", text)
         words = next(self._unplaced(text), None)
         return words and f'its description says "{words.strip()}"'
 
     def _refers_back(self, text: str) -> bool:
-        """Whether "that survey" is one that another column's description puts in the past."""
-        found = re.search(r"\b(?:at|in|over|on|during) (?:that|those|the same) (\w+)", text)
+        """Whether another column puts "that survey", or "the time of peak load", in the past."""
+        that = r"that|those|the same|the time of (?:the )?(?:peak|max\w*|min\w*)"
+        found = re.search(rf"\b(?:at|in|over|on|during) (?:{that}) (\w+)", text)
         noun = stems(found[1]) - _SPANS - self.case if found else frozenset()
         said = map(self.chronology.own_description, self.chronology.catalog.known if noun else ())
         return any(noun & stems(each) and EARLIER.search(each) for each in said)
@@ -157,7 +166,7 @@ class OpenTiming:
         said = f"{_COMPARED.split(self.chronology.catalog.words(name))[0]}; {own}"
         if _PAST.search(said) and "post-" not in own and not _REVISED.search(" ".join(others)):
             return True
-        is_set = is_foreseen(re.sub(r"^plan\b", "", own))
+        is_set = is_foreseen(re.sub(r"^plan\b", "", own if is_date else _DATING.sub("", own)))
         is_set &= not (self.opens and not is_date and _REVISED.search(text))
         is_set |= is_date and self.chronology.is_past_or_planned(name)
         return is_set and not re.search(r"\b(today|now)\b", text)
@@ -209,6 +218,8 @@ class OpenTiming:
             return self.opens and word in (*_AT, "from")
         if word in AFTER[:2] and re.search(rf"\b{UNIT}s? $", lead):
             return self.opens or not own & self.early - self.now
+        if word == "when" and re.fullmatch(r"(the \w+( \w+)?|it) \w{3,}s", event) and self.opens:
+            return not (head(event) & (self.now | self.early) or TERMS.search(lead))
         if word in ("between", "from") and (
             span := re.search(" (and|to|until) (.+)", phrase["event"])
         ):

@@ -19,8 +19,8 @@ TERMS = re.compile(
     "(?<!-)"
     + any_of(
         """cover(s|ed)? insured in_force appl(y|ies|icable) limits? deductible excess fixed age
-        residual balloon deposit down_payment up_?front named listed included interest_rate
-        co_?pay(ment)? retention"""
+        assured residual balloon deposit down_payment up_?front named listed included
+        interest_rate co_?pay(ment)? retention"""
     )
 )
 """What a contract settles in advance."""

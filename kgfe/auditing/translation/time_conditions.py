@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from kgfe.auditing.translation.builder import ORDERINGS, Builder, is_test
 from kgfe.auditing.translation.chronology import CUT_OFF, TODAY
 from kgfe.auditing.translation.lineage import (
+    Doubt,
     FixedBound,
     JoinNote,
     Lasting,
@@ -16,7 +17,8 @@ from kgfe.auditing.translation.lineage import (
     TimeReach,
     Value,
 )
-from kgfe.auditing.translation.time_phrases import DAYS
+from kgfe.auditing.translation.time_phrases import DAYS, days_to_window
+from kgfe.discriminator.algebra.opaque_units import opaque_terms
 from kgfe.formula import Call, Column, Constant, Node, call, columns_of, to_infix
 
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
@@ -218,6 +220,7 @@ def _compared(
         )
         if is_date and sign != "==":
             chronology.bounds.add(bound := FixedBound(found[0].column, day, is_upper))
+            chronology.note_fixed_use(day, "end" if is_upper else "start")
             yield bound
         if is_date and chronology.fixed and (fixed := chronology.fixed & _constants(left, right)):
             constant += weight * max(fixed)
@@ -239,6 +242,10 @@ def _compared(
         days *= min((DAYS[word] for word in words if word in DAYS), default=1.0)
     if ">" in sign and -3_650 < days <= -1 and _is_cut_off(build, anchor):
         yield Lasting(-days)
+    delay = chronology.delay(anchor.column) if chronology.is_cut_off(anchor.column) else math.inf
+    if "<" in sign and delay < days - 1e-3 <= days_to_window(chronology.of_target):
+        yield Doubt(event.column, f"its rows end after {anchor.column}, before the target's window")
+        days = delay
     if reach := _reach(build, event, anchor, sign, days, _spelt(test)):
         yield reach
 
@@ -277,7 +284,8 @@ def _are_times(build: Builder, one: Instant, other: Instant) -> bool:
     """Whether both are dates, or stand for dates as a number of a month or of a cycle does."""
     dates = [each for each in (one, other) if build.chronology.is_date(each.column)]
     if len(dates) == 1 and not (one.period or other.period):  # Only a date is set against one.
-        return all(build.catalog.quantity(Column(e.column)).scale != "amount" for e in (one, other))
+        own = [build.catalog.quantity(Column(each.column)) for each in (one, other)]
+        return all(each.scale != "amount" or opaque_terms(each.measure) for each in own)
     if len(dates) == 1:
         return dates[0].period in (DAYS["year"], DAYS["month"]) and one.joins != other.joins
     if dates or one.column != other.column:

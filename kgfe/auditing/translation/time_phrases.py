@@ -45,8 +45,14 @@ class Horizon(NamedTuple):
 
 def length(found: re.Match[str]) -> Horizon:
     """The length that a pattern with `LENGTH` matched."""
-    number, unit = filter(None, found.groups())
+    number, unit, *_ = filter(None, found.groups())
     return Horizon(int(number) if number.isdigit() else _NUMBERS.split("|").index(number) + 1, unit)
+
+
+def days_to_window(target: str) -> float:
+    """The days until a target's window opens, as in "between 24 and 72 hours after"."""
+    found = re.search(rf"\b(?:between|from) (\d+)(?: {UNIT}s?)? (?:and|to) \d+ {UNIT}s\b", target)
+    return int(found[1]) * DAYS[found[2] or found[3]] if found else 0.0
 
 
 def calendar_periods(text: str) -> list[tuple[str, int, int]]:

@@ -316,6 +316,9 @@ class ExpressionReader(ABC):
             case "date_sub" | "datesub" | "kgfe_difference" if len(node.expressions) == 3:
                 part, start, end = node.expressions
                 return build.in_unit(build.elapsed(read(end), read(start)), unit_of(part.name))
+            case "date_sub" if len(node.expressions) == 2 and node.expressions[1].is_number:
+                date, days = map(read, node.expressions)
+                return build.call("-", build.as_date(date), build.duration(days, "day"))
             case "age" if len(node.expressions) in (1, 2):
                 return build.elapsed(*[build.now(), *self._operands(node)][-2:])
             case "timetounix" | "strtounix" | "unixseconds" | "unixmillis" | "unixmicros":
