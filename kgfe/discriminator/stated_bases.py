@@ -20,6 +20,7 @@ EXCHANGE_RATE = re.compile(
     r"|\b(per|of one) (1 |one )?unit of [\w' ]*currency\b|\bcurrency( units)? per [A-Z]{3}\b"
 )
 PER_PAYMENT = re.compile(r"\b(per|each) (instal+ment|pay(ment|check| period)|billing)\b", re.I)
+FREQUENCY = re.compile(r"frequency|\bnumber of \w+ments (per|a) year", re.I)
 
 
 def unlike_bases(node: Call, algebra: Algebra) -> Fault | None:
@@ -74,7 +75,7 @@ def _per_payment(one: GroundedColumn, other: GroundedColumn, algebra: Algebra) -
     if is_timed[0] or not is_timed[1] or not PER_PAYMENT.search(one.description):
         return None
     columns = algebra.table.grounding.columns.values()
-    how = next((c.name for c in columns if "frequency" in c.description.lower()), None)
+    how = next((c.name for c in columns if FREQUENCY.search(c.description)), None)
     return how and f"{one.name} covers a period that varies with {how}, and {other.name} does not"
 
 

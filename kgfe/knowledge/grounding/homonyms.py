@@ -43,8 +43,9 @@ def is_an_abbreviation(unit: Unit, spelling: str, rest: Phrase, context: TableCo
     roles += [concept.role for concept in _named(rest, context)]
     if "money" in roles:
         return False
-    is_clinical = context.mentions(w.LABORATORY - {"age", "sex", "gender"})
-    return (is_clinical and not context.mentions(w.MONEY, 2)) or any(roles) or not rest.content
+    signs = context.mentions(w.LABORATORY - {"age", "sex", "gender"}), any(roles)
+    # In a table of money, one sign is too little.
+    return not rest.content or sum(signs) > context.mentions(w.MONEY, 2)
 
 
 def _named(phrase: Phrase, context: TableContext) -> list[Concept]:

@@ -68,6 +68,11 @@ def test_a_currency_code_in_a_table_of_money_survives_a_stray_laboratory_word():
     assert ground(None, words).columns["a"].unit.text == "CAD"
 
 
+def test_a_currency_code_in_a_table_of_money_survives_a_noun_of_another_role():
+    words = {"a": "Appraisal of the house, CAD", "b": "Premium", "c": "Cost"}
+    assert ground(None, words).columns["a"].unit.text == "CAD"
+
+
 def test_a_unit_stands_for_its_noun():
     columns = ground(None, {"inlet_psi": "", "garage_sqft": "", "other_psi": ""}).columns
     assert [c.concept.name for c in columns.values()] == ["InletPressure", "GarageArea", "Pressure"]
