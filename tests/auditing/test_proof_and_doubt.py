@@ -76,3 +76,71 @@ def test_a_fault_that_rests_on_a_guessed_role_is_not_assessed(words, verdict, au
     assert (
         audited("f.sql", "select wind - x as f from t", columns=columns).rows[0].verdict == verdict
     )
+
+
+@pytest.mark.parametrize(
+    ("words", "rule"),
+    [
+        ("Mileage when this lease expires", OPEN),
+        ("Date of the most recent service, as of the June 2025 extract", OPEN),
+        ("Date of the most recent service", None),
+    ],
+)
+def test_a_word_of_the_past_or_of_the_case_is_no_proof(words, rule, audited):
+    columns = TERM | {"x": words}
+    [row] = audited("f.sql", "select x is null as f from t", columns=columns, target="y").rows
+    assert row.rule == rule
+
+
+@pytest.mark.parametrize(
+    "moment",
+    ["The alarm fires once, 6 hours after the stay began", "We predict at hour 6 of the stay"],
+)
+def test_a_delay_is_a_cut_off_without_dates(moment, audited):
+    columns = {
+        "stay_id": "Stay identifier",
+        "taken": "Hours into the stay at which the reading was taken",
+        "pulse": "Heart rate, beats per minute",
+        "los": "Length of stay, days",
+    }
+    text = f"""-- {moment}.
+    select max(case when taken <= 6 then pulse end) as early, max(pulse) as whole,
+    max(case when taken <= 8 then pulse end) as longer from readings group by stay_id;
+    select los / 7 as weeks from stays"""
+    rules = [row.rule for row in audited("f.sql", text, columns=columns).rows]
+    assert rules == [None, "open-window", "open-window", OPEN]
+
+
+STAY = {
+    "stay_id": "Stay identifier",
+    "patient_id": "Patient identifier",
+    "in_at": "Time of admission",
+    "out_at": "Time of discharge, when the prediction is made",
+    "slot_at": "Scheduled time of an appointment",
+    "state": "Status, set at the time of the appointment",
+    "drawn_at": "Time of the blood test",
+    "sodium": "Serum sodium, mmol/L",
+}
+
+
+@pytest.mark.parametrize(
+    ("test", "rule"),
+    [
+        ("a.state = 'seen' and a.slot_at < s.out_at + interval 14 day", OPEN),
+        ("a.state = 'seen' and a.slot_at < s.out_at", None),
+        ("a.slot_at < s.out_at + interval 14 day", None),
+    ],
+)
+def test_only_the_plan_of_an_upcoming_row_is_known(test, rule, audited):
+    text = f"""select count(*) as n from stays s join appointments a using (patient_id)
+    where {test} group by s.stay_id"""
+    [row] = audited("f.sql", text, columns=STAY).rows
+    assert row.rule == rule
+
+
+@pytest.mark.parametrize(("end", "is_sound"), [("", False), ("and b.drawn_at < s.out_at", True)])
+def test_a_start_at_an_earlier_date_is_no_end(end, is_sound, audited):
+    text = f"""select max(b.sodium) as top from stays s join bloods b using (patient_id)
+    where b.drawn_at >= s.in_at {end} group by s.stay_id"""
+    [row] = audited("f.sql", text, columns=STAY).rows
+    assert (row.verdict == "accepted") == is_sound

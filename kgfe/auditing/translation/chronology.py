@@ -67,9 +67,14 @@ _SAYS_MOMENT = re.compile(
     r" ((?:[\w-]+ ?){1,8}(?:\(\w+\))?)|\b(\w+)-time (?:features|model|scor)"
 )
 _SAYS_DELAY = re.compile(
-    r"\b(?:scored|model runs|(?:prediction|score)s? (?:is |are )?(?:made|computed)"
-    rf"|prediction(?: time| point)?(?::| is)?)(?: at)? {LENGTH} (?:after|into) ((?:\w+ ?){{1,4}})"
+    r"\b(?:scored|predicted|fires|model runs|(?:prediction|score)s? (?:is |are )?(?:made|computed)"
+    r"|prediction(?: time| point)?(?::| is)?|(?:predict|score)s?(?= at))(?:,? (?:once|at))*,?"
+    rf" {LENGTH} (?:after|into) ((?:\w+ ?){{0,4}})"
 )
+_NUMBERED = re.compile(
+    rf"\b(?:at|on) (\w+ )?{UNIT} (\d+)\b(?! of \w+ {UNIT})(?: (?:of|after) ((?:\w+ ?){{1,4}}))?"
+)
+"""As in "at ICU hour 24", which is 24 hours into the ICU. A day of the month is no delay."""
 _PERIOD_END = re.compile(
     r"(the )?((mon|tues|wednes|thurs|fri|satur|sun)day|(first|last) day) (that|on which|of)\b"
     r"|(the )?(week|month|quarter|year)[ -]end( (at|on) which\b|$|[,;.])"
@@ -212,7 +217,8 @@ class Chronology:
     def read_comments(self, text: str) -> None:
         """Notes where a source says when it predicts, as in "scored at discharge"."""
         plain = re.sub(r"(\s|--|[#*`])+", " ", text[:_MOST_READ].lower())
-        for said in _SAYS_DELAY.finditer(re.sub(r"(?<=\d) ?(h|hrs?)\b", " hours", plain)):
+        spelt = _NUMBERED.sub(r"at \3 \2s into \1\5.", plain)
+        for said in _SAYS_DELAY.finditer(re.sub(r"(?<=\d) ?(h|hrs?)\b", " hours", spelt)):
             self.moments[stems(said[3])] = length(said).days
         for said in _SAYS_MOMENT.finditer(plain):
             self.moments.setdefault(stems(_RELATIVE.sub("", said[1] or said[2])), 0.0)
@@ -254,7 +260,7 @@ class Chronology:
 
     @property
     def has_cut_off(self) -> bool:
-        return bool(self.cut_offs) or self.is_named
+        return bool(self.cut_offs) or self.is_named or any(self.moments.values())
 
     @property
     def first_cut_off(self) -> float:
@@ -282,6 +288,13 @@ class Chronology:
             if (said := _PREDICTS.search(clause)) and (found := _DELAY.search(clause, said.end())):
                 return length(found).days
         return max(self._said_delays(name), default=0.0) or self._days_to_horizon(name)
+
+    def is_within_delay(self, name: str, number: float) -> bool:
+        """Whether the column counts time into the case, and this much has passed at the cut-off."""
+        words = self.catalog.words(name)
+        delays = [days for said, days in self.moments.items() if not said or said & stems(words)]
+        unit = re.search(rf"\b{UNIT}s?\b", words)
+        return bool(unit and any(delays) and number * DAYS[unit[1]] <= max(delays) + 1e-3)
 
     def _said_delays(self, name: str) -> list[float]:
         """The delay that goes with each event in the comments of which this is the date."""
@@ -379,7 +392,7 @@ class Chronology:
         return Milestones.of(
             " ".join([*map(self.catalog.words, dates), *map(self._said_moment, dates)]),
             f"{target}: {self.of_target}",
-            max(map(self.delay, dates), default=0.0),
+            max(map(self.delay, dates) if dates else self.moments.values(), default=0.0),
             self.is_cut_off_stated or self._is_decided_once,
             is_snapshot or bool(self.spacing(dates)) or any(map(self.stored_period, dates)),
             open_period(said, self.of_target) if self.is_cut_off_stated else "",
@@ -448,6 +461,13 @@ class Chronology:
             name for each in set(map(table_of, names)) for name in self.catalog.of_table(each)
         ]
         return not listed or any(map(self.is_date, listed))
+
+    def is_of_scored_row(self, name: str) -> bool:
+        """Whether a date is read from the cut-off's table, or opens the case that it closes."""
+        beside = [each for own in self.read_from.values() if name in own for each in own]
+        is_closed = any(_ENDING.search(self.catalog.words(each)) for each in self.cut_offs)
+        is_start = is_closed and re.search(r"\b(admi[st]|start|open)", self.catalog.words(name))
+        return bool(is_start) or any(map(self.is_cut_off, beside))
 
     def date_of(self, table: str) -> str | None:
         """A date of the table's rows: one that is read from it, or is described with its name."""

@@ -7,7 +7,7 @@ from functools import cache
 from kgfe.auditing.translation.builder import ORDERINGS
 from kgfe.auditing.translation.catalog import Leak, stems, table_of
 from kgfe.auditing.translation.chronology import TODAY, Chronology
-from kgfe.auditing.translation.lineage import Doubt, Ended, StillEmpty, TimeReach, Value
+from kgfe.auditing.translation.lineage import Doubt, Ended, StillEmpty, TimeReach, Upcoming, Value
 from kgfe.auditing.translation.open_timing import MAY_BE_EMPTY, OpenTiming
 from kgfe.auditing.translation.present_state import PRESENT_DAY, present_words
 from kgfe.formula import Call, Column, Node, columns_of
@@ -91,8 +91,8 @@ class LaterStages:
             if chronology.is_date(name):
                 is_bare = isinstance(value.node, Column)  # A key, or the column of a later step.
                 is_read = name in own and not (is_bare or self._meets_cut_off(name, value))
-            else:  # A window with no end before the row holds the row's own value.
-                is_read = name in own or _is_own_row(value)
+            else:  # A window with no end holds the row's own value, or one that is yet to come.
+                is_read = name in own or _is_own_row(value) or Upcoming() in value.notes
             is_read |= name in chronology.anchors and not self._meets_cut_off(name, value)
             if is_read and (why := self._doubt(name)):
                 yield Doubt(name, why)

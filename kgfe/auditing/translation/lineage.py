@@ -61,6 +61,11 @@ class Doubt:
     why: str
 
 
+@dataclass(frozen=True)
+class Upcoming:
+    """A condition keeps rows that are planned for after the cut-off."""
+
+
 @dataclass(frozen=True, order=True)
 class Presence:
     """A key or a constant of a table with one row for each key. Joined, it tells who has rows."""
@@ -191,7 +196,7 @@ class Truncated:
 
 
 Timing = OpenWindow | JoinNote | TimeReach | Latest | Ended | Lag | Lasting | Truncated | Doubt
-Use = Presence | FromLast | FixedBound | StillEmpty | Pooled
+Use = Presence | FromLast | FixedBound | StillEmpty | Pooled | Upcoming
 """Whether these leak is settled by how the value is used."""
 Note = Gap | StandIn | Upstream | Timing | Use | Node
 """A formula as a note is read too: a key, a filter, or an operand of an unknown function."""

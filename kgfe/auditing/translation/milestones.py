@@ -210,7 +210,8 @@ class Milestones:
         is_other = EARLIER.search(words) or ANOTHER.search(words)
         # In "the repayment period" and "the term of the loan", either noun may name it.
         own = head(words) | head(words.split(" period")[0]) | head(words.split(" of ")[-1])
-        return bool(own & self.running) and not is_other
+        is_delayed = self.delay and not self.is_stated  # No date says which case it is.
+        return bool(own & self.running or (is_delayed and is_episode(words))) and not is_other
 
 
 def _running(cut_off: str, target: str, now: frozenset[str]) -> frozenset[str]:

@@ -10,6 +10,7 @@ from kgfe.auditing.translation.catalog import bare_name, stems
 from kgfe.auditing.translation.chronology import Chronology
 from kgfe.auditing.translation.late_descriptions import AFTER, is_foreseen
 from kgfe.auditing.translation.milestones import ENDED, EVENT_ENDS, KINDS, OPENING, SURGERY, head
+from kgfe.auditing.translation.present_state import present_words
 from kgfe.auditing.translation.running_cases import ACCRUES, PERIODS, PRICES, TERMS, TROUBLE
 from kgfe.auditing.translation.time_phrases import EARLIER, LENGTH, UNIT, YEAR, any_of, length
 from kgfe.formula import Column
@@ -135,12 +136,13 @@ class OpenTiming:
         chronology, text = self.chronology, self.chronology.own_description(name)
         is_key = chronology.catalog.role(Column(name)) == "identifier"
         is_early = self._is_said_early(name, text) or self._refers_back(text)
-        if is_key or is_early or chronology.is_exempt(name):
+        today = present_words(text)  # What is last or due today need not have been so then.
+        if is_key or (is_early and not today) or chronology.is_exempt(name):
             return None
-        if chronology.is_date(name) and not self._is_early_date(name, text):
+        if chronology.is_date(name) and not (today or self._is_early_date(name, text)):
             return "nothing shows that this date comes first"
         text = re.sub(rf"\b({_PLACE})[ -]end\b|\bend (node|joint|stop)\b", "side", text)
-        words = next(self._unplaced(text), None)
+        words = today or next(self._unplaced(text), None)
         return words and f'its description says "{words.strip()}"'
 
     def _refers_back(self, text: str) -> bool:
@@ -218,7 +220,7 @@ class OpenTiming:
             return self.opens and word in (*_AT, "from")
         if word in AFTER[:2] and re.search(rf"\b{UNIT}s? $", lead):
             return self.opens or not own & self.early - self.now
-        if word == "when" and re.fullmatch(r"(the \w+( \w+)?|it) \w{3,}s", event) and self.opens:
+        if word == "when" and re.fullmatch(r"(th\w+( \w+){1,2}|it) \w{3,}s", event) and self.opens:
             return not (head(event) & (self.now | self.early) or TERMS.search(lead))
         if word in ("between", "from") and (
             span := re.search(" (and|to|until) (.+)", phrase["event"])
@@ -238,7 +240,7 @@ class OpenTiming:
         is_event = edge or head(event) & (_SPANS | _OCCASIONS) or _EVENT.search(event)
         is_event = is_event or self._is_late_event(event) or word not in ("at", "when", *AFTER)
         is_event = is_event or (self.opens and word in AFTER and not _DEDUCTION.search(event))
-        return bool(is_event) and not own & (self.now | self.early)
+        return bool(is_event) and not own & (self.now - self.row.running | self.early)
 
     def _is_in_open_span(self, phrase: re.Match[str]) -> bool:
         """Whether a value arises in a span that is still to run. A price for it is set before."""

@@ -14,7 +14,8 @@ _COPYING = (
     "|(data|warehouse) (pull|load|refresh|cut|export)|(export|query) (time|date)|report run"
 )
 _OVERWRITTEN = re.compile(
-    rf"\b(as (of|at)|at|on|up to|until) (the )?((time|date|day) of (the )?)?(data )?({_COPYING})\b"
+    r"\b(as (of|at)|at|on|up to|until) (the )?((time|date|day) of (the )?)?"
+    rf"((\w+ )?\d{{4}}[\d-]* )?(data )?({_COPYING})\b"
     rf"|\b(when|day|time) the (data(set)?|table|file|extract) (was|were|is) "
     r"(extracted|pulled|exported|built|run|taken)"
     r"|\b(as (of|at)|up to|until) (today|now)\b|\bas it stands\b|\b(status|state) (today|now)\b"

@@ -15,6 +15,7 @@ from kgfe.auditing.translation.lineage import (
     Making,
     Note,
     TimeReach,
+    Upcoming,
     Value,
 )
 from kgfe.auditing.translation.time_phrases import DAYS, days_to_window
@@ -228,6 +229,10 @@ def _compared(
             found.append(Instant(CUT_OFF))
         elif is_upper and is_date and is_end:
             yield TimeReach(0.0, found[0].sides, column=found[0].column)
+    elif len(found) == 1 and sign in ORDERINGS:
+        weight, name = terms[found[0]], found[0].column
+        if ("<" in sign) == (weight > 0) and chronology.is_within_delay(name, -constant / weight):
+            yield TimeReach(0.0, found[0].sides, column=found[0].column)
     if len(found) != 2 or not _are_times(build, *found):
         return
     event, anchor = _event_first(build, *found)
@@ -246,6 +251,8 @@ def _compared(
     if "<" in sign and delay < days - 1e-3 <= days_to_window(chronology.of_target):
         yield Doubt(event.column, f"its rows end after {anchor.column}, before the target's window")
         days = delay
+    if chronology.is_planned(event.column) and (days > delay if "<" in sign else days >= delay):
+        yield Upcoming()
     if reach := _reach(build, event, anchor, sign, days, _spelt(test)):
         yield reach
 
@@ -351,8 +358,12 @@ def _reach(
             return None
         if chronology.follows_cut_off(anchor.column) and not (days < 0 and not is_start):
             return later(f"lets in rows up to {anchor.column}, which is after the cut-off")
-        if (days > 0 and not is_start) or (days >= 0 and is_start and not join.reads):
+        if days > 0 and not is_start:
             return unclear
+        if days >= 0 and is_start and not join.reads:
+            # It is an end if the joined rows are the scored ones, and a mere start if they are not.
+            is_own = chronology.is_of_scored_row
+            return None if is_own(anchor.column) and not is_own(event.column) else unclear
     if not join and (is_same or (is_start and chronology.follows_cut_off(event.column))):
         return None
     if (
