@@ -166,8 +166,9 @@ class MixedUnits:
         if shares < 1 and near(quantity.hidden, shares):  # It may be an interaction.
             return not (quantity.role == "money" and words and INTERACTIONS.isdisjoint(words))
         is_customary = any(quantity.measure.text == graph.unit(text).text for text in CUSTOMARY)
-        constants = Factors.of(node, self.algebra.quantity).constants
-        return is_customary and PLAIN.isdisjoint(words) and not any(map(is_period, constants))
+        if not (is_customary and PLAIN.isdisjoint(words)):
+            return False
+        return not any(map(is_period, Factors.of(node, self.algebra.quantity).constants))
 
     def _may_count_periods(self, node: Node) -> bool:
         """Whether only periods are left, which a window or a count of payments may stand for."""

@@ -56,11 +56,12 @@ def exchanged(node: Call, algebra: Algebra) -> Quantity | None:
     known = algebra.table.grounding.columns
     for i in {"*": (1, 0), "/": (1,)}.get(node.operator, ()):
         rate, money = algebra.quantity(node.args[i]), algebra.quantity(node.args[1 - i])
-        said = known[n].description if (n := min(rate.columns, default="")) in known else ""
+        if money.role != "money" or len(rate.columns) != 1 or rate.all_faults:
+            continue
+        said = known[n].description if (n := min(rate.columns)) in known else ""
         is_price = len(rate.measure.dimension) == 1 and " currency per " not in said
-        is_rate = len(rate.columns) == 1 and EXCHANGE_RATE.search(said) and not rate.all_faults
         is_backward = is_price and node.operator == "/"
-        if money.role == "money" and is_rate and not (rate.measure.dimension[1:] or is_backward):
+        if EXCHANGE_RATE.search(said) and not (rate.measure.dimension[1:] or is_backward):
             unit, own = algebra.table.graph.unit, money.measure.currency or MONEY
             measure = (
                 money.measure / unit(own) * unit((is_price and rate.measure.currency) or MONEY)

@@ -171,8 +171,7 @@ class Chronology:
             return False
         is_late = self.late_words(name) or self.is_filled_later(name)
         # One end may come before another, as that of an operation does before the discharge.
-        is_over = any(_ENDING.search(self.catalog.words(each)) for each in self.cut_offs)
-        is_end = _ENDING.search(words) and (self.milestones.is_periodic or not is_over)
+        is_end = _ENDING.search(words) and (self.milestones.is_periodic or not self._is_at_an_end)
         return bool(is_end or AHEAD.search(words) or is_late)
 
     def is_of_loading(self, name: str) -> bool:
@@ -243,6 +242,11 @@ class Chronology:
     @property
     def is_cut_off_stated(self) -> bool:
         return bool(self.catalog.time) or any(self._sign(n) > USUAL_NAME for n in self.cut_offs)
+
+    @property
+    def _is_at_an_end(self) -> bool:
+        """Whether the cut-off is the end of something, as a discharge is."""
+        return any(_ENDING.search(self.catalog.words(each)) for each in self.cut_offs)
 
     @property
     def is_moment_stated(self) -> bool:
@@ -417,10 +421,12 @@ class Chronology:
             return None
         if (name, text) not in self._late:
             is_asked = (self.catalog.target or self.cut_offs) and not self.is_exempt(name)
-            own = self.own_description(name)
-            found = Lateness(self.milestones).late_words(own) or self._in_target_period(name, own)
-            self._late[name, text] = found if is_asked else None
+            self._late[name, text] = self._find_late_words(name) if is_asked else None
         return self._late[name, text]
+
+    def _find_late_words(self, name: str) -> str | None:
+        own = self.own_description(name)
+        return Lateness(self.milestones).late_words(own) or self._in_target_period(name, own)
 
     def _in_target_period(self, name: str, text: str) -> str | None:
         """The words by which a value reaches into the calendar period that the target names."""
@@ -465,9 +471,8 @@ class Chronology:
     def is_of_scored_row(self, name: str) -> bool:
         """Whether a date is read from the cut-off's table, or opens the case that it closes."""
         beside = [each for own in self.read_from.values() if name in own for each in own]
-        is_closed = any(_ENDING.search(self.catalog.words(each)) for each in self.cut_offs)
-        is_start = is_closed and re.search(r"\b(admi[st]|start|open)", self.catalog.words(name))
-        return bool(is_start) or any(map(self.is_cut_off, beside))
+        is_start = re.search(r"\b(admi[st]|start|open)", self.catalog.words(name))
+        return bool(is_start and self._is_at_an_end) or any(map(self.is_cut_off, beside))
 
     def date_of(self, table: str) -> str | None:
         """A date of the table's rows: one that is read from it, or is described with its name."""
