@@ -1,11 +1,12 @@
 """Says in words what each shape's fitted table, and each condition, does to the target."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import logit
 
 from kgfe.discriminator.algebra.quantity import unit_rule
 from kgfe.engine import axes
@@ -18,12 +19,15 @@ from kgfe.features import FeatureSet
 from kgfe.features.feature import with_pattern
 from kgfe.formula import MIN_GROUP_ROWS, Call, Numbers, is_shape, label, operators_of
 from kgfe.formula.shape_table import Axis, ShapeTable
-from kgfe.formula.tree import class_of, shape_of
+from kgfe.formula.tree import class_of, is_interaction, shape_of
+from kgfe.scoring.rounding import rounded
 from kgfe.search.wording import Wording
 
 SLIGHT, LEVEL = 0.2, 0.05
 """As shares of a curve's range: a move that is not told, and a stretch that counts as level."""
 MOST_MOVES = 3
+SMALL_GROUP = 0.05
+"""A contrast with a smaller share of the rows in one group is told only if there is no other."""
 SAMPLE_ROWS = 10_000
 
 
@@ -31,11 +35,13 @@ def add_patterns(fitted: FeatureSet, wording: Wording, dataset: Dataset, run: Ru
     """Adds what each shape or condition does to its explanation, and how many folds chose it."""
     tables, rows = fitted.state_.shapes, dataset.sample(SAMPLE_ROWS)
     evaluate, target = dataset.evaluator(rows=rows), dataset.target.take(rows)
+    capped = target.objective.winsorised(target.values, np.arange(len(target)))
+    is_capped = bool((capped != target.values).any())
     for at, feature in enumerate(fitted.features_):
         node = feature.formula
         event = class_of(node) or "".join(target.classes[-1:])
-        scale = Scale(run.target or "the target", event, target.loss)
-        values = 1.0 * (target.codes == target.classes.index(event)) if event else target.values
+        scale = Scale(run.target or "the target", event, target.loss, is_capped)
+        values = 1.0 * (target.codes == target.classes.index(event)) if event else capped
         seen = Observed(values, target.weights)
         if is_shape(node) and (table := tables.get(feature.name)):
             told = _table(node, table, evaluate, wording, seen, scale)
@@ -43,6 +49,9 @@ def add_patterns(fitted: FeatureSet, wording: Wording, dataset: Dataset, run: Ru
             told = _condition(evaluate.numbers(node), seen, scale)
         else:
             continue
+        errors = feature.evidence.get("standard_errors")
+        if errors and (is_interaction(node) or "grid" in operators_of(node)):
+            told += f" It is as significant as an effect of {_short(errors)} standard errors."
         if run.folds > 1 and (share := feature.evidence.get("fold_share")):
             which = "every fold" if share == 1 else f"{share:.0%} of the folds"
             told += f" A feature on the same columns was chosen in {which} of the cross-validation."
@@ -66,6 +75,8 @@ class Scale:
     target: str
     event: str
     loss: str | None
+    is_capped: bool
+    """Whether outliers are clipped in the target's means, as they are in the fit."""
 
     @property
     def subject(self) -> str:
@@ -80,6 +91,18 @@ class Scale:
             return f"a factor of {_short(np.exp(abs(change)))}"
         return f"{_short(100 * abs(np.expm1(change)))}%"
 
+    def observed(self, means: Iterable[float]) -> list[str]:
+        """The target's means, of which the first comes with its subject."""
+        first, *rest = (f"{_short(100 * m)}%" if self.event else _short(m, 3) for m in means)
+        verb = f'is "{self.event}" in' if self.event else "averages"
+        verb = f"(outliers capped) {verb}" if self.is_capped else verb
+        return [f"{self.target} {verb} {first}", *rest]
+
+    def link(self, means: Numbers) -> Numbers:
+        if self.event:
+            return np.asarray(logit(means))
+        return means if self.loss == "squared" else np.log(means)
+
     def effect(self, change: float, told: bool = True) -> str:
         """As in "raises it by 35%". `told` is whether the subject has been named already."""
         subject = ("them" if self.event else "it") if told else self.subject
@@ -92,12 +115,8 @@ def _condition(values: Numbers, seen: Observed, scale: Scale) -> str:
     told = f"It holds in {_share(holds.mean())}."
     if min(holds.sum(), fails.sum()) < MIN_GROUP_ROWS:
         return told
-    there, elsewhere = (
-        f"{_short(100 * mean)}%" if scale.event else _short(mean, 3)
-        for mean in (seen.mean(holds), seen.mean(fails))
-    )
-    what = f'{scale.target} is "{scale.event}" in' if scale.event else f"{scale.target} averages"
-    return f"{told} There, {what} {there}, against {elsewhere} where it does not hold."
+    there, elsewhere = scale.observed(map(seen.mean, (holds, fails)))
+    return f"{told} There, {there}, against {elsewhere} where it does not hold."
 
 
 def _table(
@@ -113,15 +132,18 @@ def _table(
     if len(operands) == 2:
         both = evaluate.axes_of(node)
         sides = list(map(_bands, table.axes, both, wording.pair(operands), units))
-        told = _two_way(table.look_up(*both), sides, seen, scale)
-    elif table.axes[0].kind == "levels":
+        values = table.look_up(*both)
+        is_map = wording.is_place(operands)
+        told = _map(values, scale) if is_map else _two_way(values, sides, seen, scale)
+    elif (axis := table.axes[0]).kind == "levels":
         told = _groups(table, "grid" not in operators_of(node), scale)
-    elif (axis := table.axes[0]).kind == "steps":
-        bands = [f'"{band}"' for band in axis.names()]
-        told = _course(bands, table.grid[: axis.ordinary], "", scale) + _apart(table, scale)
     else:
-        along = evaluate.numbers(operands[0]), codes_of(node) * shape_of(node).jumps, units[0]
-        told = _line(table, *along, scale) + _apart(table, scale)
+        operand = evaluate.numbers(operands[0])
+        if axis.kind == "steps":
+            told = _course([f'"{b}"' for b in axis.names()], table.grid[: axis.ordinary], "", scale)
+        else:
+            told = _line(table, operand, codes_of(node) * shape_of(node).jumps, units[0], scale)
+        told += _raw(operand, axis.codes, units[0], seen, scale) + _apart(table, scale)
     return f"As fitted{'' if shape_of(node).alone else ' beside the other inputs'}, {told}"
 
 
@@ -187,6 +209,30 @@ def _moves(values: Numbers) -> Iterator[tuple[int, int]]:
         yield start + leaves - 1, start + arrives + 1
 
 
+def _raw(
+    operand: Numbers, codes: tuple[float, ...], unit: str, seen: Observed, scale: Scale
+) -> str:
+    """The target between the round quartiles, with nothing held fixed."""
+    known = ~(np.isnan(operand) | np.isin(operand, codes))
+    ordered, points, start = np.sort(operand[known]), list[float](), 0
+    if len(ordered) < 2 * MIN_GROUP_ROWS:
+        return ""
+    marks = np.quantile(ordered, [0, 0.25, 0.5, 0.75], method="lower")
+    for before, mark in pairwise(marks):
+        point = rounded(mark, (mark - before) / 3) if mark > before else mark
+        end = int(np.searchsorted(ordered, point, side="right"))
+        if min(end - start, len(ordered) - end) >= MIN_GROUP_ROWS:
+            points, start = [*points, point], end
+    if not points:
+        return ""
+    bands = np.where(known, np.searchsorted(points, operand), -1)
+    *means, last = scale.observed(seen.mean(bands == at) for at in range(len(points) + 1))
+    told = ", then ".join(
+        f"{m} up to {label(at)}{unit}" for m, at in zip(means, points, strict=True)
+    )
+    return f" In the raw data, {told}, and {last} above that."
+
+
 def _apart(table: ShapeTable, scale: Scale) -> str:
     """What the special codes and the missing values get."""
     axis = table.axes[0]
@@ -220,23 +266,35 @@ class Band(NamedTuple):
     words: str
     rows: Mask
 
-    def __str__(self) -> str:
-        return f"{self.words} ({_share(self.rows.mean())})"
+
+def _map(values: Numbers, scale: Scale) -> str:
+    change = scale.effect(np.ptp(np.quantile(values, [0.05, 0.95])), told=False)
+    return (
+        "it is a smooth map. Going from its lowest to its highest places, "
+        f"without a twentieth of the rows at either end, {change}."
+    )
 
 
 def _two_way(values: Numbers, sides: Sequence[Sequence[Band]], seen: Observed, scale: Scale) -> str:
-    """Tells an interaction as a change in one operand's effect, at the clearest cut of each.
+    """Tells an interaction as a change in one operand's effect, and what the raw data say of it.
 
     A single cell would mislead, since the table holds only what the two operands' own effects
-    leave. `values` are by row.
+    leave. The cuts are those at which table and data agree most clearly. `values` are by row.
     """
     first, second = (np.array([band.rows for band in side], dtype=float) for side in sides)
     corners = [(a, b) for a in (first, 1 - first) for b in (second, 1 - second)]
-    counts = np.array([a @ b.T for a, b in corners]).clip(1e-9)
-    means = np.array([(a * values) @ b.T for a, b in corners]) / counts
-    contrasts = means[0] - means[1] - means[2] + means[3]
-    clarity = np.abs(contrasts) * (1 / counts).sum(axis=0) ** -0.5
-    clarity *= counts.min(axis=0) >= MIN_GROUP_ROWS
+    weights, everywhere = seen.weights / seen.weights.mean(), np.ones(len(values), dtype=bool)
+    counts, fitted, sizes, sums = (
+        np.array([(a * each) @ b.T for a, b in corners]) + 1e-9
+        for each in (1, values, weights, weights * seen.values)
+    )
+    # One row at the overall mean keeps the logarithm of an empty corner finite.
+    scores = scale.link((sums + seen.mean(everywhere)) / (sizes + 1))
+    contrasts, raw = (np.tensordot([1, -1, -1, 1], each, 1) for each in (fitted / counts, scores))
+    precision = (1 / counts).sum(axis=0) ** -0.5 * (counts.min(axis=0) >= MIN_GROUP_ROWS)
+    shared = precision * (raw * np.sign(contrasts)).clip(0, np.abs(contrasts))
+    broad = shared * (counts.min(axis=0) >= SMALL_GROUP * len(values))
+    clarity = next(filter(np.any, (broad, shared)), precision * np.abs(contrasts))
     if not clarity.any():
         return "it adds next to nothing to what the two do apart."
     at = np.unravel_index(clarity.argmax(), clarity.shape)
@@ -246,11 +304,16 @@ def _two_way(values: Numbers, sides: Sequence[Sequence[Band]], seen: Observed, s
 
     other, main = sorted((sides[0][at[0]], sides[1][at[1]]), key=lambda band: abs(gap(band)))
     wider, verb = contrasts[at] * np.sign(gap(main)), "are" if scale.event else "is"
+    groups = [a & b for a in (other.rows, ~other.rows) for b in (main.rows, ~main.rows)]
+    means = scale.observed(map(seen.mean, groups))
     return (
         f"it changes how much one of the two matters. On the whole, {scale.subject} {verb} "
-        f"{'higher' if gap(main) > 0 else 'lower'} where {main}. The table "
-        f"{'widens' if wider > 0 else 'narrows'} that gap by {scale.size(wider)} where {other}. "
-        f"Both hold in {_share(float(np.mean(main.rows & other.rows)))}."
+        f"{'higher' if gap(main) > 0 else 'lower'} if {main.words}. The table "
+        f"{'widens' if wider > 0 else 'narrows'} that gap by {scale.size(wider)} where "
+        f"{other.words}. The raw data {'show this too' if shared.any() else 'do not show this'}: "
+        f"there, {means[0]} if {main.words}, against {means[1]} if not; elsewhere, {means[2]} "
+        f"against {means[3]}. The smallest of these four groups has "
+        f"{_share(min(rows.mean() for rows in groups))}."
     )
 
 
@@ -258,7 +321,7 @@ def _bands(axis: Axis, operand: Any, name: str, unit: str) -> list[Band]:
     """The ways to cut the rows in two along one axis."""
     if axis.kind == "levels":
         slots = axis.locate(operand)[0]
-        cuts = {text: slots == slot for slot, text in enumerate(axis.names())}
+        cuts = {f'"{text}"': slots == slot for slot, text in enumerate(axis.names())}
     else:
         cuts = {f"{label(point)}{unit} or more": operand >= point for point in axis.points[1:]}
         cuts["missing"] = np.isnan(operand)

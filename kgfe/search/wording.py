@@ -36,7 +36,7 @@ from kgfe.knowledge.unit_words import in_unit
 from kgfe.search.short_names import Idioms
 from kgfe.search.window_words import Reader, WindowWords
 
-MAX_LABEL, MAX_MENTION = 70, 45
+MAX_LABEL = 70
 UNSPOKEN_UNITS = re.compile(r"count$|dimensionless$|money\b")
 SPELT_UNITS = ("year", "month", "week", "day", "hour", "minute", "second", "degree", "mile")
 ASIDE = re.compile(r"[,;:]\s|\s[(\[]|\.(?:\s|$)|\n")
@@ -140,8 +140,13 @@ class Wording:
         """What to call two operands after their sentence: by name, if both are short."""
         sentence = _Sentence(self._grounding, self._labels, self._by_concepts, iter(LETTERS))
         names = [sentence.read(self._by_concepts(each, "label")) for each in operands]
-        are_short = not sentence.steps and max(map(len, names)) <= MAX_MENTION
+        are_short = not sentence.steps and max(map(len, names)) <= MAX_LABEL
         return names if are_short else ["the first", "the second"]
+
+    def is_place(self, operands: Sequence[Node]) -> bool:
+        """Whether they are a latitude and a longitude."""
+        columns = [self._grounding.columns.get(getattr(each, "name", "")) for each in operands]
+        return all(column and column.role == "coordinate" for column in columns)
 
     def unit(self, node: Node) -> str:
         """The unit to write after a value of the formula, with its space. A count has none."""

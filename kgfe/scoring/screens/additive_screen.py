@@ -14,9 +14,10 @@ from kgfe.engine.design import complete
 from kgfe.engine.shape_bases import Basis, Side, basis_of, side_of
 from kgfe.formula import Call, Column, Node, Numbers, Rows, columns_of, gives_keys, is_shape
 from kgfe.formula.shape_table import AxisKind
-from kgfe.formula.tree import core, is_joint, is_single, shape_of
+from kgfe.formula.tree import core, is_interaction, is_joint, is_single, shape_of
 from kgfe.scoring.row_sample import RowSample
 from kgfe.scoring.screens.block_selection import Forward, evidence_of, needless
+from kgfe.scoring.screens.contrary_shapes import is_contrary
 from kgfe.scoring.screens.histograms import unexplained
 from kgfe.scoring.screens.linear_screen import Candidates, LinearScreen, ResidualFit
 from kgfe.scoring.screens.screen import Scores, best_first
@@ -35,6 +36,8 @@ ARITHMETIC_ENTRY, ARITHMETIC_SHARE = 20.0, 0.1
 of the deviance that is left. Weaker interactions are left to two-way tables."""
 PAIR_ENTRY, PAIR_SHARE = 10.0, 0.002
 """The same for an interaction, which a validator must be persuaded of."""
+CLIFF_ENTRY, CLIFF_SHARE = 20.0, 0.02
+"""The same for a jump in a curve, or two conditions at once."""
 PERIODS_APART = 3
 """Periods nearer than this are alike by drift alone, so a pattern does not recur between them."""
 PASSES = 5
@@ -196,15 +199,12 @@ class AdditiveScreen(LinearScreen):
             del self.kept[nodes[block]]
 
     def _contrary(self, nodes: Sequence[Node]) -> list[bool]:
-        """Which are shapes of formulas that run against the target, only to correct other terms."""
+        """Which are shapes of several columns that only correct other terms."""
         model = self.model
-        centred = model.target - np.average(model.target, weights=model.weights)
-        along = model.coefficients * (model.columns @ (model.weights * centred).astype(np.float32))
         return [
-            is_single(node)
-            and not _is_interaction(node)
+            is_joint(node)
             and len(columns_of(node)) > 1
-            and bool(along[span].sum() < 0)
+            and is_contrary(self._basis(node), shape_of(node).direction, model, span)
             for node, span in zip(nodes, model.spans[1:], strict=True)
         ]
 
@@ -221,7 +221,9 @@ class AdditiveScreen(LinearScreen):
         left, explained = self.model.deviances()
 
         def entry(node: Node) -> float:
-            if _is_interaction(node):
+            if _is_cliff(node):
+                return max(CLIFF_ENTRY, CLIFF_SHARE * min(left, explained))
+            if is_interaction(node):
                 return max(PAIR_ENTRY, PAIR_SHARE * min(left, explained), SHARE * explained)
             if node in self.favoured:
                 return FAVOURED_ENTRY
@@ -281,10 +283,10 @@ def _arithmetic_entry(left: float) -> float:
     return max(ARITHMETIC_ENTRY, ARITHMETIC_SHARE * left)
 
 
-def _is_interaction(node: Node) -> bool:
-    """Whether it is a two-way table, a cross, or two conditions at once."""
-    inner = core(node)
-    return is_shape(inner) or (isinstance(inner, Call) and inner.operator in ("and", "cross"))
+def _is_cliff(node: Node) -> bool:
+    if is_shape(node):
+        return shape_of(node).jumps
+    return isinstance(node, Call) and node.operator == "and"
 
 
 def _prior_scale(spectra: Numbers) -> Numbers:
