@@ -1,6 +1,6 @@
 """The immutable tree. Operands keep the order in which they were written."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TypeGuard
 
@@ -138,11 +138,11 @@ def windows_of(node: Node) -> list[Call]:
     return [part for part in walk(node) if is_window(part)] if reads_events(node) else []
 
 
-def outside_windows(node: Node) -> Iterator[Node]:
+def outside_windows(node: Node, is_leaf: Callable[[Call], bool] = is_window) -> Iterator[Node]:
     """As `walk`, but with each window as a leaf."""
-    if isinstance(node, Call) and not is_window(node):
+    if isinstance(node, Call) and not is_leaf(node):
         for arg in node.args:
-            yield from outside_windows(arg)
+            yield from outside_windows(arg, is_leaf)
     yield node
 
 

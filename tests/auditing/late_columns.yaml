@@ -107,7 +107,6 @@
   - Number of times the order was reassigned before it was closed
   - Downtime until the asset was returned to service
   - Customer rating given after the job
-  open:
   - Labour hours booked between raising and closing the order
   known:
   - Estimated cost of the repair
@@ -552,7 +551,6 @@
   - Current servicing status (performing, arrears, possession)
   - Contacts with the arrears team during the term of the loan
   - Loss booked on sale of the property after default
-  open:
   - Overpayments made between completion and the end of the fixed period, GBP
   known:
   - Savings left after completion, as evidenced at application
@@ -833,7 +831,6 @@
   - Exposure 12 months after activation
   - Insurance status as at the extract date
   - Sale proceeds of the asset, populated only after termination
-  open:
   - Rentals returned unpaid between activation and the end of the agreement
   known:
   - Rentals due during the agreement

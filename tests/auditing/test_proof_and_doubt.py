@@ -82,7 +82,7 @@ def test_a_fault_that_rests_on_a_guessed_role_is_not_assessed(words, verdict, au
     ("words", "rule"),
     [
         ("Mileage when this lease expires", OPEN),
-        ("Date of the most recent service, as of the June 2025 extract", OPEN),
+        ("Date of the most recent service, as of the June 2025 extract", "forward-window"),
         ("Date of the most recent service", None),
     ],
 )

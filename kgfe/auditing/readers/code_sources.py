@@ -46,7 +46,7 @@ class CodeSources:
                 self.files.append(path)
             if path.suffix.lower() not in WORKBOOKS:
                 with in_file(path):
-                    build.chronology.read_comments(read_text(path))
+                    build.chronology.read_comments(read_text(path), path.suffix.lower())
 
     def read(self) -> None:
         for project in self.projects.values():

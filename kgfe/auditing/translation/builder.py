@@ -373,6 +373,14 @@ class Builder:
         """The days between two dates."""
         return self.call("-", self.as_date(end), self.as_date(start))
 
+    def periods_between(self, end: Value, start: Value, unit: str) -> Value:
+        """SQL's difference of dates. In months or longer, it is 0 for all of one period."""
+        found = self.in_unit(self.elapsed(end, start), unit)
+        if DAYS.get(unit, 0) < DAYS["month"]:
+            return found
+        numbers = tuple(self.truncated(each, unit, numbered=True) for each in (end, start))
+        return replace(found, made=Making("-", numbers))
+
     def as_duration(self, value: Value) -> Value:
         """Notes that a difference is a length of time, so that its sides may be dates."""
         if isinstance(value.node, Call) and value.node.operator == "-":

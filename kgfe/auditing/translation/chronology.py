@@ -7,9 +7,22 @@ from collections.abc import Iterable
 
 from kgfe.auditing.translation.catalog import Catalog, bare_name, stems, table_of
 from kgfe.auditing.translation.clauses import split_asides
-from kgfe.auditing.translation.late_descriptions import Lateness, is_foreseen
+from kgfe.auditing.translation.cut_off_statements import (
+    Statement,
+    delays,
+    prose,
+    says_scored,
+    statements,
+)
+from kgfe.auditing.translation.description_timing import (
+    DescriptionTiming,
+    Placement,
+    Timing,
+    is_foreseen,
+)
 from kgfe.auditing.translation.lineage import FixedBound, FromLast
-from kgfe.auditing.translation.milestones import Milestones, head, open_period
+from kgfe.auditing.translation.milestones import CutOff, Milestones, event_stems, head
+from kgfe.auditing.translation.running_cases import IN_THEATRE
 from kgfe.auditing.translation.time_phrases import (
     AHEAD,
     DAYS,
@@ -19,6 +32,7 @@ from kgfe.auditing.translation.time_phrases import (
     UNIT,
     Horizon,
     calendar_periods,
+    days_to_window,
     length,
 )
 from kgfe.formula import Column
@@ -47,41 +61,10 @@ _NAMES_CUT_OFF = re.compile(
     r"|index|anchor)(?=_?[dt]))(_?(date|dt|day|time|ts|at))?",
     re.I,
 )
-_DELAY = re.compile(rf"{LENGTH} (?:later|after|into)\b|\b(?:after|of|on) the first {LENGTH}")
-_PREDICTS = re.compile(
-    r"\b(scored|scoring|predictions?|predicted|rated|priced|underwritten|cut-?off"
-    r"|decision(ed| (point|time|date|is|(was )?(made|taken)))"
-    r"|(model|score)s? (is |are )?(runs?|computed|calculated|produced|made|applied|used)"
-    r"|forecasts? (is|are) (made|issued|run)|features are)\b"
-)
-_MOST_READ = 100_000
-_SAYS_MOMENT = re.compile(
-    r"\b(?:(?:scored|predicted|(?:prediction|score|decision)s? (?:is |are )?(?:made|computed)"
-    r"|(?:scores?|scoring|rates|ranks) (?:each|every|an?|new)(?: [\w-]+){1,3}?"
-    r"|scoring (?:happens|is done)|we (?:predict|score)|must be known"
-    r"|model,? (?:which |that )?(?:is )?(?:runs?|applied|called|used|fires))"
-    r"(?:,? (?:once|only|just|right|\w+ly|(?:per|for each) \w+)){0,3},?"
-    r" (?:at|on|upon|when|as of|as soon as|the (?:day|evening|morning|night|moment))"
-    r"|(?:score|predict(?:ion)?)s? at the (?:moment|time|point)(?: of| when)?"
-    r"|(?:(?:prediction|scoring) (?:time|point|moment)|the cut-off)(?::| is| =)(?= [a-z]))"
-    r" ((?:[\w-]+ ?){1,8}(?:\(\w+\))?)|\b(\w+)-time (?:features|model|scor)"
-)
-_SAYS_DELAY = re.compile(
-    r"\b(?:scored|predicted|fires|model runs|(?:prediction|score)s? (?:is |are )?(?:made|computed)"
-    r"|prediction(?: time| point)?(?::| is)?|(?:predict|score)s?(?= at))(?:,? (?:once|at))*,?"
-    rf" {LENGTH} (?:after|into) ((?:\w+ ?){{0,4}})"
-)
-_NUMBERED = re.compile(
-    rf"\b(?:at|on) (\w+ )?{UNIT} (\d+)\b(?! of \w+ {UNIT})(?: (?:of|after) ((?:\w+ ?){{1,4}}))?"
-)
-"""As in "at ICU hour 24", which is 24 hours into the ICU. A day of the month is no delay."""
+_OF_ANY_DATE = stems("end close start hour week month quarter year night morning evening business")
 _PERIOD_END = re.compile(
     r"(the )?((mon|tues|wednes|thurs|fri|satur|sun)day|(first|last) day) (that|on which|of)\b"
     r"|(the )?(week|month|quarter|year)[ -]end( (at|on) which\b|$|[,;.])"
-)
-_RELATIVE = re.compile(
-    r"\b(before|after|prior to|earlier than|later than|until|up to|as of|known at|ahead of)\b"
-    r"( [\w-]+){1,5}"
 )
 _ENDING = re.compile(
     r"\b(end(s|ed)?|until|clos(e|ed|ure|ing)|settle\w*|discharged?|resol\w+|outcome|slot"
@@ -119,8 +102,9 @@ class Chronology:
         """The columns to which the code gives the name of the cut-off."""
         self.is_named = False
         """Whether the code names any value as the cut-off."""
-        self.moments: dict[frozenset[str], float] = {}
-        """The events, as stems, at which comments say that rows are scored, or so many days on."""
+        self._statements: dict[Statement, None] = {}
+        self._lengths: set[float] = set()
+        """The days that comments count from any event."""
         self._fixed_uses: set[tuple[float, str]] = set()
         self.keys: set[str] = set()
         """The names, in lower case, on which the code joins tables."""
@@ -128,10 +112,10 @@ class Chronology:
         """The dates at which the code ends the rows of a joined table."""
         self.sources: set[str] = set()
         """The dates from which the code derives the cut-off."""
-        self._signs: dict[tuple[str, str], int] = {}
+        self._signs: dict[tuple[str, str], float] = {}
         self._best: tuple[int, list[str]] = (-1, [])
         self._milestones: tuple[int, Milestones] | None = None
-        self._late: dict[tuple[str, str], str | None] = {}
+        self._placed: dict[tuple[str, str], Placement] = {}
 
     def description(self, name: str) -> str:
         return str(self.catalog.entries.get(name, {}).get("description", "")).lower()
@@ -205,6 +189,11 @@ class Chronology:
     def says_earlier(self, name: str) -> bool:
         return bool(EARLIER.search(self.description(name)))
 
+    def says_over(self, name: str) -> bool:
+        """Whether all of its rows are said to be earlier, or within what the cut-off ends."""
+        is_inside = IN_THEATRE.search(self.description(name))
+        return self.says_earlier(name) or bool(is_inside and self.milestones.inside)
+
     def sums_up_period(self, name: str) -> bool:
         """Whether it is known only once its row's period is over, as a monthly mean is."""
         text = self.description(name)
@@ -213,14 +202,30 @@ class Chronology:
 
     # The cut-off
 
-    def read_comments(self, text: str) -> None:
+    def read_comments(self, source: str, ending: str) -> None:
         """Notes where a source says when it predicts, as in "scored at discharge"."""
-        plain = re.sub(r"(\s|--|[#*`])+", " ", text[:_MOST_READ].lower())
-        spelt = _NUMBERED.sub(r"at \3 \2s into \1\5.", plain)
-        for said in _SAYS_DELAY.finditer(re.sub(r"(?<=\d) ?(h|hrs?)\b", " hours", spelt)):
-            self.moments[stems(said[3])] = length(said).days
-        for said in _SAYS_MOMENT.finditer(plain):
-            self.moments.setdefault(stems(_RELATIVE.sub("", said[1] or said[2])), 0.0)
+        text = prose(source, ending)
+        self._statements.update(dict.fromkeys(statements(text)))
+        self._lengths.update(each.days for each in delays(text) if ending != ".yml")
+
+    @property
+    def moments(self) -> list[Statement]:
+        """What comments say of the time of prediction, and not of the target's."""
+        return [
+            each
+            for each in self._statements
+            if not (each.may_be_of_target and self._is_of_target(each))
+        ]
+
+    def _is_of_target(self, said: Statement) -> bool:
+        if said.days:
+            return self._is_in_horizon(said.days)
+        return not stems(said.event) or bool(head(said.event) & stems(self.of_target))
+
+    def _is_in_horizon(self, days: float) -> bool:
+        """Whether the target is counted over this many days."""
+        lengths = [*map(length, re.finditer(LENGTH, self.of_target)), self.horizon]
+        return any(each and math.isclose(each.days, days, rel_tol=0.05) for each in lengths)
 
     def note_fixed_use(self, day: float, use: str) -> None:
         """With no other cut-off, a day at which code ends rows and to which it counts is one."""
@@ -264,7 +269,7 @@ class Chronology:
 
     @property
     def has_cut_off(self) -> bool:
-        return bool(self.cut_offs) or self.is_named or any(self.moments.values())
+        return bool(self.cut_offs) or self.is_named or any(e.days for e in self.moments)
 
     @property
     def first_cut_off(self) -> float:
@@ -288,30 +293,50 @@ class Chronology:
 
     def delay(self, name: str) -> float:
         """The days from this cut-off to the prediction, as in "scored 24 hours later"."""
-        for clause in re.split(r"[;.(]", f"{self.description(name)};{self.of_target}"):
-            if (said := _PREDICTS.search(clause)) and (found := _DELAY.search(clause, said.end())):
-                return length(found).days
-        return max(self._said_delays(name), default=0.0) or self._days_to_horizon(name)
+        words = self.catalog.words(name)
+        if _NAMES_CUT_OFF.fullmatch(bare_name(name)) or re.search(r"predict|\bscor", words):
+            return 0.0  # In "date of scoring, 30 days after the report", those have passed.
+        for said in statements(f"{self.description(name)}; {self.of_target}"):
+            is_own = not stems(said.event) or event_stems(said.event) & event_stems(words)
+            if said.days and is_own and not said.may_be_of_target:
+                return said.days
+        said_days = (each.days for each in self.moments if self._likeness(name, each))
+        return max(said_days, default=0.0) or self._days_to_horizon(name)
+
+    def may_be_delay(self, name: str, days: float) -> bool:
+        """Whether the words leave it open that the prediction is made this long after a date."""
+        if days <= days_to_window(self.of_target) + 1e-3:
+            return True
+        said = {each.days for each in delays(self.description(name))}
+        said |= set() if self.is_said_to_be_scored(name) else self._lengths
+        return any(abs(days - each) < 1e-3 for each in said) and not self._is_in_horizon(days)
 
     def is_within_delay(self, name: str, number: float) -> bool:
         """Whether the column counts time into the case, and this much has passed at the cut-off."""
         words = self.catalog.words(name)
-        delays = [days for said, days in self.moments.items() if not said or said & stems(words)]
+        own = [e.days for e in self.moments if not stems(e.event) or stems(e.event) & stems(words)]
         unit = re.search(rf"\b{UNIT}s?\b", words)
-        return bool(unit and any(delays) and number * DAYS[unit[1]] <= max(delays) + 1e-3)
+        return bool(unit and any(own) and number * DAYS[unit[1]] <= max(own) + 1e-3)
 
-    def _said_delays(self, name: str) -> list[float]:
-        """The delay that goes with each event in the comments of which this is the date."""
-        own = stems(bare_name(name)), stems(re.split(r"[,;.(]", self.description(name))[0])
-        return [days for said, days in self.moments.items() if any(e and e <= said for e in own)]
+    def _likeness(self, name: str, said: Statement) -> float:
+        """From 0 to below 1, how surely this is the date of the event in a comment."""
+        if bare_name(name).lower() in re.findall(r"\w+", said.event):
+            return 0.9
+        event, words = event_stems(said.event), event_stems(self.catalog.words(name))
+        described = event_stems(re.split("[,;.(]", self.description(name))[0])
+        is_same = any(each and each <= event for each in (event_stems(bare_name(name)), described))
+        if not (is_same or self.is_past_or_planned(name)):
+            last = next(filter(None, map(event_stems, reversed(said.event.split()))), frozenset())
+            is_same = bool(last & words - _OF_ANY_DATE) or len(event & described - _OF_ANY_DATE) > 1
+        return 0.8 * len(event & words) / len(event | words) if is_same else 0.0
 
     def _days_to_horizon(self, name: str) -> float:
         """The days from a date to the start of the target's horizon, if an aside gives them."""
         start = _HORIZON_START.search(self.of_target)
         for aside in split_asides(bare_name(name), self.description(name))[1] if start else ():
-            found = _DELAY.search(aside)
-            if start and found and head(start[2]) & stems(aside[: found.start()]):
-                return length(found).days
+            for said in delays(aside):
+                if start and head(start[2]) & stems(aside) - stems(said.event):
+                    return said.days
         return 0.0
 
     def names_prediction(self, name: str) -> bool:
@@ -324,17 +349,17 @@ class Chronology:
         named = any(own & stems(self.catalog.words(name)) for name in self.cut_offs)
         return named and key not in self.series and not self.spacing(self.cut_offs)
 
-    def _sign(self, name: str) -> int:
+    def _sign(self, name: str) -> float:
         text = self.description(name)
         if (name, text) not in self._signs:
             words = self.catalog.words(name)
-            sign = USUAL_NAME if _USUAL_CUT_OFF.search(words) else NO_SIGN
+            sign: float = USUAL_NAME if _USUAL_CUT_OFF.search(words) else NO_SIGN
             is_start = self._starts_horizon(name) or self._days_to_horizon(name)
             if is_start and not AHEAD.search(words):
                 sign = STARTS_HORIZON
-            if self._said_delays(name):
-                sign = IN_COMMENTS
-            if _PREDICTS.search(_RELATIVE.sub("", text)):
+            if likeness := max((self._likeness(name, each) for each in self.moments), default=0):
+                sign = IN_COMMENTS + likeness
+            if says_scored(text):
                 sign = STATED
             is_time = sign and (self.is_date(name) or (sign == STATED and self.stored_period(name)))
             self._signs[name, text] = sign if is_time else NO_SIGN
@@ -391,16 +416,22 @@ class Chronology:
 
     def _read_milestones(self) -> Milestones:
         dates, target = self.cut_offs, bare_name(self.catalog.target or "")
+        description = ". ".join(map(self.description, dates))
+        said = [*statements(description), *([] if dates else self.moments)]
+        words = " ".join([*map(self.catalog.words, dates), *(each.event for each in said)])
+        delays = [*map(self.delay, dates), *(e.days for e in said if not e.may_be_of_target)]
         is_snapshot = any(_NAMES_CUT_OFF.fullmatch(bare_name(name)) for name in dates)
-        said = ". ".join(map(self.description, dates))
-        return Milestones.of(
-            " ".join([*map(self.catalog.words, dates), *map(self._said_moment, dates)]),
-            f"{target}: {self.of_target}",
-            max(map(self.delay, dates) if dates else self.moments.values(), default=0.0),
-            self.is_cut_off_stated or self._is_decided_once,
-            is_snapshot or bool(self.spacing(dates)) or any(map(self.stored_period, dates)),
-            open_period(said, self.of_target) if self.is_cut_off_stated else "",
+        is_snapshot &= not re.search(rf"{LENGTH} (before|ahead|after)", description)
+        recurs = self.spacing(dates) and not re.search(r"renew|quot|\bcover\b(?! *[.;]|$)", words)
+        cut_off = CutOff(
+            words,
+            description,
+            " ".join(each.event if dates else each.words for each in self.moments),
+            max(delays, default=0.0),
+            self.is_cut_off_stated or self._is_decided_once or bool(self.moments and not dates),
+            bool(is_snapshot or recurs) or any(map(self.stored_period, dates)),
         )
+        return Milestones.of(cut_off, f"{target}: {self.of_target}")
 
     @property
     def _is_decided_once(self) -> bool:
@@ -410,23 +441,25 @@ class Chronology:
             return False
         return not self.spacing(name for name in self.catalog.known if self.is_date(name))
 
-    def _said_moment(self, name: str) -> str:
-        """The event in a date's description such as "the model runs at triage"."""
-        said = _SAYS_MOMENT.search(self.description(name))
-        return (said[1] or said[2]) if said else ""
-
     def late_words(self, name: str) -> str | None:
         """The words of a column's description by which it is not known at the cut-off."""
-        if not (text := self.description(name)) or self._is_relied_on(name):
+        if not (self.description(name) and (self.catalog.target or self.cut_offs)):
             return None
-        if (name, text) not in self._late:
-            is_asked = (self.catalog.target or self.cut_offs) and not self.is_exempt(name)
-            self._late[name, text] = self._find_late_words(name) if is_asked else None
-        return self._late[name, text]
+        timing, words = self.placement(name)
+        return words if timing is Timing.LATE and not self._is_relied_on(name) else None
 
-    def _find_late_words(self, name: str) -> str | None:
-        own = self.own_description(name)
-        return Lateness(self.milestones).late_words(own) or self._in_target_period(name, own)
+    def placement(self, name: str) -> Placement:
+        """Where a column's description puts it in time."""
+        key = name, self.description(name)
+        if key not in self._placed:
+            text, timing = self.own_description(name), DescriptionTiming(self.milestones)
+            if self.is_exempt(name):
+                self._placed[key] = Placement(Timing.EARLY, "exempt")
+            elif words := self._in_target_period(name, text):
+                self._placed[key] = Placement(Timing.LATE, words)
+            else:
+                self._placed[key] = timing.place(text, self.catalog.words(name))
+        return self._placed[key]
 
     def _in_target_period(self, name: str, text: str) -> str | None:
         """The words by which a value reaches into the calendar period that the target names."""

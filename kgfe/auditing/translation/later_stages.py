@@ -4,16 +4,22 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from kgfe.auditing.translation.builder import ORDERINGS
+from kgfe.auditing.translation.builder import ORDERINGS, is_test
 from kgfe.auditing.translation.catalog import Leak, stems, table_of
 from kgfe.auditing.translation.chronology import TODAY, Chronology
+from kgfe.auditing.translation.date_order import MAY_BE_EMPTY, comes_first, counted_from, days_ahead
+from kgfe.auditing.translation.description_timing import Timing
 from kgfe.auditing.translation.lineage import Doubt, Ended, StillEmpty, TimeReach, Upcoming, Value
-from kgfe.auditing.translation.open_timing import MAY_BE_EMPTY, OpenTiming
 from kgfe.auditing.translation.present_state import PRESENT_DAY, present_words
+from kgfe.auditing.translation.running_cases import PERIODS
+from kgfe.auditing.translation.time_phrases import AFTER
+from kgfe.auditing.translation.time_phrases import EARLIER as SAYS_EARLIER
 from kgfe.formula import Call, Column, Node, columns_of
 from kgfe.formula.links import EARLIER
-from kgfe.formula.tree import reads_events
+from kgfe.formula.tree import outside_windows, reads_events
 
+_OF_OTHERS = re.compile(r"lag|group_\w+|\w+_over")
+"""The operators that read other rows."""
 _EMPTY_IF_NONE = re.compile(
     r"\b(null|blank|empty|missing|nat|nan) (if|when|where|for)( \w+){0,4} (never|not|none|no)\b"
 )
@@ -41,7 +47,7 @@ _MADE_KNOWN = re.compile(
 class LaterStages:
     """Judges each value, given all the values that the code defines."""
 
-    def __init__(self, chronology: Chronology, values: Iterable[Value]) -> None:
+    def __init__(self, chronology: Chronology, values: list[Value]) -> None:
         self.chronology, self.catalog = chronology, chronology.catalog
         of_others = [each for each in values if reads_events(each.node) or not _is_own_row(each)]
         self.of_history = {name for each in of_others for name in _own(each)}
@@ -60,8 +66,9 @@ class LaterStages:
             if not chronology.is_past_or_planned(name)
         ]
         """The dates on which events become known."""
-        self.timing = OpenTiming(chronology)
-        self._doubt = cache(self.timing.doubt)
+        formulas = (each.node for each in values if chronology.cut_offs and _is_own_row(each))
+        self.counted_from = counted_from(chronology, formulas)
+        self._doubt = cache(self._find_doubt)
 
     def leaks(self, value: Value) -> Iterator[Leak]:
         if not self.chronology.has_cut_off:
@@ -96,9 +103,38 @@ class LaterStages:
             is_read |= name in chronology.anchors and not self._meets_cut_off(name, value)
             if is_read and (why := self._doubt(name)):
                 yield Doubt(name, why)
+        for name in own if self.catalog.target and not chronology.is_moment_stated else ():
+            found = _SET_AT_CLOSING.search(chronology.description(name))
+            if found and chronology.placement(name) != (Timing.EARLY, "past"):
+                yield Doubt(name, f'it is "{found[0]}", and no time of prediction is stated')
         for name in () if chronology.milestones.is_periodic else self._of_open_cases(value):
             if found := _DEVELOPS.search(chronology.own_description(name)):
                 yield Doubt(name, f'it is "{found[0]}", and an earlier case may still be open')
+
+    def _find_doubt(self, name: str) -> str | None:
+        """Why a column of the scored row may not be known at the cut-off."""
+        chronology, text = self.chronology, self.chronology.own_description(name)
+        timing, words = chronology.placement(name)
+        is_key = self.catalog.role(Column(name)) == "identifier"
+        if is_key or (timing is Timing.EARLY and words) or chronology.is_exempt(name):
+            return None
+        is_dated = chronology.is_date(name) or re.match(r"(calendar )?year (the|of|in which)", text)
+        if is_dated and not present_words(text):
+            is_first = comes_first(chronology, name, name in self.counted_from)
+            is_set = chronology.is_past_or_planned(name) and not re.search(r"\b(today|now)\b", text)
+            if is_set or (is_first and not words.startswith(AFTER)):
+                return None
+            if not is_first and chronology.is_date(name):
+                return "nothing shows that this date comes first"
+        return f'its description says "{words}"' if words and not self._refers_back(text) else None
+
+    def _refers_back(self, text: str) -> bool:
+        """Whether another column puts "that survey", or "the time of peak load", in the past."""
+        that = r"that|those|the same|the time of (?:the )?(?:peak|max\w*|min\w*)"
+        found = re.search(rf"\b(?:at|in|over|on|during) (?:{that}) (\w+)", text)
+        noun = stems(found[1]) - PERIODS - self.chronology.milestones.case if found else frozenset()
+        said = map(self.chronology.own_description, self.catalog.known if noun else ())
+        return any(noun & stems(each) and SAYS_EARLIER.search(each) for each in said)
 
     def _of_open_cases(self, value: Value) -> list[str]:
         """The columns that it reads in earlier rows, unless it picks those that have closed."""
@@ -109,10 +145,18 @@ class LaterStages:
         read = set(map(_own_name, columns_of(value.node))).difference(_in_scored_row(value))
         return [name for name in sorted(read) if not chronology.is_exempt(name)]
 
+    def is_masked(self, name: str, value: Value) -> bool:
+        """Whether a date, however late it may be, is only asked whether it has passed."""
+        chronology = self.chronology
+        is_kept = chronology.is_date(name) and not present_words(chronology.own_description(name))
+        return is_kept and is_test(value.node) and self._meets_cut_off(name, value)
+
     def _meets_cut_off(self, name: str, value: Value) -> bool:
         """Whether the code compares the date with the cut-off."""
         chronology, parts = self.chronology, (value.node, *value.beside)
         tests = [each for part in parts for each in _orderings(part) if name in columns_of(each)]
+        if any(days_ahead(each, name) > chronology.milestones.delay + 1 for each in tests):
+            return False
         return any(
             each == TODAY or each in chronology.sources or chronology.is_cut_off(each)
             for test in tests
@@ -189,8 +233,8 @@ class LaterStages:
         if not (chronology.is_cut_off_stated and chronology.is_date(name) and self._doubt(name)):
             return False
         text = chronology.own_description(name)
-        is_of_case = stems(text) & self.timing.case or " this " in text
-        is_possible = self.timing.opens and is_of_case and MAY_BE_EMPTY.search(text)
+        is_of_case = stems(text) & row.case or " this " in text
+        is_possible = row.opens and is_of_case and MAY_BE_EMPTY.search(text)
         return bool(is_possible) or row.ends_case(self.catalog.words(name))
 
     def _ended_dates(self, value: Value) -> Iterator[str]:
@@ -239,15 +283,8 @@ def _in_scored_row(value: Value) -> list[str]:
         return []
     if _is_own_row(value) and not reads_events(value.node):
         return value.names
-    return list(_outside_windows(value.node))
-
-
-def _outside_windows(node: Node) -> Iterator[str]:
-    if isinstance(node, Column):
-        yield node.name
-    elif isinstance(node, Call) and not re.fullmatch(r"lag|group_\w+|\w+_over", node.operator):
-        for each in node.args:
-            yield from _outside_windows(each)
+    parts = outside_windows(value.node, lambda call: bool(_OF_OTHERS.fullmatch(call.operator)))
+    return [each.name for each in parts if isinstance(each, Column)]
 
 
 def _orderings(node: Node) -> Iterator[Node]:

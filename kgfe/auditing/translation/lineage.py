@@ -121,6 +121,10 @@ class TimeReach:
     """The number of the last join that was read before the condition."""
     lag: float | None = field(default=None, compare=False)
     """The days by which the rows' own cut-offs come before that of the row at hand."""
+    is_match: bool = field(default=False, compare=False)
+    """Whether the rows are those of one later day, for which a forecast may be known."""
+    doubt: Doubt | None = field(default=None, compare=False)
+    """Why it may be no end. Another condition may settle that."""
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from kgfe.auditing.translation.catalog import stems
-from kgfe.auditing.translation.time_phrases import EARLIER, LENGTH, PLANNED, UNIT
+from kgfe.auditing.translation.time_phrases import EARLIER, EVENT_ENDS, LENGTH, PLANNED, UNIT
 
-EVENT_ENDS = re.compile(
-    r" (?:from|in|to|of|on|at|by|with|and|or|as|within|during|if|for|after|since|being) "
-)
 ENDED = (
     "(?:clos(?:e|es|ed|ing|ure|e-out)|end(?:s|ed)?|complet(?:ed|es|ion)|finished|expir(?:y|ed)"
     "|leaving)"
 )
+END = re.compile(rf"\b({ENDED}|discharged?|settle(d|ment)|resol(ved|ution)|maturity|exit)\b")
 _WINDOW = (
     r"\bduring (?:the |this |that )?([\w ]+)"
     r"|\b(?:in|over|within) (?:the|this) ((?:policy|plan|cover|contract) (?:year|period|term))"
@@ -37,19 +35,36 @@ _ADMITTING = stems("admission admitted arrival triage surgery")
 _SAME_EVENTS = [
     _APPLYING,
     *map(stems, ["admission admitted", "notice notification notified reported fnol"]),
-    *map(
-        stems,
-        ["departure departed dispatch", "inception incepted", "bound binding", "surgery operation"],
-    ),
+    *map(stems, ["departure departed dispatch sailed", "inception incepted", "bound binding"]),
+    *map(stems, ["decision decided", "enrolment enrolled enrols", "surgery operation"]),
 ]
 OPENING = stems(
     """start begins began opened raised created booked ordered issued placed submitted requested
-    received bound purchased referral enrolled decision decided arrival arrived triage effective
+    received bound purchased referral arrival arrived triage effective
     signed baseline randomised randomized"""
 ).union(_GRANTING, *_SAME_EVENTS[:-1])
+ORIGINS = stems(
+    """birth born dob founded incorporation established built constructed manufactured installed
+    installation commissioned hired joined registered registration enrolled enrolment onboarding
+    licence license opened opening inception activated new oldest original baseline laid
+    erected planted drilled fitted launched"""
+)
+"""The beginnings of a person, a thing or a contract, which come before any prediction about it."""
+_REQUESTS = stems(
+    """application applied quote offer booked booking ordered requested referral listed submitted
+    submission created issued purchase"""
+)
+_INCIDENTS = stems("loss incident accident crash collision injury onset reported notified")
+_STARTS = stems("start began begins effective admit admitted admission arrival intake origination")
+_IN_SURGERY = stems(
+    "surgery operation theatre incision induction anaesthesia anesthesia skin wound"
+)
+_TERM = stems("term year cover policy")
+_REVIEWS = re.compile(r"\b(renew|review|assess|valuation|anniversar|in.force)")
+_FILLERS = stems("moment point being has have been they are each timestamp")
 _DISCHARGE = stems("discharge")
 _CLOSING = stems("closure settlement settled resolution resolved") | _DISCHARGE
-_CASES = stems("case claim loan account hospital patient final")
+_CLOSED_THINGS = stems("case claim loan account hospital patient final")
 _OUTCOMES = [
     stems(kin)
     for kin in (
@@ -59,6 +74,7 @@ _OUTCOMES = [
             "fail failure breakdown",
             "dies died death mortality",
             "convert conversion",
+            "burst",
         ),
     )
 ]
@@ -118,6 +134,22 @@ KINDS = [
         steps=stems("payment paid payout repaired repudiated investigation"),
     ),
 ]
+CASES = stems("patient order invoice account").union(*[kind.nouns for kind in KINDS])
+OCCASIONS = stems(
+    "audit inspection review exam test survey scan session hearing harvest auction sale handover"
+).union(*[kind.nouns for kind in KINDS if kind.is_episode]) - stems("hospital work ticket")
+
+
+class CutOff(NamedTuple):
+    """What a source says of the time at which it predicts."""
+
+    words: str
+    """The name of its date, and the event that this is the date of."""
+    description: str
+    comments: str
+    delay: float
+    is_stated: bool
+    is_periodic: bool
 
 
 @dataclass(frozen=True)
@@ -141,49 +173,63 @@ class Milestones:
     """Whether the target is taken at an age of the case, as in "at week 52"."""
     period: str
     """The row's own period, such as "month", if that is still to run."""
+    opens: bool
+    """Whether the row's case or period may still be running."""
+    is_renewed: bool
+    """Whether the case has a past of its own, as one that is renewed or reviewed has."""
+    over: frozenset[str]
+    """The spans that the cut-off closes, such as the visit at which it is."""
+    inside: frozenset[str]
+    """The events within those."""
+    early: frozenset[str]
+    """The events that do not come after the cut-off."""
+    case: frozenset[str]
+    """The words for what the row stands for."""
 
     @classmethod
-    def of(
-        cls,
-        cut_off: str,
-        target: str,
-        delay: float,
-        is_stated: bool,
-        is_periodic: bool,
-        period: str,
-    ) -> "Milestones":
-        """From the words of the cut-off and of the target."""
-        now = stems(cut_off) | _PREDICTION
-        if start := re.search(rf"{UNIT}s? (?:after|from|of|following) ([\w ]+)", target):
-            now |= head(start[2]) if not PLANNED.search(start[2]) else set()
-        for kin in _SAME_EVENTS:
-            now |= kin if now & kin else set()
-        now |= _GRANTING if now & _APPLYING or "decision" in cut_off else set()
-        verb = re.search(
-            r"\b(?:if|whether) the \w+ (?:was |is )?(\w{4,}(?:ed|s))"
-            r"(?= (?:within|in|during|for) |\W*$)",
-            target,
-        )
-        verb = verb or re.search(r"\b(?:has|had) an? (\w+)(?= within| in | during|\W*$)", target)
-        usual = [kin for kin in _OUTCOMES if kin & stems(_in_usual_words(target))]
-        outcome = stems(f"outcome {verb[1] if verb else ''}").union(*usual)
-        running = _running(cut_off, target, now) if is_stated and not is_periodic else frozenset()
-        outcome |= stems("default") if running & _LOAN.nouns else set()
+    def of(cls, cut_off: CutOff, target: str) -> "Milestones":
+        words, said, target = map(_plain, (cut_off.words, cut_off.description, target))
+        comments, is_periodic = _plain(cut_off.comments), cut_off.is_periodic
+        now, period = _now(words, target), _open_period(said, target) if cut_off.is_stated else ""
+        running = stems(period)
+        if cut_off.is_stated and not is_periodic:
+            running |= _running(words, target, now, bool(cut_off.delay))
         # "During the next month" says nothing of "the month", which is the row's own.
         if (window := re.search(_WINDOW, target)) and not _COUNTED_ON.search(window[0]):
             running |= head(window[1] or window[2])
-        running |= stems(period)
+        outcome = _outcome(target) | stems("default" if running & _LOAN.nouns else "")
+        moment = re.sub(rf"\b({ENDED}\b|(before|ahead of) .*)", "", comments)
+        now |= stems(moment) - running - outcome
+        now -= OCCASIONS if now & _REQUESTS else set()  # The visit that is booked is still to come.
+        is_ahead = re.search(r"\b(before|ahead of)\b", f"{said} {comments}")
+        is_opening = (now & OPENING or "first day" in said) and not END.search(said)
+        inside = _IN_SURGERY if now & _IN_SURGERY and END.search(words) else frozenset()
+        is_first = running or cut_off.delay or is_ahead or is_opening or inside
+        is_over = is_periodic or END.search(f"{words} {said}") or re.match(r"(\w+ )?day\b", said)
+        over = inside if is_first else now | set(re.findall(UNIT, said))
+        over |= stems(comments) - running if re.search(r"\bends?\b", comments) else set()
+        early = ORIGINS | _REQUESTS | (_INCIDENTS if (now | stems(said)) & _INCIDENTS else set())
+        if said and not (is_ahead or (is_first and now & _REQUESTS)):
+            early |= _STARTS  # A case starts after it is asked for.
+        early |= stems("sale") if running & _LOAN.nouns else set()  # It is what the loan is for.
         step = re.search(rf"\b{UNIT} \d+\b|\b(?:at|\w+ed|broken|strength) \d+ {UNIT}s\b", target)
+        window = re.search(rf"\bwithin {LENGTH} of (the )?\w+", target)
         return cls(
-            now,
-            outcome - now,
-            running,
-            delay,
-            is_stated,
-            is_periodic,
-            _window(target),
-            bool(step),
-            period,
+            now=now,
+            outcome=outcome - now,
+            running=running,
+            delay=cut_off.delay,
+            is_stated=cut_off.is_stated,
+            is_periodic=is_periodic,
+            window=window[0] if window else "",
+            is_staged=bool(step),
+            period=period,
+            opens=bool(is_first or (words and not is_over)),
+            is_renewed=bool(_REVIEWS.search(words)) and running <= _TERM,
+            over=over,
+            inside=inside,
+            early=early,
+            case=running | now | CASES & stems(target),
         )
 
     def ends_case(self, words: str) -> bool:
@@ -193,7 +239,7 @@ class Milestones:
             return False
         if own & _DISCHARGE:  # A pump has one too.
             return bool(self.now & _ADMITTING)
-        return own <= _CLOSING | _CASES | self.now and not self.is_periodic
+        return own <= _CLOSING | _CLOSED_THINGS | self.now and not self.is_periodic
 
     def is_step(self, text: str) -> bool:
         """Whether a date's description names an event in the course of the running case."""
@@ -210,11 +256,30 @@ class Milestones:
         is_other = EARLIER.search(words) or ANOTHER.search(words)
         # In "the repayment period" and "the term of the loan", either noun may name it.
         own = head(words) | head(words.split(" period")[0]) | head(words.split(" of ")[-1])
-        is_delayed = self.delay and not self.is_stated  # No date says which case it is.
-        return bool(own & self.running or (is_delayed and is_episode(words))) and not is_other
+        # With a delay, the words may not say which case it is that has begun.
+        return bool(own & self.running or (self.delay and is_episode(words))) and not is_other
 
 
-def _running(cut_off: str, target: str, now: frozenset[str]) -> frozenset[str]:
+def _now(cut_off: str, target: str) -> frozenset[str]:
+    now = stems(cut_off) | _PREDICTION
+    if start := re.search(rf"{UNIT}s? (?:after|from|of|following) ([\w ]+)", target):
+        now |= head(start[2]) if not PLANNED.search(start[2]) else set()
+    now = now.union(*[kin for kin in _SAME_EVENTS if now & kin])
+    return now | _GRANTING if now & _APPLYING or "decision" in cut_off else now
+
+
+def _outcome(target: str) -> frozenset[str]:
+    verb = re.search(
+        r"\b(?:if|whether) the \w+ (?:was |is )?(\w{4,}(?:ed|s))"
+        r"(?= (?:within|in|during|for) |\W*$)",
+        target,
+    )
+    verb = verb or re.search(r"\b(?:has|had) an? (\w+)(?= within| in | during|\W*$)", target)
+    usual = [kin for kin in _OUTCOMES if kin & stems(_in_usual_words(target))]
+    return stems(f"outcome {verb[1] if verb else ''}").union(*usual)
+
+
+def _running(cut_off: str, target: str, now: frozenset[str], is_delayed: bool) -> frozenset[str]:
     """The nouns for what starts at the cut-off or after it."""
     own = stems(re.sub(r"\bpre[ -]?\w+", "", cut_off))
     if own & _CLOSING or re.search(rf"\b({ENDED}|after)\b", cut_off):
@@ -225,7 +290,7 @@ def _running(cut_off: str, target: str, now: frozenset[str]) -> frozenset[str]:
     named |= _LOAN.nouns if now & (_APPLYING | _GRANTING) else set()
     kinds = [kind for kind in KINDS if kind.nouns & named]
     # What the cut-off does not open has a past of its own, as a contract that is renewed has.
-    if not own & OPENING:
+    if not (own & OPENING or is_delayed):
         kinds = [kind for kind in kinds if kind.is_episode and not kind.nouns & own]
         kinds += [Case(STAY.nouns - own)] * (SURGERY in kinds)
     elif "renew" in cut_off + target:
@@ -236,7 +301,7 @@ def _running(cut_off: str, target: str, now: frozenset[str]) -> frozenset[str]:
     return head(period[1] if period else "").union(*[kind.nouns for kind in kinds])
 
 
-def open_period(cut_off: str, target: str) -> str:
+def _open_period(cut_off: str, target: str) -> str:
     """The period that starts at a stated cut-off, or over which the target is counted."""
     if re.search(rf"\b({ENDED}|last)\b", cut_off):
         return ""
@@ -244,9 +309,11 @@ def open_period(cut_off: str, target: str) -> str:
     return found[found.lastindex or 0] if found else ""
 
 
-def _window(target: str) -> str:
-    found = re.search(rf"\bwithin {LENGTH} of (the )?\w+", target)
-    return found[0] if found else ""
+def _plain(text: str) -> str:
+    """The text with one name for the end of an operation, and none for what only resembles it."""
+    theatre = r"(the )?(operating (room|theatre)|theat(re|er))"
+    text = re.sub(rf"\b(left|leav\w+|out of) {theatre}|\bskin closure", "surgery end", text)
+    return re.sub(r"\boperat(ing|or)\b ?", "", re.sub(rf"\b{theatre}", " theatre", text))
 
 
 def is_episode(words: str) -> bool:
@@ -265,3 +332,9 @@ def head(event: str) -> frozenset[str]:
     event = _in_usual_words(event)
     words = [found for word in EVENT_ENDS.split(event)[0].split() if (found := stems(word))]
     return words[-1] if words else frozenset()
+
+
+def event_stems(words: str) -> frozenset[str]:
+    """The stems of the words, with one for all the names of an event."""
+    own = stems(_in_usual_words(_plain(words.lower()))) - _FILLERS
+    return frozenset(next((min(kin) for kin in _SAME_EVENTS if e in kin), e) for e in own)

@@ -16,8 +16,8 @@ _COPYING = (
 _OVERWRITTEN = re.compile(
     r"\b(as (of|at)|at|on|up to|until) (the )?((time|date|day) of (the )?)?"
     rf"((\w+ )?\d{{4}}[\d-]* )?(data )?({_COPYING})\b"
-    rf"|\b(when|day|time) the (data(set)?|table|file|extract) (was|were|is) "
-    r"(extracted|pulled|exported|built|run|taken)"
+    rf"|\b(when(ever)?|day|time) the (data(set)?|table|file|extract|query) (was|were|is) "
+    r"(last )?(extracted|pulled|exported|built|run|taken|refreshed|loaded)"
     r"|\b(as (of|at)|up to|until) (today|now)\b|\bas it stands\b|\b(status|state) (today|now)\b"
     r"|\bas currently (held|recorded|stored)\b|\b(register|system|database|table) today\b"
     r"|\b(?<!never )(?<!not )(overwritten|updated (in place|whenever)|kept up to date)\b"

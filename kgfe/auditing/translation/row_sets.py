@@ -389,7 +389,7 @@ def _unended(
     order = next(
         (n for each in rows.order for n in columns_of(each.node) if chronology.is_date(n)), ""
     )
-    is_ended = bool(reaches) or any(map(chronology.says_earlier, columns_of(value.node)))
+    is_ended = bool(reaches) or any(map(chronology.says_over, columns_of(value.node)))
     if_rescored = is_ended or not (order or chronology.has_cut_off)
     if not entities or (if_rescored and rows.collapses):
         return []

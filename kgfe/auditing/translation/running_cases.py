@@ -24,7 +24,10 @@ TERMS = re.compile(
     )
 )
 """What a contract settles in advance."""
-PRICES = re.compile(any_of("rent(als?)? payment instal+ments? premiums? rate fee interest"))
+_PRICE_RATE = r"(^|\b(annual|hourly|daily|exchange|tax|hire|promotional|teaser) )rate\b"
+PRICES = re.compile(
+    any_of("rent(als?)? payment instal+ments? premiums? fee interest") + f"|{_PRICE_RATE}"
+)
 """Likewise, unless it is said to be paid."""
 PERIODS = stems("period term year quarter month week season shift")
 TROUBLE = re.compile(
@@ -84,6 +87,73 @@ _FLOWS = re.compile(
         failures faults total mean average maximum minimum"""
     )
 )
+DONE = (
+    r"(?!involved|(?:booked|reserved)(?! \w)|insured|declared|stated|verified|owned|employed"
+    r"|financed)(?:\w{3,}ed|taken|made|given|sent|held|drawn|lost|broken|repaid)\b"
+)
+"""A participle that tells of an event, and not of a state."""
+AMENDED = (
+    r"\b(?:includ\w+|after|reflect\w+|net of) (?:all |any )?(?:\w+ )?(?:changes|amendments"
+    r"|revisions|variations|modifications|extensions|adjustments)|\bas (?:amended|revised|extended)"
+)
+_RESULTS = re.compile(
+    rf"{TROUBLE.pattern}|"
+    + any_of(
+        """incurred recovered final(ly)? actual(ly)?(?!_cash) ultimate(ly)? reali[sz]ed achieved
+        written_off outcome discharge settle(d|ment) closure resol(ved|ution) currently updated
+        (result|finding)s?_of_the refreshed set_(when|once) delay deviation overrun attempts
+        servicing audit(ed)? refund invoiced revisions
+        mid_term cancell?(ed|ation)(?!_(fee|policy|terms?|cover)) still_(active|open|in) pod_?\\d"""
+    )
+    + r"|\b(?:past|behind|ahead of) (?:the )?(?:schedule|plan|promised|due (?:on|reached))"
+)
+"""What a case has only once it is under way."""
+_DEEDS = re.compile(
+    any_of("paid spent to_date so_far ever")
+    + rf"|\b\w{{2,}}[a-rtv-z]s {DONE}(?! (?:at|by|to|as)\b)"
+    + rf"|^(?:whether|1 if) (?!.* (?:is|are) ).* {DONE}"
+    + rf"|^(?:{UNIT}s|time|number of times) (?:the|this) \w+ (?:took|was|\w+ed)\b"
+)
+"""What was done, in the case or else before it."""
+_STANDING = re.compile(
+    rf"\b((per|each|a) {UNIT}|annual|monthly|weekly|daily|applicant|latest return|on file)\b|^years"
+)
+"""A rate or a person's record, which the case does not add to."""
+IN_THEATRE = re.compile(
+    r"\b(intra-?op|(in|during) (the )?(theat|surgery|operat|procedure)|wound closure)"
+)
+_PREDICTED_TERM = re.compile(
+    r"\b(renewal|renewed|new|quoted|predicted) (policy )?(term|year|period)\b"
+    r"|\b(term|year|period|season) being \w+ed"
+)
+_IN_RECOVERY = re.compile(
+    any_of(r"ward icu intensive_care stay recovery (during|of)_the_admission post-?op\w*")
+)
+_OF_CASE = re.compile(
+    r"\b(?:the|this) (\w+) (?:was|were|has|had|went|got|fell|\w+ed)\b"
+    r"|\b(?:(?:length|duration) of|\w+ed (?:on|against|in|this)|current|latest"
+    r"|(?:changes|updates|amendments) (?:on|to))"
+    r" ((?:the |this )?\w+)"
+)
+"""What became of a case, how long it took, what was done in it, or how it stands."""
+
+
+def possible_results(row: Milestones, text: str) -> Iterator[str]:
+    """The words that may tell of the course of a case that is still running."""
+    if row.now & SURGERY.nouns and not row.now & stems("discharge"):
+        yield from (each[0] for each in _IN_RECOVERY.finditer(text))
+    if row.opens and (found := re.search(AMENDED, text)):
+        yield found[0]  # Even the terms of a case may be changed in its course.
+    if not row.opens or TERMS.search(text) or (row.inside and IN_THEATRE.search(text)):
+        return
+    if not PRICES.search(text) or re.search(DONE, text):
+        yield from (each[0] for each in _PREDICTED_TERM.finditer(text))
+    if row.running & STAY.nouns and (found := re.match("(days|nights|hours) (on|in|of) ", text)):
+        yield found[0]
+    has_past = (row.is_renewed and not row.running & stems(text)) or _STANDING.search(text)
+    for pattern in (_RESULTS, *[_DEEDS] * (not has_past)):
+        yield from (each[0] for each in pattern.finditer(text) if not stems(each[0]) & row.now)
+    yield from (e[0] for e in _OF_CASE.finditer(text) if row.is_running(e[1] or e[2]))
 
 
 def running_phrases(row: Milestones, text: str) -> Iterator[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from kgfe.auditing.translation.builder import ORDERINGS, Builder, is_test
+from kgfe.auditing.translation.catalog import stems
 from kgfe.auditing.translation.chronology import CUT_OFF, TODAY
 from kgfe.auditing.translation.lineage import (
     Doubt,
@@ -18,7 +19,7 @@ from kgfe.auditing.translation.lineage import (
     Upcoming,
     Value,
 )
-from kgfe.auditing.translation.time_phrases import DAYS, days_to_window
+from kgfe.auditing.translation.time_phrases import DAYS
 from kgfe.discriminator.algebra.opaque_units import opaque_terms
 from kgfe.formula import Call, Column, Constant, Node, call, columns_of, to_infix
 
@@ -203,10 +204,7 @@ def _compared(
 ) -> Iterator[Note]:
     chronology, terms = build.chronology, _sum(_terms(left, joins), _terms(right, joins), -1)
     if terms is None:
-        dates = [name for each in (left, right) for name in columns_of(each.node)]
-        is_end = not any(_is_last_cut_off(build, each) for each in (left, right))
-        if is_end and sign in ORDERINGS and sum(map(chronology.is_date, dates)) > 1:
-            yield _unclear(*left.noted(JoinNote), *right.noted(JoinNote), *joins)
+        yield from _not_linear(build, test, sign, left, right, joins)
         return
     constant, found = terms.pop(None, 0.0), [each for each in terms if each]
     if any(each.is_place for each in found):
@@ -248,13 +246,27 @@ def _compared(
     if ">" in sign and -3_650 < days <= -1 and _is_cut_off(build, anchor):
         yield Lasting(-days)
     delay = chronology.delay(anchor.column) if chronology.is_cut_off(anchor.column) else math.inf
-    if "<" in sign and delay < days - 1e-3 <= days_to_window(chronology.of_target):
-        yield Doubt(event.column, f"its rows end after {anchor.column}, before the target's window")
+    if "<" in sign and delay < days - 1e-3 and chronology.may_be_delay(anchor.column, days):
+        yield Doubt(event.column, f"its rows end after {anchor.column}, as the cut-off may too")
         days = delay
     if chronology.is_planned(event.column) and (days > delay if "<" in sign else days >= delay):
         yield Upcoming()
     if reach := _reach(build, event, anchor, sign, days, _spelt(test)):
         yield reach
+
+
+def _not_linear(
+    build: Builder, test: Value, sign: str, left: Value, right: Value, joins: Joins
+) -> Iterator[Note]:
+    """A test of dates that is no sum ends the rows only if the cut-off caps its bound."""
+    chronology, upper = build.chronology, instant(left if ">" in sign else right)
+    dates = [n for each in (left, right) for n in columns_of(each.node) if chronology.is_date(n)]
+    is_start = upper and upper.joins and not _is_cut_off(build, upper)
+    is_last = any(_is_last_cut_off(build, each) for each in (left, right))
+    if sign in ORDERINGS and len(dates) > 1 and not (is_start or is_last):
+        unclear = _unclear(*left.noted(JoinNote), *right.noted(JoinNote), *joins)
+        is_capped = any(map(chronology.is_cut_off, dates)) and "max" not in _spelt(test)
+        yield unclear if is_capped else _in_doubt(build, unclear, dates[0], _spelt(test))
 
 
 def _is_last_cut_off(build: Builder, value: Value) -> bool:
@@ -337,7 +349,7 @@ def _reach(
     is_same, unclear = event.column == anchor.column, _unclear(*event.joins)
 
     def later(why: str, days: float = math.inf) -> TimeReach:
-        return TimeReach(days, event.sides, f"{spelt} {why}", build.location)
+        return TimeReach(days, event.sides, f"{spelt} {why}", build.location, is_match=sign == "==")
 
     if join and not (is_start or is_same) and days <= 0:
         chronology.anchors.add(anchor.column)
@@ -359,7 +371,13 @@ def _reach(
         if chronology.follows_cut_off(anchor.column) and not (days < 0 and not is_start):
             return later(f"lets in rows up to {anchor.column}, which is after the cut-off")
         if days > 0 and not is_start:
-            return unclear
+            inside = stems(build.catalog.words(anchor.column)) & chronology.milestones.inside
+            if days > 1 and inside:
+                return later(f"lets in rows up to {days:g} days after the operation", days)
+            return _in_doubt(build, unclear, event.column, spelt)
+        if is_start and join.reads is None and not chronology.has_cut_off:
+            # Nothing says which of the two tables is scored, so it may as well be an end.
+            return replace(unclear, doubt=Doubt(event.column, f"{spelt} may give the rows no end"))
         if days >= 0 and is_start and not join.reads:
             # It is an end if the joined rows are the scored ones, and a mere start if they are not.
             is_own = chronology.is_of_scored_row
@@ -409,6 +427,11 @@ def _overhang(build: Builder, event: Instant, anchor: Instant, sign: str) -> flo
 def _unclear(*joins: JoinNote) -> TimeReach:
     """A test of time that is not understood is taken for an end."""
     return TimeReach(0.0, tuple(join.number for join in joins), column="?")
+
+
+def _in_doubt(build: Builder, end: TimeReach, date: str, spelt: str) -> TimeReach:
+    doubt = Doubt(date, f"{spelt} is not shown to end the rows by then")
+    return replace(end, doubt=doubt) if build.chronology.is_moment_stated else end
 
 
 def _spelt(test: Value) -> str:

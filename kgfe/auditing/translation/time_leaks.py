@@ -72,6 +72,8 @@ def matched(build: Builder, notes: Iterable[Note], value: Value) -> Value:
     """A column of a joined table, with the notes of the condition that picks its row."""
     if not _spans_period(build, value):
         notes = [note for note in notes if not is_by_period(note)]
+    if value.is_column and build.chronology.is_planned(value.names[0]):
+        notes = [note for note in notes if not (isinstance(note, TimeReach) and note.is_match)]
     value = value.noting(*notes)
     return from_earlier_rows(build, value, reaches_of(value, ()))
 
@@ -123,7 +125,10 @@ def used(build: Builder, value: Value, filters: Iterable[Note] = ()) -> Value:
     return with_leaks(build, value, [each for each in reaches if each.sides])
 
 
-def with_leaks(build: Builder, value: Value, reaches: Iterable[TimeReach]) -> Value:
+def with_leaks(build: Builder, value: Value, reaches: list[TimeReach]) -> Value:
+    ends = [each for each in reaches if each.days <= 0]
+    if ends and all(each.doubt for each in ends):
+        value = value.noting(*filter(None, [ends[0].doubt]))
     for reach in reaches:
         if reach.days > 0 and (not reach.picks or build.chronology.has_cut_off):
             return value.noting(_leak(build, Leak(reach.words, END_THE_ROWS), reach.location))
@@ -189,7 +194,7 @@ def settle(build: Builder) -> None:
             continue
         value = _with_open_windows(build, value)
         proved = {w: leak for w in value.noted(OpenWindow) if (leak := _open_to_later(build, w))}
-        found = [*proved.values(), *_unripe(build, value), *_late_columns(build, value)]
+        found = [*proved.values(), *_unripe(build, value), *_late_columns(build, value, stages)]
         found += [_leak(build, leak) for leak in stages.leaks(value)]
         found += [
             _leak(build, Leak(f"{note.function} depends on how many follow"), note.location)
@@ -290,10 +295,11 @@ def _unripe(build: Builder, value: Value) -> Iterator[Column]:
             yield _leak(build, Leak(why, remedy), lag.location)
 
 
-def _late_columns(build: Builder, value: Value) -> Iterator[Column]:
+def _late_columns(build: Builder, value: Value, stages: LaterStages) -> Iterator[Column]:
     chronology = build.chronology
     for name in value.names:
-        if words := chronology.late_words(name):
+        words = chronology.late_words(name)
+        if words and not stages.is_masked(name, value):
             why = f'{name} is not known when a prediction is made: its description says "{words}"'
             remedy = "Leave it out, or take the value that it had at the cut-off."
             yield _leak(build, Leak(why, remedy, "column"))

@@ -1,6 +1,7 @@
-"""The words for lengths of time, and for what is earlier or planned."""
+"""Parses phrases and lengths of time."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 DAYS = {
@@ -9,8 +10,10 @@ DAYS = {
     **{"month": 30.4375, "quarter": 91.3125, "year": 365.25},
 }
 UNIT = "(minute|hour|day|week|month|quarter|year)"
-_NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
-LENGTH = rf"(\d+|{_NUMBERS})[ -](?:calendar |full )?{UNIT}s?\b"
+_ONE_TO_TWELVE = "one two three four five six seven eight nine ten eleven twelve"
+_NUMBERS = {word: number for number, word in enumerate(_ONE_TO_TWELVE.split(), 1)}
+_NUMBERS |= {"fourteen": 14, "twenty-four": 24, "thirty": 30, "sixty": 60, "ninety": 90}
+LENGTH = rf"(\d+|{'|'.join(_NUMBERS)})[ -](?:calendar |full )?{UNIT}s?\b"
 YEAR = r"\b((?:19|20)\d\d)\b"
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _CALENDAR_PERIOD = re.compile(
@@ -27,6 +30,49 @@ PLANNED = re.compile(
     r"|in advance|requested|quoted|declared)\b"
 )
 EARLIER = re.compile(r"\b(before|prior|previous|preceding|earlier|ago)\b")
+EVENT_ENDS = re.compile(
+    r" (?:from|in|to|of|on|at|by|with|and|or|as|within|during|if|for|after|since|being) "
+)
+AFTER = ("after", "following", "post", "since")
+AT = ("as of", "as at", "at", "on", "upon", "when", "once", "by the time")
+BEFORE = ("before", "prior to")
+DURING = ("during", "throughout", "while", "in", "within", "over", "across", "for")
+UNTIL = ("until", "up to", "through", "between", "by", "to")
+_PHRASE = re.compile(
+    r"\b(?:(?P<span>between|from)(?= (?P<start>[\w' -]+?) (?:and|to|until) (?P<end>\w[\w' -]*))"
+    rf"|(?P<word>{'|'.join([*AFTER, *AT, *BEFORE, *DURING, *UNTIL])}|from|unless|of(?= the )"
+    r"|only(?: \w+)? (?:for|if))(?: |(?<=post)-)(?!or |there |which )"
+    r"(?=(?:the (?P<edge>time|point|date|moment|end|close|start)(?: of| (?=the|it)) ?)?"
+    r"(?P<event>\w[\w' -]*)))"
+)
+
+
+class Phrase(NamedTuple):
+    """A preposition and its event, as in "at the end of the stay"."""
+
+    lead: str
+    """The text before it."""
+    words: str
+    word: str
+    event: str
+    whole: str
+    """The event with what qualifies it."""
+    edge: str
+    """The part of the event that is meant, such as its "end"."""
+    start: str
+    """Of a span, such as "from booking to the visit", whose end is the event."""
+
+
+def phrases(text: str) -> Iterator[Phrase]:
+    for found in _PHRASE.finditer(text):
+        part = "end" if found["span"] else "event"
+        word, whole = found["span"] or found["word"], found[part]
+        event = EVENT_ENDS.split(re.split(r" (?:that|which)\b", whole)[0])[0]
+        event = event.split()[0] if word == "post" else event
+        lead, words = text[: found.start()], text[found.start() : found.start(part) + len(event)]
+        word = "after" if word == "from" and re.search(f"{LENGTH} $", lead) else word
+        word = "only" if word.startswith("only") else word
+        yield Phrase(lead, words, word, event, whole, found["edge"] or "", found["start"] or "")
 
 
 class Horizon(NamedTuple):
@@ -46,7 +92,7 @@ class Horizon(NamedTuple):
 def length(found: re.Match[str]) -> Horizon:
     """The length that a pattern with `LENGTH` matched."""
     number, unit, *_ = filter(None, found.groups())
-    return Horizon(int(number) if number.isdigit() else _NUMBERS.split("|").index(number) + 1, unit)
+    return Horizon(_NUMBERS.get(number) or int(number), unit)
 
 
 def days_to_window(target: str) -> float:

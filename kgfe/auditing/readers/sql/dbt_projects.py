@@ -45,7 +45,7 @@ class DbtProject:
         self.tables: Tables = {}
         self.described: dict[str, Entries] = {}
         for path in self._files("*.y*ml", "model", "seed", "snapshot"):
-            build.chronology.read_comments(path.read_text("utf-8", "replace"))
+            build.chronology.read_comments(path.read_text("utf-8", "replace"), ".yml")
             found = read_document(path, partial(_described_in, path=path))
             self.described |= {table.lower(): entries for table, entries in found.items()}
         self._describe_sources()

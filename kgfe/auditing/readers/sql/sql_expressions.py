@@ -275,9 +275,10 @@ class ExpressionReader(ABC):
     def _dated(self, node: Sql, name: str) -> Value | None:
         build, read = self.build, self.read
         unit = unit_of(getattr(node.args.get("unit"), "name", "day"))
-        if _DIFFERENCE.fullmatch(name) or name == "monthsbetween":
-            days = build.elapsed(read(node.this), read(node.expression))
-            return build.in_unit(days, "month" if name == "monthsbetween" else unit)
+        if _DIFFERENCE.fullmatch(name):
+            return build.periods_between(read(node.this), read(node.expression), unit)
+        if name == "monthsbetween":
+            return build.in_unit(build.elapsed(read(node.this), read(node.expression)), "month")
         if (shifted := _SHIFTED.fullmatch(name)) or name == "addmonths":
             amount = node.expression
             if isinstance(amount, exp.Interval):
@@ -315,7 +316,7 @@ class ExpressionReader(ABC):
                 return self._part(unit_of(node.expressions[0].name), read(node.expressions[1]))
             case "date_sub" | "datesub" | "kgfe_difference" if len(node.expressions) == 3:
                 part, start, end = node.expressions
-                return build.in_unit(build.elapsed(read(end), read(start)), unit_of(part.name))
+                return build.periods_between(read(end), read(start), unit_of(part.name))
             case "date_sub" if len(node.expressions) == 2 and node.expressions[1].is_number:
                 date, days = map(read, node.expressions)
                 return build.call("-", build.as_date(date), build.duration(days, "day"))
