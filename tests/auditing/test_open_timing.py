@@ -11,6 +11,9 @@ PANEL = {"snap": "Month end at which the line is scored", "y": "1 if it churns i
 POLICY = {"from_on": "Start of the term, when it is rated", "y": "1 if the policy has a claim"}
 THEATRE = {"surgery_end": "Time the patient left theatre; the moment of prediction", "y": "Sepsis"}
 PIPES = {"as_of": "Date on which pipes are scored", "y": "1 if the pipe broke during 2023"}
+LOAN = {"decided_on": "Date of the decision, when it is scored", "y": "1 if the loan defaults"}
+RENEWAL = {"quoted_on": "Date the renewal is quoted and scored", "y": "1 if the policy lapses"}
+COVER = {"from_on": "Start of the policy, when it is rated", "y": "1 if the driver claims"}
 UNSTATED = {"y": "1 if the parcel is delivered late"}
 OPEN, LATE = "open-timing", "forward-window"
 
@@ -51,7 +54,27 @@ OPEN, LATE = "open-timing", "forward-window"
         (PIPES, "Repair cost from July 2022 to June 2023", LATE),
         (PIPES, "Repair cost in 2022", None),
         (PIPES, "Repair budget for 2023", None),
+        (LOAN, "Late fees charged on this loan from closing to maturity", LATE),
+        (LOAN, "Payment holidays granted since funding", LATE),
+        (LOAN, "Agreed limit, including all changes", OPEN),
+        (LOAN, "Agreed limit", None),
+        (LOAN, "Rent paid by the applicant each month", None),
+        (LOAN, "Savings left once the deposit is set aside", None),
+        (LOAN, "Start date of the borrower's current job", None),
+        (COVER, "Excess that applies when the driver claims", None),
+        (RENEWAL, "Payroll for the renewal term, as audited", OPEN),
+        (RENEWAL, "No-claims years carried out of the renewal term", OPEN),
+        (RENEWAL, "Estimated payroll for the renewal term", None),
+        (RENEWAL, "Premiums paid to date", None),
+        (RENEWAL, "1 if the household held a car policy on the quote date", None),
+        (THEATRE, "Hours of ventilation after the operation", LATE),
+        (THEATRE, "Time of first incision", None),
+        (THEATRE, "Units transfused in theatre", None),
+        (PANEL, "Plan held when the table was last refreshed", LATE),
+        (PANEL, "Spend on the line in the 30 days from the snapshot", LATE),
+        (PANEL, "Minutes left until the next scheduled top-up", None),
         (UNSTATED, "Time the parcel left the warehouse", None),
+        (UNSTATED, "Handling cost, recorded at closure", OPEN),
     ],
 )
 def test_a_column_of_the_scored_row(setting, words, rule, audited):

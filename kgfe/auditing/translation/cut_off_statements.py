@@ -21,7 +21,8 @@ _PREDICTS = (
     r"|(?:features?|inputs?|information|everything)\b[\w ,-]{0,30}?(?:known|available|(?= as of))"
 )
 _IN_DESCRIPTION = re.compile(
-    rf"\b(?:{_PREDICTS}|rated|priced|underwritten|features are"
+    rf"\b(?:{_PREDICTS}|rated|priced|underwritten|features are|the model(?! was| year)"
+    r"|estimate is made|later (?:may|can) be used"
     r"|decision(?:ed| (?:point|time|date|is|(?:was )?(?:made|taken))))\b"
 )
 _IN_PROSE = re.compile(

@@ -289,8 +289,8 @@ class DescriptionTiming:
     def _may_be_late(self, event: str) -> bool:
         row = self.row
         is_end = END.search(event) and (row.opens or not stems(event) & row.now)
-        is_end = is_end or (row.opens and head(event) & stems("discharge") - row.now)
-        return bool(is_end or head(event) & row.outcome or _LATER.search(event))
+        is_home = row.opens and head(event) & stems("discharge") - row.now
+        return bool(is_end or is_home or head(event) & row.outcome or _LATER.search(event))
 
     def _is_open(self, phrase: Phrase) -> bool:
         """Whether a phrase is of a time, and that time may be after the cut-off."""
@@ -325,24 +325,28 @@ class DescriptionTiming:
             is_set = word not in AFTER and TERMS.search(lead)
             return not is_set and (row.opens or not (own & row.now or head(event) & _SPANS))
         is_event = edge or head(event) & (_SPANS | OCCASIONS) or _EVENT.search(event)
-        is_event = is_event or self._may_be_late(event) or word not in ("at", "when", *AFTER)
-        is_event = is_event or (row.opens and word in AFTER and not _DEDUCTION.search(event))
-        return bool(is_event) and not own & (row.now - row.running | row.early | row.over)
+        is_after = row.opens and word in AFTER and not _DEDUCTION.search(event)
+        if is_event or is_after or self._may_be_late(event) or word not in ("at", "when", *AFTER):
+            return not own & (row.now - row.running | row.early | row.over)
+        return False
 
     def _is_in_open_span(self, phrase: Phrase) -> bool:
         """Whether a value arises in a span that is still to run. A price for it is set before."""
         word, event, lead, row = phrase.word, phrase.event, phrase.lead, self.row
+        own = head(re.sub("instal+ment", "payment", event)) | set(re.findall(UNIT, event))
+        if not row.opens or own & (row.over | row.early - row.running):
+            return False
+        is_action = word == "on" and re.match(r"\w+(ion|al|ery|ipt|ing)\b", event)
+        if re.match(rf"{UNIT}s? \w", event) or (is_action and not own & row.now):
+            return True
         is_done = re.search(f"{DONE} $", TERMS.sub("", lead))  # As in "fees waived in".
         is_set = bool(TERMS.search(lead) or PRICES.search(lead)) and not is_done
         is_set = is_set or (word in ("for", "on") and "first" not in event)
-        own = head(re.sub("instal+ment", "payment", event)) | set(re.findall(UNIT, event))
+        if re.match(rf"(the )?first {LENGTH}|{LENGTH} of ", phrase.whole) and not is_set:
+            return True
         is_span = stems(phrase.whole) & _SPANS or own & OCCASIONS
-        is_span = is_span or re.search(rf"{UNIT}|first", event)
-        is_own = is_span and (phrase.edge or re.match(r"(the|this|that|its) |[a-z]+_", event))
-        is_own = is_own or word in ("during", "throughout", "while")
-        is_own = is_own and (ACCRUES.search(lead) or not is_set)
-        is_action = word == "on" and re.match(r"\w+(ion|al|ery|ipt|ing)\b", event)
-        is_own = is_own or re.match(rf"{UNIT}s? \w", event) or (is_action and not own & row.now)
-        is_first = re.match(rf"(the )?first {LENGTH}|{LENGTH} of ", phrase.whole)
-        is_own = is_own or (is_first and not is_set)
-        return row.opens and bool(is_own) and not own & (row.over | row.early - row.running)
+        is_own = (is_span or re.search(f"{UNIT}|first", event)) and (
+            phrase.edge or re.match(r"(the|this|that|its) |[a-z]+_", event)
+        )
+        is_course = is_own or word in ("during", "throughout", "while")
+        return bool(is_course and (ACCRUES.search(lead) or not is_set))

@@ -5,7 +5,7 @@ once the rows are used, unless another condition has ended the same rows by then
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from kgfe.auditing.translation.builder import Builder, is_test
@@ -72,10 +72,18 @@ def matched(build: Builder, notes: Iterable[Note], value: Value) -> Value:
     """A column of a joined table, with the notes of the condition that picks its row."""
     if not _spans_period(build, value):
         notes = [note for note in notes if not is_by_period(note)]
-    if value.is_column and build.chronology.is_planned(value.names[0]):
-        notes = [note for note in notes if not (isinstance(note, TimeReach) and note.is_match)]
-    value = value.noting(*notes)
+    value = value.noting(*_unless_forecast(build, value, notes))
     return from_earlier_rows(build, value, reaches_of(value, ()))
+
+
+def _unless_forecast(build: Builder, value: Value, notes: Iterable[Note]) -> list[Note]:
+    """The notes without a match on a later day, if the value is known ahead of its day."""
+    return [
+        note
+        for note in notes
+        if not (isinstance(note, TimeReach) and note.is_match)
+        or not all(map(build.chronology.is_planned, columns_of(value.node) or [TODAY]))
+    ]
 
 
 def is_by_period(note: Note) -> bool:
@@ -119,13 +127,14 @@ def reaches_of(value: Value, filters: Iterable[Note], of_all: bool = False) -> l
 
 def used(build: Builder, value: Value, filters: Iterable[Note] = ()) -> Value:
     """The value as a feature. It leaks if it comes from joined rows that nothing has ended."""
+    filters = _unless_forecast(build, value, filters)
     reaches = reaches_of(value, [note for note in filters if not is_by_period(note)])
     if any(each.days <= 0 and each.sides for each in reaches):
         value = replace(value, notes=value.notes.difference(value.noted(Presence)))
     return with_leaks(build, value, [each for each in reaches if each.sides])
 
 
-def with_leaks(build: Builder, value: Value, reaches: list[TimeReach]) -> Value:
+def with_leaks(build: Builder, value: Value, reaches: Collection[TimeReach]) -> Value:
     ends = [each for each in reaches if each.days <= 0]
     if ends and all(each.doubt for each in ends):
         value = value.noting(*filter(None, [ends[0].doubt]))
