@@ -12,7 +12,9 @@ from kgfe.auditing.translation.time_phrases import LENGTH, UNIT, length
 
 _PREDICTS = (
     r"scored|scoring|predict(?:s|ing|ions?)?|(?<!^)predicted|inference|cut-?off|by the model"
-    r"|(?:as-of|index) (?:date|time)|(?:we|model) scores?"
+    r"|(?:as-of|index|anchor) (?:date|time)|(?:decision|observation|reference) point|anchor for"
+    r"|(?:we|model) (?:scores?|stand)|(?:sees|gets|receives|given) (?:an?|the) (?:\w+ )?score"
+    r"|(?:rows|features|inputs) are frozen"
     r"|(?:scores|rates|ranks) (?:each|every|new)"
     r"|(?:model|scorecard|alert)s?,? (?:which |that )?(?:(?:is|are) \w+|runs?|fires|applied|used)"
     r"|(?<!bureau )(?<!credit )(?:score|forecast|risk|decision)s? (?:is|are)"
@@ -31,14 +33,14 @@ _IN_PROSE = re.compile(
 )
 _HINT = re.compile(
     "scor|predict|infer|cut-?off|index date|model|fires|alert|forecast|risk|decision|triage|run"
-    "|as.of|known|available|point in|features use"
+    "|anchor|point|stand|frozen|as.of|known|available|features use"
 )
 """Spares most sentences the other patterns."""
 _COMMENT = re.compile(r'(?:(?:--|#).*\s*)+|/\*(?s:.*?)\*/|"""(?s:.*?)"""|description.*')
 _SENTENCE_END = re.compile(r"[.;!?](?:\s|$)|\"\"\"|\*/|\n\s*\n|\n[ -]*\w+:(?=\s)|description:")
 _EVENT = r"((?:[\w'-]+ ?){1,8}(?:\(\w+\))?)"
 _MOMENT = re.compile(
-    r"(?:\b(?:at|on(?! \w+ (?:data|rows))|upon|when|once|as (?:of|at|soon as)|the moment"
+    r"(?:\b(?:at|on(?! \w+ (?:data|rows))|upon|when|once|as (?:of|at|soon as)|as(?= the)|the moment"
     r"|(?:(?:right|just|immediately) after)|(?=(?:the|each) (?:day|evening|morning|night) ))"
     rf"|^(?: (?:time|point|moment|date))? ?(?::|=|is(?! \w+ed| made)))(?: |\b){_EVENT}"
     rf"|({LENGTH} (?:before|ahead of) [\w ]+)"
@@ -98,8 +100,7 @@ def statements(text: str) -> Iterator[Statement]:
             rest = _OTHER_CLAUSE.split(sentence[cue.end() :])[0]
             has_object = re.fullmatch("predict(s|ing)?", cue[0]) and not _MOMENT.match(rest[1:])
             fronted = re.match(r"[^,:]*,(?=[\w ]*$)", sentence[: cue.start()])
-            found = _delay(rest) or _moment(rest)
-            if found := found or (fronted and _fronted(fronted[0])):
+            if found := _time_in(rest) or (fronted and _fronted(fronted[0])):
                 yield found._replace(may_be_of_target=bool(has_object))
 
 
@@ -114,22 +115,25 @@ def delays(text: str) -> Iterator[Statement]:
 def _spelt_out(sentence: str) -> str:
     """The sentence with each way of giving a delay as "so many hours after"."""
     sentence = re.sub(r"(?<=\d) ?(h|hrs?)\b", " hours", " ".join(sentence.strip(' \n"').split()))
+    sentence = re.sub(rf"(\d+)(?:st|nd|rd|th) {UNIT}", r"\1 \2s", sentence)
     sentence = _NUMBERED.sub(r"at \3 \2s after \1", re.sub(r"(?<= \d\d)d\b", " days", sentence))
     return _SUM.sub(r"\2 after \1", re.sub(r" at \d\d?:\d\d( utc)?", "", sentence))
 
 
-def _delay(text: str) -> Statement | None:
-    return next(delays(text), None)
+def _time_in(text: str) -> Statement | None:
+    """The first time that is given. A length in a later clause is about something else."""
+    first = re.split(r"[,(]| and ", text)[0]
+    return next(delays(text if not _moment(first) else first), None) or _moment(text)
 
 
 def _moment(text: str) -> Statement | None:
     found = _MOMENT.search(text)
     if not found or len(text[: found.start()].split()) > 7:
         return None
-    words = re.split(" (?:and|so|to(?! the)) ", found[1] or found[2])[0]
+    words = re.split(" (?:and|so|to(?! the)|using|with|from) ", found[1] or found[2])[0]
     return None if re.search(r"\b(next|extract\w*|refresh\w*)\b", words) else Statement(words)
 
 
 def _fronted(text: str) -> Statement | None:
     is_of_time = re.match(rf"(at|on|when|once|upon|after the first|{LENGTH})\b", text)
-    return (_delay(text) or _moment(text)) if is_of_time else None
+    return _time_in(text) if is_of_time else None

@@ -77,13 +77,13 @@ def matched(build: Builder, notes: Iterable[Note], value: Value) -> Value:
 
 
 def _unless_forecast(build: Builder, value: Value, notes: Iterable[Note]) -> list[Note]:
-    """The notes without a match on a later day, if the value is known ahead of its day."""
-    return [
-        note
-        for note in notes
-        if not (isinstance(note, TimeReach) and note.is_match)
-        or not all(map(build.chronology.is_planned, columns_of(value.node) or [TODAY]))
-    ]
+    """The notes, with a match on a later day as an end if the value is known ahead of its day."""
+
+    def is_known(note: TimeReach) -> bool:
+        names = columns_of(value.node) if note.is_match else []
+        return bool(names) and all(map(build.chronology.is_planned, names))
+
+    return [replace(n, days=0.0) if isinstance(n, TimeReach) and is_known(n) else n for n in notes]
 
 
 def is_by_period(note: Note) -> bool:
