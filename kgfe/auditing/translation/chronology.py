@@ -24,6 +24,7 @@ from kgfe.auditing.translation.lineage import FixedBound, FromLast
 from kgfe.auditing.translation.milestones import CutOff, Milestones, event_stems, head
 from kgfe.auditing.translation.running_cases import IN_THEATRE
 from kgfe.auditing.translation.time_phrases import (
+    AFTER,
     AHEAD,
     DAYS,
     EARLIER,
@@ -34,6 +35,7 @@ from kgfe.auditing.translation.time_phrases import (
     calendar_periods,
     days_to_window,
     length,
+    phrases,
 )
 from kgfe.formula import Column
 
@@ -220,7 +222,8 @@ class Chronology:
     def _is_of_target(self, said: Statement) -> bool:
         if said.days:
             return self._is_in_horizon(said.days)
-        return not stems(said.event) or bool(head(said.event) & stems(self.of_target))
+        times = [head(each.event) for each in phrases(self.of_target) if each.word not in AFTER]
+        return not stems(said.event) or head(said.event) in times
 
     def _is_in_horizon(self, days: float) -> bool:
         """Whether the target is counted over this many days."""

@@ -36,7 +36,7 @@ _HINT = re.compile(
     "|anchor|point|stand|frozen|as.of|known|available|features use"
 )
 """Spares most sentences the other patterns."""
-_COMMENT = re.compile(r'(?:(?:--|#).*\s*)+|/\*(?s:.*?)\*/|"""(?s:.*?)"""|description.*')
+_COMMENT = re.compile(r'(?:(?:--|#).*\s*)+|/\*(?s:.{0,4000}?)\*/|"""(?s:.*?)"""|description.*')
 _SENTENCE_END = re.compile(r"[.;!?](?:\s|$)|\"\"\"|\*/|\n\s*\n|\n[ -]*\w+:(?=\s)|description:")
 _EVENT = r"((?:[\w'-]+ ?){1,8}(?:\(\w+\))?)"
 _MOMENT = re.compile(
@@ -60,7 +60,7 @@ _RELATIVE = re.compile(
     r"\b(before|after|prior to|earlier than|later than|until|up to|as of|known at|ahead of)\b"
     r"( [\w-]+){1,5}"
 )
-_MOST_READ = 100_000
+_MOST_READ, _LONGEST_SENTENCE = 100_000, 600
 
 
 class Statement(NamedTuple):
@@ -95,7 +95,7 @@ def prose(source: str, ending: str) -> str:
 
 def statements(text: str) -> Iterator[Statement]:
     for sentence in filter(_HINT.search, _SENTENCE_END.split(text)):
-        sentence = _spelt_out(sentence)
+        sentence = _spelt_out(sentence[:_LONGEST_SENTENCE])
         for cue in _IN_PROSE.finditer(sentence):
             rest = _OTHER_CLAUSE.split(sentence[cue.end() :])[0]
             has_object = re.fullmatch("predict(s|ing)?", cue[0]) and not _MOMENT.match(rest[1:])
@@ -107,7 +107,7 @@ def statements(text: str) -> Iterator[Statement]:
 def delays(text: str) -> Iterator[Statement]:
     """Each length that is counted from an event, whatever is said to happen then."""
     for found in _DELAY.finditer(text):
-        if not _OF_A_SPAN.search(text[: found.start()]):
+        if not _OF_A_SPAN.search(text, max(found.start() - 20, 0), found.start()):
             days = length(re.search(LENGTH, found[0]) or found).days
             yield Statement(found["event"] or "", days)
 

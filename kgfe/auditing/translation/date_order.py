@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from kgfe.auditing.translation.catalog import bare_name, stems
 from kgfe.auditing.translation.chronology import Chronology
 from kgfe.auditing.translation.milestones import CASES, END, OCCASIONS, ORIGINS, head
-from kgfe.auditing.translation.running_cases import ACCRUES
+from kgfe.auditing.translation.running_cases import ACCRUES, AMENDED
 from kgfe.auditing.translation.time_phrases import phrases
 from kgfe.formula import Call, Column, Constant, Node, columns_of
 from kgfe.formula.tree import walk
@@ -60,6 +60,8 @@ def comes_first(chronology: Chronology, name: str, is_counted_from: bool) -> boo
         e.lead.endswith(("fixed ", "set ")) and head(e.event) & row.early for e in phrases(text)
     ):
         return True
+    if re.search(r"\b(ends|expires|matures)$", words) and not MAY_BE_EMPTY.search(text):
+        return not re.search(AMENDED, text)  # It is set in advance.
     if END.search(words) or own & row.outcome or re.search("cancel|terminat", words):
         return False
     if own & ORIGINS or name.lower().endswith("since") or chronology.is_of_loading(name):

@@ -166,12 +166,13 @@ class DescriptionTiming:
                 return Placement(Timing.LATE, words.strip())
         if today := self._present_words(text):  # What is last today need not have been so then.
             return Placement(Timing.UNKNOWN, today)
-        if (early and not self._is_outweighed(early, text)) or self._is_past(text, name):
+        unknown = [each.words for each, timing in placed if timing not in (None, Timing.EARLY)]
+        is_past = self._is_past(text, name, unknown[0] if unknown else None)
+        if is_past or (early and not self._is_outweighed(early, text)):
             return Placement(Timing.EARLY, "past")
         is_revised = self.row.opens and _REVISED.search(text)
         if is_planned and not (is_revised or re.search(r"\b(today|now)\b", text)):
             return Placement(Timing.EARLY, "planned")
-        unknown = [each.words for each, timing in placed if timing is not None]
         unknown += [each[0] for each in _LATER.finditer(text)]
         if not any(each.word == "at" and head(each.event) & self.row.early for each, _ in placed):
             unknown += possible_results(self.row, text)
@@ -190,8 +191,10 @@ class DescriptionTiming:
             bool(_LATER.search(text)) or all(e.words not in own for e in early)
         )
 
-    def _is_past(self, text: str, name: str) -> bool:
-        own, *others = _COMPARED.split(text)
+    def _is_past(self, text: str, name: str, phrase: str | None) -> bool:
+        """Whether a word puts the value in the past, by the end of the clause with this phrase."""
+        later = re.search("[,;].*", text.partition(phrase)[2]) if phrase else None
+        own, *others = _COMPARED.split(text.removesuffix(later[0]) if later else text)
         is_said = _PAST.search(f" {_COMPARED.split(name)[0]}; {own}")
         return bool(is_said) and "post-" not in own and not _REVISED.search(" ".join(others))
 
@@ -303,6 +306,8 @@ class DescriptionTiming:
             return False
         if word in ("after", "following") and re.search(rf"\b{UNIT}s? $", lead):
             return row.opens or not own & row.early - row.now
+        if word == "at" and row.opens and re.match("the (first|second|third) ", event):
+            return not own & (row.now | row.early)
         if word in ("when", "once") and (TERMS.search(lead) or _DEDUCTION.search(event)):
             return False
         if word == "when" and re.fullmatch(r"(th\w+( \w+){1,2}|it) \w{3,}s", event) and row.opens:

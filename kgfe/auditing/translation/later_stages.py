@@ -20,6 +20,7 @@ from kgfe.formula.tree import outside_windows, reads_events
 
 _OF_OTHERS = re.compile(r"lag|group_\w+|\w+_over")
 """The operators that read other rows."""
+_DATES_EVENT = re.compile(r"(time|date|day|when) (the|an?) (\w+ ){1,3}(was|were) ")
 _EMPTY_IF_NONE = re.compile(
     r"\b(null|blank|empty|missing|nat|nan) (if|when|where|for)( \w+){0,4} (never|not|none|no)\b"
 )
@@ -118,13 +119,14 @@ class LaterStages:
         is_key = self.catalog.role(Column(name)) == "identifier"
         if is_key or (timing is Timing.EARLY and words) or chronology.is_exempt(name):
             return None
-        is_dated = chronology.is_date(name) or re.match(r"(calendar )?year (the|of|in which)", text)
+        is_date = chronology.is_date(name) or _DATES_EVENT.match(text)
+        is_dated = is_date or re.match(r"(calendar )?year (the|of|in which)", text)
         if is_dated and not present_words(text):
             is_first = comes_first(chronology, name, name in self.counted_from)
             is_set = chronology.is_past_or_planned(name) and not re.search(r"\b(today|now)\b", text)
             if is_set or (is_first and not words.startswith(AFTER)):
                 return None
-            if not is_first and chronology.is_date(name):
+            if is_date and not is_first:
                 return "nothing shows that this date comes first"
         return f'its description says "{words}"' if words and not self._refers_back(text) else None
 

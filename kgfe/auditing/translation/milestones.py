@@ -261,7 +261,7 @@ class Milestones:
 
 
 def _now(cut_off: str, target: str) -> frozenset[str]:
-    now = stems(cut_off) | _PREDICTION
+    now = stems(cut_off) - _FILLERS | _PREDICTION
     if start := re.search(rf"{UNIT}s? (?:after|from|of|following) ([\w ]+)", target):
         now |= head(start[2]) if not PLANNED.search(start[2]) else set()
     now = now.union(*[kin for kin in _SAME_EVENTS if now & kin])

@@ -126,6 +126,7 @@ _PREDICTED_TERM = re.compile(
     r"\b(renewal|renewed|new|quoted|predicted) (policy )?(term|year|period)\b"
     r"|\b(term|year|period|season) being \w+ed"
 )
+_DAYS_OF = re.compile("(total |number of )?(days|nights|hours) (on|in|of) ")
 _IN_RECOVERY = re.compile(
     any_of(r"ward icu intensive_care stay recovery (during|of)_the_admission post-?op\w*")
 )
@@ -148,7 +149,7 @@ def possible_results(row: Milestones, text: str) -> Iterator[str]:
         return
     if not PRICES.search(text) or re.search(DONE, text):
         yield from (each[0] for each in _PREDICTED_TERM.finditer(text))
-    if row.running & STAY.nouns and (found := re.match("(days|nights|hours) (on|in|of) ", text)):
+    if row.running & STAY.nouns and (found := _DAYS_OF.match(text)):
         yield found[0]
     has_past = (row.is_renewed and not row.running & stems(text)) or _STANDING.search(text)
     for pattern in (_RESULTS, *[_DEEDS] * (not has_past)):
