@@ -35,7 +35,7 @@ from kgfe.auditing.translation.time_phrases import (
     UNIT,
     UNTIL,
     YEAR,
-    Phrase,
+    TimePhrase,
     any_of,
     length,
     phrases,
@@ -183,7 +183,7 @@ class DescriptionTiming:
     def _present_words(self, text: str) -> str | None:
         return None if self.row.now & stems("extract") else present_words(text)
 
-    def _is_outweighed(self, early: list[Phrase], text: str) -> bool:
+    def _is_outweighed(self, early: list[TimePhrase], text: str) -> bool:
         """Whether the early phrases are only what the value is set against, or precede "next"."""
         own = _COMPARED.split(text)[0]
         is_before = any(each.word in BEFORE for each in early)
@@ -235,7 +235,7 @@ class DescriptionTiming:
 
     # Phrases
 
-    def _place(self, phrase: Phrase) -> Timing | None:
+    def _place(self, phrase: TimePhrase) -> Timing | None:
         """None if the phrase is not one of time, or says nothing of the value's."""
         word, event, row = phrase.word, phrase.event, self.row
         if _PAST.search(f" {event}") and not re.search("latest|recent", event):
@@ -251,7 +251,7 @@ class DescriptionTiming:
             return Timing.EARLY
         return Timing.UNKNOWN if self._is_open(phrase) else None
 
-    def _is_at_cut_off(self, phrase: Phrase) -> bool:
+    def _is_at_cut_off(self, phrase: TimePhrase) -> bool:
         word, event, row = phrase.word, phrase.event, self.row
         if phrase.lead.endswith("not "):
             return False
@@ -262,7 +262,7 @@ class DescriptionTiming:
         # "On the claim" names the case, and no moment of it.
         return is_end and bool(head(event) & row.now - row.running)
 
-    def _is_late(self, phrase: Phrase) -> bool:
+    def _is_late(self, phrase: TimePhrase) -> bool:
         word, row = phrase.word, self.row
         event = phrase.whole if word == "only" else phrase.event
         is_recorded = bool(RECORDED.search(phrase.lead))
@@ -280,7 +280,7 @@ class DescriptionTiming:
             return True
         return (word not in ("since", "of", "on") or is_recorded) and row.ends_case(event)
 
-    def _passes_cut_off(self, phrase: Phrase) -> bool:
+    def _passes_cut_off(self, phrase: TimePhrase) -> bool:
         """Whether a value from after the cut-off's event is from after the prediction too."""
         lead = phrase.lead
         if found := re.search(rf"{LENGTH} $", lead):
@@ -295,7 +295,7 @@ class DescriptionTiming:
         is_home = row.opens and head(event) & stems("discharge") - row.now
         return bool(is_end or is_home or head(event) & row.outcome or _LATER.search(event))
 
-    def _is_open(self, phrase: Phrase) -> bool:
+    def _is_open(self, phrase: TimePhrase) -> bool:
         """Whether a phrase is of a time, and that time may be after the cut-off."""
         word, edge, event, lead, row = phrase.word, phrase.edge, phrase.event, phrase.lead, self.row
         own = stems(event)
@@ -335,7 +335,7 @@ class DescriptionTiming:
             return not own & (row.now - row.running | row.early | row.over)
         return False
 
-    def _is_in_open_span(self, phrase: Phrase) -> bool:
+    def _is_in_open_span(self, phrase: TimePhrase) -> bool:
         """Whether a value arises in a span that is still to run. A price for it is set before."""
         word, event, lead, row = phrase.word, phrase.event, phrase.lead, self.row
         own = head(re.sub("instal+ment", "payment", event)) | set(re.findall(UNIT, event))

@@ -47,7 +47,7 @@ _PHRASE = re.compile(
 )
 
 
-class Phrase(NamedTuple):
+class TimePhrase(NamedTuple):
     """A preposition and its event, as in "at the end of the stay"."""
 
     lead: str
@@ -63,7 +63,7 @@ class Phrase(NamedTuple):
     """Of a span, such as "from booking to the visit", whose end is the event."""
 
 
-def phrases(text: str) -> Iterator[Phrase]:
+def phrases(text: str) -> Iterator[TimePhrase]:
     for found in _PHRASE.finditer(text):
         part = "end" if found["span"] else "event"
         word, whole = found["span"] or found["word"], found[part]
@@ -72,7 +72,7 @@ def phrases(text: str) -> Iterator[Phrase]:
         lead, words = text[: found.start()], text[found.start() : found.start(part) + len(event)]
         word = "after" if word == "from" and re.search(f"{LENGTH} $", lead) else word
         word = "only" if word.startswith("only") else word
-        yield Phrase(lead, words, word, event, whole, found["edge"] or "", found["start"] or "")
+        yield TimePhrase(lead, words, word, event, whole, found["edge"] or "", found["start"] or "")
 
 
 class Horizon(NamedTuple):
