@@ -26,6 +26,7 @@ from kgfe.formula.tree import MAX_DEPTH, reads_events
 from kgfe.search.wording import worded_concept
 
 FLOORS = ("unknown-column", "unnamed-unit")
+OLDER = "older-borrowers"
 GRAVEST = ("protected-attribute", "forward-window", "target-statistic", "reads-target")
 """Named first, where the parts of a column break different rules."""
 OF_ROLES = {"dimension-mismatch", "kind-mismatch", "unknown-scale", "wrong-operand", *FLOORS}
@@ -142,6 +143,9 @@ class Verdicts:
             reason = f"What {name} measures is only guessed. If the guess is right: {row.reason}"
             row = replace(row, verdict="accepted", rules=[UNREADABLE] * bool(each.value.gaps))
             row = _in_doubt(replace(row, repair=None), "guessed-role", reason, "State its unit.")
+        if row.rules == [OLDER] and self.discriminator.older_borrowers.is_banded(verdict.formula):
+            reason = f"{row.reason} It makes bands, and the code does not show how they are scored."
+            row = _in_doubt(replace(row, verdict="accepted"), OLDER, reason, row.remedy or "")
         if "forward-window" in row.rules:
             row = self._named_for_leaks(row, each.value)
         if each.language and (windows := each.value.noted(OpenWindow)):

@@ -1,7 +1,7 @@
 """The discriminator: describes formulas to HermiT, and turns its answers into verdicts."""
 
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -10,6 +10,7 @@ from kgfe.discriminator.algebra.constants import hides
 from kgfe.discriminator.backward_conversions import converted_backwards
 from kgfe.discriminator.mixed_units import Unconverted
 from kgfe.discriminator.named_units import against_names, name_words
+from kgfe.discriminator.older_borrowers import OlderBorrowers
 from kgfe.discriminator.owl_facts import FactWriter
 from kgfe.discriminator.plain_form import plain_form
 from kgfe.discriminator.protection import Protection
@@ -74,6 +75,7 @@ class Discriminator:
         self.grounding = grounding
         self.min_grade = min_grade
         self.protection = Protection(grounding, allow)
+        self.older_borrowers = OlderBorrowers(grounding)
         authored = list(authored)
         plain = [(name, plain_form(formula)) for name, formula in authored]
         self.inference = Inference(grounding, [*authored, *plain])
@@ -109,8 +111,16 @@ class Discriminator:
     def _facts(self) -> FactWriter:
         wanted = [NON_INTERPRETABLE, USES_AGE, *GRADE_CLASSES.values(), *self._rules]
         return FactWriter(
-            self.inference, self.protection, self.min_grade, wanted, self._stated, self._unconverted
+            self.inference, self.protection, self.min_grade, wanted, self._stated, self._of_code
         )
+
+    def _of_code(self, formula: Node) -> Iterator[str]:
+        """The facts that are stated only of what code defines."""
+        if self._unconverted(formula):
+            yield "LacksConversion"
+        is_checked = formula in self._names and "age" not in self.protection.allowed
+        if is_checked and self.older_borrowers.cut(formula):
+            yield "CutsAtOldAge"
 
     def _unconverted(self, formula: Node) -> Unconverted | None:
         if formula not in self._names:
@@ -200,6 +210,8 @@ class Discriminator:
             return f"The graph names no {wanted} for this formula, which is {quantity.words()}."
         if rule.iri == UNCONVERTED and (lacking := self._unconverted(formula)):
             return f"{lacking.reason}."
+        if rule.iri == KGFE + "SetsOlderBorrowersApart":
+            return f"The formula cuts at an age of about {self.older_borrowers.cut(formula)}."
         if rule.iri == KGFE + "UsesProtectedAttribute":
             attributes = _listed(self._facts.attributes(offender) - self.protection.allowed)
             used = to_infix(offender)

@@ -34,10 +34,10 @@ class FactWriter:
         min_grade: str,
         wanted: list[str],
         stated: Mapping[str, str],
-        unconverted: Callable[[Node], object],
+        of_code: Callable[[Node], Iterable[str]],
     ) -> None:
         self.stated = stated
-        self._unconverted = unconverted
+        self._of_code = of_code
         self._targets = {name for name, fact in stated.items() if fact == "Target"}
         self.inference = inference
         self.protection = protection
@@ -103,7 +103,7 @@ class FactWriter:
             "HasNamedUnit" if is_named else "LacksNamedUnit",
             "MatchesConcept" if self.concepts(formula) else "MatchesNoConcept",
             "HidesNoFactor" if quantity.hidden == 1 else "HidesFactor",
-            *(["LacksConversion"] if self._unconverted(formula) else []),
+            *self._of_code(formula),
             self._knowledge(formula),
             *([] if quantity.columns else ["ReadsNoColumn"]),
             *(["NamesRows"] if quantity.role == "identifier" else []),
