@@ -143,7 +143,7 @@ class Verdicts:
             reason = f"What {name} measures is only guessed. If the guess is right: {row.reason}"
             row = replace(row, verdict="accepted", rules=[UNREADABLE] * bool(each.value.gaps))
             row = _in_doubt(replace(row, repair=None), "guessed-role", reason, "State its unit.")
-        if row.rules == [OLDER] and self.discriminator.older_borrowers.is_banded(verdict.formula):
+        if row.rules == [OLDER] and self._is_banded(verdict.formula):
             reason = f"{row.reason} It makes bands, and the code does not show how they are scored."
             row = _in_doubt(replace(row, verdict="accepted"), OLDER, reason, row.remedy or "")
         if "forward-window" in row.rules:
@@ -174,6 +174,10 @@ class Verdicts:
         )
         self._faults.append(fault)
         self._origins.append(origin)
+
+    def _is_banded(self, formula: Node) -> bool:
+        is_flag = self.discriminator.inference.quantity(formula).role == "flag"
+        return not is_flag and self.discriminator.older_borrowers.cuts_the_young(formula)
 
     def _guessed(self, verdict: Verdict) -> list[str]:
         """The operands of the faulty part whose role is a guess, if the verdict rests on roles."""

@@ -1,7 +1,7 @@
 """Finds the conversion of a column that is in the resulting unit already."""
 
 from kgfe.discriminator.algebra.quantity import unit_rule
-from kgfe.discriminator.algebra.tolerances import is_telling, near
+from kgfe.discriminator.algebra.tolerances import is_decimal, is_telling, near
 from kgfe.discriminator.algebra.unit_rules import Algebra
 from kgfe.discriminator.mixed_units import Unconverted
 from kgfe.formula import Call, Constant, Node, to_infix, walk
@@ -22,7 +22,9 @@ def converted_backwards(formula: Node, algebra: Algebra) -> Unconverted | None:
                 continue
         quantity, table = algebra.quantity(value), algebra.table
         is_plain = quantity.scale == "amount" and not (quantity.rescalings or quantity.all_faults)
-        if not (is_plain and is_telling(k)) or unit_rule(value) in ("product", "quotient"):
+        # Beside a substance, a whole number tells too: 18 mg/dL of glucose are a mmol/L.
+        tells = is_telling(k) or (quantity.measure.substance and k > 10 and not is_decimal(k))
+        if not (is_plain and tells) or unit_rule(value) in ("product", "quotient"):
             continue
         source = table.restated(unit := quantity.measure, 1 / factor)
         if source and near(source[1] * factor, 1, EXACT) and not table.restated(unit, factor):

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import pairwise, permutations
+from itertools import pairwise
 from typing import NamedTuple
 
 from kgfe.discriminator.algebra.constants import hides
-from kgfe.discriminator.algebra.factors import Factors
+from kgfe.discriminator.algebra.factors import Factors, hidden_factor
 from kgfe.discriminator.algebra.opaque_units import opaque_terms
 from kgfe.discriminator.algebra.quantity import Quantity, unit_rule
 from kgfe.discriminator.algebra.repairs import convert
@@ -19,15 +19,19 @@ from kgfe.discriminator.algebra.tolerances import (
 )
 from kgfe.discriminator.algebra.unit_rules import Algebra
 from kgfe.discriminator.algebra.window_units import DURATION, windows_of
+from kgfe.discriminator.covered_periods import CoveredPeriods
 from kgfe.formula import Call, Node, to_infix, walk
 from kgfe.knowledge.grounding import words as w
+from kgfe.knowledge.grounding.money_words import subject_of
 from kgfe.knowledge.grounding.noun_phrases import sentence
 from kgfe.knowledge.units import DIMENSIONLESS, Unit
 
 CUSTOMARY = w.DATA["ratios"]["customary"].split()
-PLAIN, INTERACTIONS, THOUSANDS = (
-    frozenset(w.DATA["ratios"][key].split()) for key in ("plain", "interactions", "thousands")
+PLAIN, BURDENS, INTERACTIONS, THOUSANDS = (
+    frozenset(w.DATA["ratios"][key].split())
+    for key in ("plain", "burdens", "interactions", "thousands")
 )
+PERCENTAGES = frozenset({"pct", "percent", "percentage"})
 
 
 class Unconverted(NamedTuple):
@@ -42,24 +46,30 @@ class MixedUnits:
 
     def __init__(self, algebra: Algebra, names: Iterable[tuple[str, Node]]) -> None:
         self.algebra = algebra
+        self.periods = CoveredPeriods(algebra)
         self._words: dict[Node, set[str]] = {}
-        self._uses: dict[Node, list[list[str]]] = {}
-        """The names of the features that each quotient is a part of."""
+        self._uses: dict[Node, list[tuple[list[str], Node]]] = {}
+        """The features that each quotient is a part of, with their names."""
         for name, formula in names:
             words = w.split(name)
             self._words.setdefault(formula, set()).update(words)
             for part in walk(formula) if PLAIN.isdisjoint(words) else ():
                 if unit_rule(part) == "quotient":
-                    self._uses.setdefault(part, []).append(words)
+                    self._uses.setdefault(part, []).append((words, formula))
 
     def is_named_rate(self, node: Node) -> bool:
         """Whether a name gives the unit of one of its divisors, as `hours_per_year` does."""
         return any(
             self._names_divisor(words, part.args[1])
+            # The name of one of its parts explains only the factor that this part hides.
+            and (node in walk(formula) or self._hides(part))
             for part in walk(node)
             if isinstance(part, Call)
-            for words in self._uses.get(part, ())
+            for words, formula in self._uses.get(part, ())
         )
+
+    def _hides(self, node: Node) -> bool:
+        return hidden_factor(Factors.of(node, self.algebra.quantity)) != 1
 
     def unconverted(self, formula: Node) -> Unconverted | None:
         """The conversion that the formula, or the operand of its logarithm, lacks."""
@@ -73,7 +83,7 @@ class MixedUnits:
         words = self._words.get(formula, set())
         if near(quantity.hidden, 1):
             found = self._in_pairs(node) or self._in_spans(node, words)
-            found = found or self._on_one_side(node, words)
+            found = found or self._on_one_side(node, words) or self._of_water(node, words)
         elif self._may_be_meant(node, words):
             return None
         elif (repair := self.algebra.written_out(node)) != node:
@@ -124,27 +134,36 @@ class MixedUnits:
             is_conversion = is_telling(size) and self.algebra.table.converts(unit, size)
         return _lacking(node, 1 / size) if unit.dimension and is_conversion else None
 
+    def _of_water(self, node: Node, words: set[str]) -> Unconverted | None:
+        """The litres that a fluid needs, to be a percentage of a weight."""
+        if PERCENTAGES.isdisjoint(words):
+            return None
+        factors, table = Factors.of(node, self.algebra.quantity), self.algebra.table
+        size, _ = factors.unit.conversion_to(table.graph.unit("L/kg")) or (1, 0)
+        is_water = any(map(table.is_water, self.algebra.quantity(node).columns))
+        is_lacking = not (near(size, 1) or factors.include([size, 100 * size]))
+        return _lacking(node, size) if is_water and is_lacking else None
+
     def _in_spans(self, node: Node, words: set[str]) -> Unconverted | None:
         """The conversion that a year's total lacks, where it is set against a monthly amount."""
-        factors, table = Factors.of(node, self.algebra.quantity), self.algebra.table
-        if len(factors.parts) != 2 or not all(map(is_decimal, factors.constants)):
+        size, table = self.periods.lacking(node), self.algebra.table
+        # "Months of cover" is a total over a monthly amount, and is meant.
+        if not (size and words) or any(f"{unit}s" in words for unit in w.TIME_UNITS):
             return None
-        for (total, power), (rate, other) in permutations(factors.parts):
-            spans = {table.span(name) or "" for name in total.columns}
-            span = spans.pop() if len(spans) == 1 else ""
-            if power != -other or not (span.startswith("1 ") or (span == "12 month" and power < 0)):
-                continue
-            if total.rescalings or rate.rescalings or not total.measure.currency:
-                continue
-            period = total.measure / rate.measure
-            times = [atom for atom, p in period.terms if atom.dimension == DURATION and p == 1]
-            if period.dimension != DURATION or len(times) != 1 or times[0].kind == "window":
-                continue
-            size = (times[0].factor / (table.graph.unit(span).factor or 1.0)) ** power
-            # "Months of cover" is a total over a monthly amount, and is meant.
-            if is_period(size) and words and f"{times[0].name}s" not in words:
-                return _lacking(node, size)
-        return None
+        factors = Factors.of(node, self.algebra.quantity)
+        totals = {n: p for part, p in factors.parts for n in part.columns if table.span(n)}
+        for name, power in totals.items():  # A total of several periods is an amount.
+            span = table.span(name) or ""
+            if not (span.startswith("1 ") or (span == "12 month" and power < 0)):
+                return None
+        above, below = (
+            [subject_of(table.grounding.columns[n].description) for n in totals if totals[n] == p]
+            for p in (1, -1)
+        )
+        if any(one <= other or one >= other for one in above for other in below):
+            return None  # A part of its whole.
+        meets_a_rate = _has_money(factors) and not (above and below)
+        return _lacking(node, size) if meets_a_rate or _names_a_ratio(words, factors) else None
 
     def _names_divisor(self, words: list[str], divisor: Node) -> bool:
         measure, graph = self.algebra.quantity(divisor).measure, self.algebra.table.graph
@@ -166,9 +185,11 @@ class MixedUnits:
         if shares < 1 and near(quantity.hidden, shares):  # It may be an interaction.
             return not (quantity.role == "money" and words and INTERACTIONS.isdisjoint(words))
         is_customary = any(quantity.measure.text == graph.unit(text).text for text in CUSTOMARY)
-        if not (is_customary and PLAIN.isdisjoint(words)):
-            return False
-        return not any(map(is_period, Factors.of(node, self.algebra.quantity).constants))
+        factors = Factors.of(node, self.algebra.quantity)
+        if quantity.measure.text == "year/month" and not _has_money(factors):
+            return False  # Years over months, and not a monthly amount over a yearly one.
+        is_meant = is_customary and not _names_a_ratio(words, factors)
+        return is_meant and not any(map(is_period, factors.constants))
 
     def _may_count_periods(self, node: Node) -> bool:
         """Whether only periods are left, which a window or a count of payments may stand for."""
@@ -187,6 +208,14 @@ class MixedUnits:
         known = self.algebra.table.grounding.columns
         said = (sentence(known[n].description or n) for n in part.columns if n in known)
         return not any(phrase.plurals & w.PEOPLE.intersection(phrase.heads) for phrase in said)
+
+
+def _has_money(factors: Factors) -> bool:
+    return any(part.measure.currency for part, _ in factors.parts)
+
+
+def _names_a_ratio(words: set[str], factors: Factors) -> bool:
+    return bool(words & PLAIN or (words & BURDENS and _has_money(factors)))
 
 
 def _lacking(node: Node, factor: float) -> Unconverted:

@@ -17,7 +17,7 @@ from kgfe.knowledge.columns import GroundedColumn
 from kgfe.knowledge.grounding import words as w
 from kgfe.knowledge.grounding.feature_names import Promise, promise_of
 from kgfe.knowledge.grounding.noun_phrases import sentence
-from kgfe.knowledge.units import Unit
+from kgfe.knowledge.units import DIMENSIONLESS, Unit
 
 PERIODS = frozenset(w.TIME_UNITS) - {"day"}
 CLOCKS = frozenset({"epoch", "unix", "seconds", "milliseconds"})
@@ -97,6 +97,10 @@ def _needed(
         return
     own = factors.unit / windows_of(factors.unit)
     if promise.above or promise.below:
+        # A total over a stated span is a rate, where only that gives what the name says.
+        rate = own * (inference.mixed_units.periods.per(formula) or DIMENSIONLESS)
+        whole = promise.above and promise.above / (promise.below or DIMENSIONLESS)
+        own = rate if whole and rate.like(whole) and not own.like(whole) else own
         units = _spelt_out(promise, own, factors)
     elif own.currency:
         units = _per_period(words, own, factors, inference)
@@ -104,7 +108,7 @@ def _needed(
     else:
         units = _of_concept(formula, words, inference)
     for unit in units:
-        if conversion := own.conversion_to(unit):
+        if conversion := own.conversion_to(unit.on(own.basis) if own.substance else unit):
             yield unit, conversion[0]
 
 

@@ -31,9 +31,9 @@ class OlderBorrowers:
         """The age from which the formula sets borrowers apart, if they are old by then."""
         return min((age for age in self._cuts(formula) if age >= OLD), default=None)
 
-    def is_banded(self, formula: Node) -> bool:
-        """Whether it cuts the younger ages too, as a scorecard does."""
-        return sum(age < OLD for age in self._cuts(formula)) > 1
+    def cuts_the_young(self, formula: Node) -> bool:
+        """Whether it cuts the younger ages too, as a scorecard's bands do."""
+        return any(age < OLD for age in self._cuts(formula))
 
     def _cuts(self, formula: Node) -> set[int]:
         if not self._ages or self._ages.keys().isdisjoint(columns_of(formula)):

@@ -51,6 +51,20 @@ def unlike_bases(node: Call, algebra: Algebra) -> Fault | None:
     return None
 
 
+def converted_on_one_side(node: Call, algebra: Algebra) -> Fault | None:
+    """The fault of `cents + cents / 100`, where the 100 is no weight."""
+    sides = [Factors.of(arg, algebra.quantity) for arg in node.args if node.operator in ("+", "-")]
+    constants = [k for side in sides for k in side.constants]
+    parts = [part for side in sides for part, _ in side.parts]
+    if len(constants) != 1 or len(parts) != 2 or any(part.rescalings for part in parts):
+        return None
+    unit = parts[0].measure
+    is_stored_alike = unit.currency and unit == parts[1].measure
+    if is_stored_alike and constants[0] != 1 and near(constants[0], unit.scale or 0, 1e-9):
+        return Fault("ScalesDiffer", node, (), f"both are in {unit}, and only one is converted")
+    return None
+
+
 def exchanged(node: Call, algebra: Algebra) -> Quantity | None:
     """Money times or over a rate of exchange whose two currencies are not both named."""
     known = algebra.table.grounding.columns

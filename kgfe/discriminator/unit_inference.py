@@ -19,9 +19,9 @@ from kgfe.discriminator.history_matching import HistoryMatcher
 from kgfe.discriminator.ingredients import Recipe
 from kgfe.discriminator.matching import FormulaMatch, Matcher
 from kgfe.discriminator.mixed_units import MixedUnits
-from kgfe.discriminator.stated_bases import exchanged, unlike_bases
+from kgfe.discriminator.stated_bases import converted_on_one_side, exchanged, unlike_bases
 from kgfe.discriminator.unit_free import UnitFree
-from kgfe.formula import Call, Column, Node, is_window, reads_events
+from kgfe.formula import Call, Column, Constant, Node, is_window, reads_events
 from kgfe.knowledge.columns import GroundedColumn, Grounding
 from kgfe.knowledge.concepts import Concept
 from kgfe.knowledge.grounding import words as w
@@ -152,13 +152,34 @@ class Inference(Algebra):
         if quantity.all_faults:
             is_block = are_block_bounds(quantity.all_faults, self)
             return quantity._replace(faults=()) if is_block else quantity
-        if unlike := unlike_bases(node, self):
+        if unlike := unlike_bases(node, self) or (self._is_code and self._in_code(node)):
             return quantity._replace(faults=(unlike,))
         if powers(node, self.quantity):
             adjusted = self._without_percent if quantity.hidden == 1 else self._by_convention
             return adjusted(node, quantity)
         has_threshold = unit_rule(node) in ("comparison", "choice") or node.operator == "hinge"
         return self._in_range(node, quantity) if has_threshold else quantity
+
+    def _in_code(self, node: Call) -> Fault | None:
+        """The faults that are looked for only in code, where a value is read for what it says."""
+        return (
+            self.mixed_units.periods.clash(node)
+            or converted_on_one_side(node, self)
+            or self._averaged_bearings(node)
+        )
+
+    def _averaged_bearings(self, node: Call) -> Fault | None:
+        match node:
+            case Call("/" | "*", (Call("+", values), Constant())):
+                pass
+            case Call(name, (value, *_)) if "mean" in name:
+                values = node.args if unit_rule(node) == "average" else (value,)
+            case _:
+                return None
+        known = self.table.grounding.columns
+        columns = [known.get(each.name) if isinstance(each, Column) else None for each in values]
+        are_bearings = all(column and _is_bearing(column) for column in columns)
+        return Fault("BearingsAveraged", node, ()) if are_bearings else None
 
     def _with_points(self, node: Call) -> Quantity | None:
         """A score with a point added for each condition that holds."""
@@ -174,7 +195,7 @@ class Inference(Algebra):
         factors = Factors.of(node, self.quantity)
         for match in self.matcher.recognise(node, quantity.columns):
             usual = self.table.conventional_unit(match.concept)
-            return quantity._replace(hidden=hidden_factor(factors, usual))
+            return quantity._replace(hidden=hidden_factor(factors, usual)) if usual else quantity
         units = [part.measure for part, _ in factors.parts]
         is_mixed = any(one.clashes(other) for one, other in combinations(units, 2))
         return quantity._replace(hidden=1.0) if is_mixed else quantity
@@ -202,6 +223,10 @@ class Inference(Algebra):
         # Amounts in no stated currency may be in thousands, so that any ratio of them is possible.
         currencies = {self.quantity(Column(name)).measure.currency for name in quantity.columns}
         for concept, unit in self._concepts(node.args[position]):
+            if self._is_code and (other := self._unit_of_test(node, thresholds, concept, unit)):
+                said = statement(node.args[position], f"{concept.label} in {unit}")
+                fault = Fault("ThresholdOutOfRange", node, (), f"{said}, and the threshold is not")
+                return quantity._replace(faults=(fault,), conversions=((position, *other),))
             limits = bounds(concept, unit, self.table.graph)
             if not limits:
                 continue
@@ -214,6 +239,21 @@ class Inference(Algebra):
                 return quantity._replace(faults=(fault,), conversions=conversions)
         wrong = self._on_other_scale(node, position, thresholds)
         return quantity._replace(faults=(wrong,)) if wrong else quantity
+
+    def _unit_of_test(
+        self, node: Call, thresholds: list[float], concept: Concept, unit: Unit
+    ) -> Pair | None:
+        """The conversion to another unit, if the threshold is a usual cut-off only in that one."""
+        graph, value = self.table.graph, thresholds[0]
+        if unit_rule(node) != "comparison" or value in SENTINELS or None in concept.cut_offs:
+            return None
+
+        def fits(each: Unit) -> bool:
+            low, high = bounds(concept, each, graph, concept.cut_offs) or (-math.inf, math.inf)
+            return low <= value <= high
+
+        others = [] if fits(unit) else filter(fits, graph.usual_units(concept))
+        return next(map(graph.unit_for(concept, unit).conversion_to, others), None)
 
     def _on_other_scale(self, node: Call, position: int, thresholds: list[float]) -> Fault | None:
         """The fault of a threshold in kelvin on another scale, or of an everyday one on kelvin."""
@@ -281,6 +321,13 @@ def _is_meant_as_fraction(value: float, concept: Concept, unit: Unit) -> bool:
     """Whether a percentage that runs to 100 and beyond, as a loan to value does, meets 0.8."""
     runs_past_one = concept.unit == "dimensionless" and (concept.plausible[1] or 0) > 1
     return runs_past_one and unit.factor == 0.01 and LEAST_FRACTION <= value < 1
+
+
+def _is_bearing(column: GroundedColumn) -> bool:
+    is_named = any(map(column.is_a, ("WindDirection", "Heading", "TripBearing")))
+    words = set(w.split(column.description))
+    is_angle = column.is_a("Angle") and words.isdisjoint(w.CHANGES | w.LISTS["relative"])
+    return is_angle and (is_named or not words.isdisjoint({"compass", "north", "heading"}))
 
 
 def _is_share(column: GroundedColumn) -> bool:

@@ -25,6 +25,7 @@ Role = Literal[
     "unknown",
 ]
 ROLES: tuple[Role, ...] = get_args(Role)
+Range = tuple[float | None, float | None]
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,9 @@ class Concept:
     role: Role | None = None
     unit: str | None = None
     also_in: tuple[str, ...] = ()
-    plausible: tuple[float | None, float | None] = (None, None)
+    plausible: Range = (None, None)
+    cut_offs: Range = (None, None)
+    """The range in which the field draws its lines, as 40 to 600 mg/dL for glucose."""
     extensive: bool | None = None
     substance: Substance | None = None
     """What it is an amount or a concentration of."""

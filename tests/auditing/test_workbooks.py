@@ -28,7 +28,7 @@ FORMULAS = {
     "ok_pti": "=IF(C{r}>0,D{r}*Months/C{r},0)",
     "unit_high": "=IF(D{r}/C{r}>40%,1,0)",
     "unit_free": "=MAX(0,C{r}-SUM(D{r}:E{r}))",
-    "ok_band": '=IFS(F{r}<25,"young",F{r}<60,"middle",TRUE,"old")',
+    "ok_band": '=IFS(F{r}<25,"young",F{r}<45,"middle",TRUE,"old")',
     "ok_points": "=VLOOKUP(F{r},Settings!$D$2:$E$4,2,TRUE)",
     "ok_weight": "=B{r}*INDEX(Settings!$H$2:$H$3,MATCH(K{r},Settings!$G$2:$G$3,0))",
     "sex_weight": "=_xlfn.XLOOKUP(I{r},Settings!$G$2:$G$3,Settings!$H$2:$H$3,1)",
@@ -72,7 +72,7 @@ def workbook(formulas, change=lambda sheet: None):
     settings.append(["Cap", 5, None, "From age", "Points", None, "Level", "Weight"])
     settings.append(["Months", "=3*4", None, 18, 10, None, "A", 0.5])
     settings.append([None, None, None, 25, 20, None, "B", 0.9])
-    settings.append([None, None, None, 60, 15])
+    settings.append([None, None, None, 45, 15])
     book.defined_names["Months"] = DefinedName("Months", attr_text="Settings!$B$2")
     change(sheet)
     book.save(content := io.BytesIO())

@@ -16,7 +16,7 @@ from kgfe.discriminator.algebra.products import EXPONENTIAL, LOGARITHM
 from kgfe.discriminator.algebra.quantity import FLAG, FRACTION, UNKNOWN, Quantity, amount, unit_rule
 from kgfe.discriminator.algebra.step import unit_conversion
 from kgfe.discriminator.algebra.tolerances import MAX_WEIGHT, is_decimal, is_period, near
-from kgfe.discriminator.algebra.window_units import DURATION
+from kgfe.discriminator.algebra.window_units import DURATION, is_rate
 from kgfe.formula import Call, Constant, Node, columns_of, walk
 from kgfe.knowledge.grounding.noun_phrases import sentence
 from kgfe.knowledge.units import Unit
@@ -111,8 +111,12 @@ class Coefficients:
         if in_ppm or any(self.table.is_water(name) for each in operands for name in each.columns):
             yield WATER
         for each in operands:  # The total of a stated span is a rate too.
-            if len(spans := set(map(self.table.span, each.columns))) == 1 and (span := spans.pop()):
+            totals = [name for name in each.columns if not is_rate(self.table.column(name).measure)]
+            if len(spans := set(map(self.table.span, totals))) == 1 and (span := spans.pop()):
                 yield 1, span
+        for part, power in term.parts:  # As in `instalment * payments_per_year`.
+            if part.role == "count" and power == 1:
+                yield from ((1, f"1/{p}") for p in map(self.table.recurs, part.columns) if p)
         if is_period(term.coefficient) and term.coefficient > MAX_WEIGHT and not term.unit.currency:
             yield from ((1, span) for span in ("hour", "day", "week", "year"))  # As in `24 * kw`.
         if term.coefficient == 120 and any(p.role == "count" and k < 0 for p, k in term.parts):

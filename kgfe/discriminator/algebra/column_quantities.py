@@ -74,6 +74,11 @@ class ColumnQuantities:
             return stated_units.period(said)
         return span_of(column.description) if column and self.column(name).accrues else None
 
+    def recurs(self, name: str) -> str | None:
+        """The period of a count such as "Number of payments a year"."""
+        column = self.grounding.columns.get(name)
+        return stated_units.period(sentence(column.description or name)) if column else None
+
     def declared(self, concept: Concept) -> Quantity:
         """The quantity of an empirical formula, as its concept declares it."""
         role, unit = concept.role or "measure", self.usual_unit(concept)

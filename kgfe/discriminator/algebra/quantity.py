@@ -33,6 +33,7 @@ Fact = Literal[
     "TimePointAsAmount",
     "ClockAsAmount",
     "CoordinateAsAmount",
+    "BearingsAveraged",
     "CodeAsAmount",
     "AmountAsKey",
     "TotalsIntensive",

@@ -76,6 +76,11 @@ def without_windows(measure: Unit) -> Unit:
     return measure / windows if windows.terms and not windows.dimension else measure
 
 
+def is_rate(measure: Unit) -> bool:
+    """Whether it is written as so much per period, as EUR/month is and kWh is not."""
+    return any(atom.dimension == DURATION and power < 0 for atom, power in measure.terms)
+
+
 def windows_of(measure: Unit) -> Unit:
     """The part of a unit that its windows make up: 1/(90*day), of EUR/(90*day)."""
     return Unit(tuple(term for term in measure.terms if term[0].kind == "window"))

@@ -1,5 +1,6 @@
 """Give a quantity its unit where none is stated, or at least its dimension."""
 
+import re
 from collections.abc import Container
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ from kgfe.knowledge.units import Unit
 
 ASSUMED_CURRENCY = "no currency is stated, so it is taken to be the table's one currency"
 _GAINS = w.CHANGES | {"loss", "attenuation", "amplification", "margin", "reduction", "ratio"}
+_AS_A_DECIMAL = re.compile(r"as a decimal|(, |\()decimal(\)|\.?$|[;,]| \()", re.I)
 _FRACTIONS = frozenset({"fraction", "proportion", "probability"})
 _POWER_LEVELS = frozenset({"dbm", "dbw"})
 
@@ -123,7 +125,7 @@ def _ratio(guess: Guess, said: Phrases, values: Values, context: TableContext) -
     words = {word for phrase in said for word in (*phrase.words, *w.split(phrase.text))}
     top = next(filter(None, map(role_words.whole_of, said)), None)
     below_one = values.within(-1, 1) and values.distinct > 2
-    is_decimal = any("as a decimal" in phrase.text.lower() for phrase in said)
+    is_decimal = any(_AS_A_DECIMAL.search(phrase.text) for phrase in said)
     if top == 1 or ((words & _FRACTIONS or is_decimal) and not values.distinct):
         return guess.because("it runs from 0 to 1", unit=graph.unit("dimensionless"))
     if top == 100 or (words & {"percent", "percentage"} and not below_one):

@@ -20,7 +20,7 @@ DIVISORS = SYMBOLS | _spellings("divisors")
 NUMBERS = {word: float(number) for word, number in _spellings("numbers").items()}
 NO_UNIT_BESIDE = frozenset(w.DATA["names"]["no_unit_beside"].split())
 _POWER = re.compile(r"\b(m|km|cm|mm|ft) ([23])\b(?! [dwmy]\b)")
-_EVENT = re.compile(r"\b(since|until|to|from) (last|prior|previous|next)\b")
+_EVENT = re.compile(r"\b(since|until|to|from) (last|prior|previous|next)\b|\bpast (?=due)")
 """In `days_since_last_order`, "last" picks an event and is no window."""
 _WINDOW = re.compile(r"(?<!per )\b\d+ ([hdwmy]|(hour|day|week|month|year)s?)\b")
 
@@ -40,7 +40,7 @@ def promise_of(words: list[str], graph: KnowledgeGraph) -> Promise | None:
     text = _WINDOW.sub("", _POWER.sub(r"\1\2", " ".join(words)))
     text = _EVENT.sub(r"\1", text)
     left, per, right = (part.split() for part in f" {text} ".partition(" per "))
-    start, end = _run(left)
+    start, end = (0, 1) if per and " ".join(left) in SYMBOLS else _run(left)
     number, right = _number(right)
     divisors = [word for word in right[:2] if word in DIVISORS]
     others = [*left[:start], *left[end:], *(word for word in right if word not in divisors)]

@@ -8,9 +8,9 @@ from kgfe.knowledge.grounding.noun_phrases import sentence
 
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "nine": 9, "twelve": 12}
 _SPAN = re.compile(
-    r"\b(?:in|for|over|during) (?:the|that|this) "
+    r"\b(?:(?:in|for|over|during) (?:the|that|this)|(?:on the|(?:on )?that)(?= day\b(?! of))) "
     r"(?:(?:last|past|previous|prior|preceding|trailing|latest|most recent|first) )?"
-    r"(?:(?:full|complete|calendar|financial|fiscal|tax|accounting) )?"
+    r"(?:(?:full|complete|calendar|financial|fiscal|tax|accounting|policy|statement|billing) )?"
     rf"(?:(\d{{1,3}}|{'|'.join(_NUMBERS)})[ -])?(hour|day|week|month|quarter|year)s?\b"
     r"(?![ -](to|end|so))",
     re.I,

@@ -2,7 +2,7 @@
 
 import math
 
-from kgfe.knowledge.concepts import Concept
+from kgfe.knowledge.concepts import Concept, Range
 from kgfe.knowledge.graph import KnowledgeGraph
 from kgfe.knowledge.grounding.value_summary import Values
 from kgfe.knowledge.units import Unit
@@ -13,10 +13,10 @@ WIDEST_TELLING_RANGE = 2500
 
 
 def bounds(
-    concept: Concept, unit: Unit | None, graph: KnowledgeGraph
+    concept: Concept, unit: Unit | None, graph: KnowledgeGraph, limits: Range | None = None
 ) -> tuple[float, float] | None:
-    """The plausible range in this unit. None if there is none, or if it does not convert."""
-    low, high = concept.plausible
+    """The plausible range, or another of the concept's, in this unit. None if it is not known."""
+    low, high = limits or concept.plausible
     if low is None and high is None:
         return None
     conversion: tuple[float, float] | None = (1.0, 0.0)

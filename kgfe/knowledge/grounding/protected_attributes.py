@@ -19,8 +19,14 @@ from kgfe.knowledge.grounding.value_summary import FEW_LEVELS, Values
 _ATTRIBUTES = w.DATA["protected"]
 _PAIRS = (("sex", {"m", "f"}), ("race", {"white", "black"}), ("race", {"white", "asian"}))
 _NOT_PEOPLE = {"red", "blue", "green", "silver", "grey", "gray", "l", "s", "a", "b", "c"}
-_SHOWN_BY_MONEY = ("pregnancy", "disability")
-_SHOWN_BY_DURATION = (*_SHOWN_BY_MONEY, "marital_status")
+_SHOWN_BY_MONEY = ("pregnancy", "disability", "religion")
+_SHOWN_BY_DURATION = ("pregnancy", "disability", "marital_status")
+_LEGAL_LIMIT = re.compile(
+    r"(?=.*\b(statut\w+|state|law|legal|jurisdiction)\b)(?=.*\b(maximum|minimum|cap|limit)\b)"
+    r"(?!.*\b(receiv\w+|claimed|drawn|paid to)\b)",
+    re.I,
+)
+"""A limit that the law sets is the same for everyone."""
 _VAGUE = w.OPAQUE | w.CARRIERS | w.LINKS | {"category", "field", "item", "id"}
 SLIPS = 0.02
 """The share of a column's rows outside its commonest value that may be miscoded."""
@@ -49,7 +55,8 @@ def protected_attribute(
         guess = Guess()
     # The income of a wife, or the length of a race, reveals nothing. Maternity pay does.
     if guess.role == "money":
-        return _in_words(_SHOWN_BY_MONEY, phrases, values, context)
+        is_limit = _LEGAL_LIMIT.match(phrases[0].text)
+        return None if is_limit else _in_words(_SHOWN_BY_MONEY, phrases, values, context)
     if guess.role == "time" or (guess.concept and guess.concept.is_a("Duration")):
         return _in_words(_SHOWN_BY_DURATION, phrases, values, context)
     if guess.role == "coordinate" or (guess.role == "measure" and guess.concept):

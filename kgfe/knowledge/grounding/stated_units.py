@@ -133,7 +133,7 @@ def _as_meant(stated: Stated, phrase: Phrase, context: TableContext) -> Stated |
         return None
     if unit.text == "pixel" and "area" in phrase.heads:
         return replace(stated, unit=unit**2)
-    if role_of(unit) == "measure" and (span := period(phrase)):
+    if role_of(unit) == "measure" and " per " not in stated.text and (span := period(phrase)):
         rate, named = unit / graph.unit(span), context.lexicon.matches(phrase)
         if any(m.concept.role and suits(m.concept, rate, context) for m in named) or not (
             phrase.nouns or not phrase.is_header
@@ -203,10 +203,14 @@ def _after_a_comma(text: str, context: TableContext) -> Stated | None:
     """A unit that opens a later clause, with or without a remark: "Vibration, mm/s RMS"."""
     subject, *clauses = _NEXT_CLAUSE.split(BRACKETS.sub("", text).rstrip(". "))
     role = w.ROLE_NOUNS.get(w.stem(subject.rpartition(" ")[2].lower()))
+    if role in (*LABELS, "time") and w.ROLE_NOUNS.get(sentence(subject).head) != role:
+        role = None  # Its last word is not what it is about, as in "Yield on the lock date".
     if ":" in subject or role in (*LABELS, "time") or sum(len(c) < 3 for c in clauses) > 1:
         return None
     for clause in clauses:
-        words = list(dropwhile(lambda word: word.lower() in w.BEFORE_A_UNIT, clause.split()))
+        words = clause.split()
+        words = words[1:] if words[:1] == ["in"] and w.BEFORE_A_UNIT.intersection(words) else words
+        words = list(dropwhile(lambda word: word.lower() in w.BEFORE_A_UNIT, words))
         bare = _REMARK.sub("", " ".join(words))
         stated = None if _OPENS_NO_UNIT.match(bare) else _after(bare, context)
         if stated and _is_no_word(stated):

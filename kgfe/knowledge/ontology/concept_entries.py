@@ -97,6 +97,7 @@ class _Describer:
             "unit": unit,
             "also_in": triples.texts(self.nearest(alike, "alsoIn"), KGFE + "alsoIn"),
             "plausible": [self.number(alike, "plausibleMin"), self.number(alike, "plausibleMax")],
+            "cut_offs": [self.number(alike, "cutOffMin"), self.number(alike, "cutOffMax")],
             "extensive": traits[0] == KGFE + "Extensive" if traits else None,
             "substance": self.substance(above),
             "other_scale": self.other_scale(alike),

@@ -35,6 +35,7 @@ REWRITES = [
         (r"(?i)\b(tenths|hundredths|thousandths) of (an?|one) ", r"\1 of "),
         (r"^p(?=/| per )", "pence"),
         (r"^Ml(?=/d| per day)", "megalitres"),
+        (r"(?<=per )six months", "(6 month)"),
         (r"\*\*", "^"),
         (r"^[x*] ?(?=10)", ""),
         (r"\b10\*(?=\d+/)", "10^"),
