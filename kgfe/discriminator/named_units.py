@@ -142,7 +142,8 @@ def _per_period(words: list[str], own: Unit, factors: Factors, inference: Infere
     # Further on, the period may be that of one term, as in `pay_after_annual_fee`.
     if len(periods) != 1 or not own.currency or not (factors.constants or words[0] in periods):
         return []
-    if not (factors.period or all(map(is_period, factors.constants))):
+    others = [k for k in factors.constants if not near(k, factors.percentage)]
+    if not (factors.period or all(map(is_period, others))):
         return []
     size = (own.scale or 1) / math.prod(q.measure.scale or 1 for q, _ in factors.parts if q.period)
     return [

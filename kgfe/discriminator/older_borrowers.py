@@ -3,13 +3,13 @@
 Regulation B lets a scoring system use age only if applicants of 62 or more fare no worse for it.
 """
 
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from kgfe.discriminator.algebra.quantity import unit_rule
 from kgfe.discriminator.algebra.window_units import DURATION
-from kgfe.formula import OPERATORS, Call, Column, Constant, Node, columns_of, walk
+from kgfe.formula import OPERATORS, Call, Column, Constant, Node, columns_of
 from kgfe.formula.operators import Operator
 from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.grounding import words as w
@@ -26,6 +26,8 @@ THIS_YEAR = 2025
 class OlderBorrowers:
     def __init__(self, grounding: Grounding) -> None:
         self.grounding = grounding
+        self._cuts = cache(self._find_cuts)
+        self._values = cache(self._find_values)
 
     def cut(self, formula: Node) -> int | None:
         """The age from which the formula sets borrowers apart, if they are old by then."""
@@ -35,19 +37,18 @@ class OlderBorrowers:
         """Whether it cuts the younger ages too, as a scorecard's bands do."""
         return any(age < OLD for age in self._cuts(formula))
 
-    def _cuts(self, formula: Node) -> set[int]:
-        if not self._ages or self._ages.keys().isdisjoint(columns_of(formula)):
-            return set()
-        cuts = set[int]()
-        for part in walk(formula):
-            is_excess = isinstance(part, Call) and part.operator in ("hinge", "max")
-            if is_excess or unit_rule(part) == "comparison":
-                with np.errstate(all="ignore"):
-                    values = self._values(part)
-                # `max(age - 65, 0)` moves only among the old. A cap, which is lawful, does not.
-                if np.isfinite(values).all() and values[0] == values[1]:
-                    cuts.update(int(age) for age in AGES[values != values[0]][:1])
-        return cuts
+    def _find_cuts(self, node: Node) -> frozenset[int]:
+        if not (isinstance(node, Call) and self._ages):
+            return frozenset()
+        cuts = frozenset().union(*map(self._cuts, node.args))
+        is_test = node.operator in ("hinge", "max") or unit_rule(node) == "comparison"
+        if not is_test or self._ages.keys().isdisjoint(columns_of(node)):
+            return cuts
+        with np.errstate(all="ignore"):
+            values = self._values(node)
+        # `max(age - 65, 0)` moves only among the old. A cap, which is lawful, does not.
+        is_cut = np.isfinite(values).all() and values[0] == values[1]
+        return cuts.union(map(int, AGES[values != values[0]][:1])) if is_cut else cuts
 
     @cached_property
     def _ages(self) -> dict[str, np.ndarray]:
@@ -68,7 +69,7 @@ class OlderBorrowers:
         )
         return found if lending > other else {}
 
-    def _values(self, node: Node) -> np.ndarray:
+    def _find_values(self, node: Node) -> np.ndarray:
         """Its value at each age, today and for a loan of no length. NaN if more is needed."""
         value: float | np.ndarray = np.nan
         match node:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations
 
 from kgfe.discriminator import normal_form
@@ -53,6 +53,7 @@ class Inference(Algebra):
         super().__init__(grounding)
         self.mixed_units = MixedUnits(self, names := list(names))
         self._is_code = bool(names)
+        self._names = {formula: name for name, formula in names}
         self.matcher = Matcher(grounding)
         self.histories = HistoryMatcher(self.matcher)
         self._unit_free = UnitFree(self)
@@ -314,7 +315,17 @@ class Inference(Algebra):
             if concept and own.unit and own.unit.factor and factor > 0:
                 return [(concept, own.unit if factor == 1 else own.unit.times(1 / factor))]
         unit = self.unit(node)
-        return [(match.concept, unit) for match in self.matches(node)[:1] if unit and unit.factor]
+        found = [match.concept for match in self.matches(node)[:1]]
+        # Its name may say what it is, as `ltv` does. With a constant, it may be in percent.
+        if not found and node in self._names and not Factors.of(node, self.quantity).constants:
+            found = self._ratios.get(" ".join(w.split(self._names[node])), [])
+            found = found if unit_rule(node) == "quotient" and not quantity.rescalings else []
+        return [(concept, unit) for concept in found if unit and unit.factor]
+
+    @cached_property
+    def _ratios(self) -> dict[str, list[Concept]]:
+        ratios = (c for c in self.table.graph.concepts.values() if c.role == "ratio")
+        return {text.lower(): [c] for c in ratios for text in (*c.labels, *c.abbreviations)}
 
 
 def _is_meant_as_fraction(value: float, concept: Concept, unit: Unit) -> bool:

@@ -5,6 +5,7 @@ import pytest
 from kgfe.knowledge.grounding import ground
 
 INSTALMENT = "(loan * (rate / 12) / (1 - power(1 + rate / 12, -term)))"
+IN_PERCENT = INSTALMENT.replace("rate / 12", "apr / 1200")
 BUSINESS = {
     "sales": "Sales for the last financial year, GBP",
     "costs": "Cost of goods sold in the last financial year, GBP",
@@ -14,6 +15,7 @@ BUSINESS = {
     "debtors": "Trade debtors at year end, GBP",
     "loan": "Amount requested, GBP",
     "rate": "Annual interest rate, decimal",
+    "apr": "Note rate, percent",
     "term": "Term, months",
     "rent": "Rent, GBP per month",
     "income": "Income, GBP per year",
@@ -47,6 +49,7 @@ MACHINES = {
 }
 TWINS = [
     (BUSINESS, "surplus", f"takings - {INSTALMENT}", f"30 * takings - {INSTALMENT}"),
+    (BUSINESS, "residual", f"income - {IN_PERCENT}", f"income - 12 * {IN_PERCENT}"),
     (BUSINESS, "spare", "takings - rent", "30 * takings - rent"),
     (BUSINESS, "dscr", f"sales / {INSTALMENT}", f"sales / (12 * {INSTALMENT})"),
     (BUSINESS, "dti", "rent / income", "12 * rent / income"),
@@ -86,6 +89,12 @@ def test_the_name_of_a_part_does_not_excuse_the_whole(audited):
         None,
         "unconverted-units",
     ]
+
+
+def test_a_feature_has_the_range_of_the_ratio_that_it_is_named_after(audited):
+    text = "select loan / least(stock, debtors) as ltv, ltv > 80 as a, ltv > 0.8 as b from t"
+    rules = [row.rule for row in audited("f.sql", text, columns=BUSINESS).rows]
+    assert rules == [None, "implausible-threshold", None]
 
 
 @pytest.mark.parametrize(

@@ -176,7 +176,13 @@ class Coefficients:
             has_zero = has_intercept or self._is_centred(term.node)
             has_zero = has_zero or (bare[0].scale == "temperature" and _has_own_slope(term))
             is_line = self._is_centred(term.node) and _has_own_slope(term) and not bare[0].weight
-            if term.is_converted or not (is_line or _are_unlike(term.quantity, bare[0])):
+            # The constants of an instalment only convert its rate.
+            is_interest = term.quantity.period and term.quantity.role == "money"
+            if (
+                is_interest
+                or term.is_converted
+                or not (is_line or _are_unlike(term.quantity, bare[0]))
+            ):
                 return None
             if not (has_zero or _is_allowance(term, bare[0])):
                 return None
