@@ -112,7 +112,8 @@ class Coefficients:
             yield WATER
         for each in operands:  # The total of a stated span is a rate too.
             totals = [name for name in each.columns if not is_rate(self.table.column(name).measure)]
-            if len(spans := set(map(self.table.span, totals))) == 1 and (span := spans.pop()):
+            spans = set(map(self.table.span, totals or each.columns))
+            if len(spans) == 1 and (span := spans.pop()):
                 yield 1, span
         for part, power in term.parts:  # As in `instalment * payments_per_year`.
             if part.role == "count" and power == 1:
