@@ -1,0 +1,23 @@
+select
+    application_id,
+    business_id,
+    decision_date,
+    incorporated_on,
+    industry_code,
+    requested_amount,
+    term_months,
+    quoted_rate_bps / 10000 as quoted_rate,
+    annual_revenue,
+    prior_annual_revenue,
+    annual_ebitda,
+    current_assets,
+    current_liabilities,
+    inventory,
+    receivables,
+    total_debt,
+    existing_repayments as debt_service,
+    employee_count,
+    guarantor_score,
+    iff(owner_gender = 'F', 1, 0) as owner_segment,
+    charged_off_18m
+from {{ source('lending', 'applications') }}
