@@ -25,12 +25,19 @@ def test_each_expression_has_a_row(audited, misjudged, code):
     assert {row.line for row in audit.rows} == {6}
 
 
-def test_an_array_of_one_row_is_a_pick(audited, misjudged):
-    pick = "array_agg(t.amount ignore nulls order by txn_at desc limit 1)[safe_offset(0)]"
+@pytest.mark.parametrize(
+    ("dialect", "pick"),
+    [
+        ("bigquery",
+         "array_agg(t.amount ignore nulls order by txn_at desc limit 1)[safe_offset(0)]"),
+        ("postgres", "(array_agg(t.amount order by txn_at desc))[1]"),
+    ],
+)  # fmt: skip
+def test_an_element_of_an_array_is_a_pick(audited, misjudged, dialect, pick):
     rows = "from loans l join txns t on t.customer_id = l.customer_id and txn_at"
     for name, test in [("ok_last", "<"), ("fwd_last", ">")]:
         text = f"select {pick} as {name} {rows} {test} app_date group by l.loan_id"
-        assert not misjudged(audited("features.sql", text, dialect="bigquery"), text)
+        assert not misjudged(audited("features.sql", text, dialect=dialect), text)
 
 
 def test_an_arc_of_a_constant_is_its_value(audited):

@@ -28,6 +28,7 @@ _ROUNDED = re.compile(r"(?<=nearest [$£€])[\d,]*\d|(?<=nearest )[\d,.]*\d (?=
 """In "to the nearest $1,000", the number is no scale."""
 _PER_THING = re.compile(r" per ([a-z]{3,})(?= (per|a) (hour|day|week|month|year)\b)")
 """The "per head" of "kg per head per day"."""
+_EACH = w.THINGS | w.PEOPLE | w.LISTS["lots"]
 _CLOSING = re.compile(r"(?:, |\()(?:in )?([^\s,()]+?(?: [^\s,()]+?){0,2})\)?\.?$")
 _AFTER_A_UNIT = w.LINKS - {"per", "a", "an", "each", "over", "and", "or"}
 _NOT_A_UNIT = re.compile(r"(an?|the|one|\d{1,3})\s+(second|minute|hour|day|week|month|year)", re.I)
@@ -378,7 +379,7 @@ def _after(text: str, context: TableContext, loose: bool = False) -> Stated | No
             return Stated(unit, spelling, sure=False) if not rest else None
         compound = len(unit.terms) > 1 and rest[:1] != ["per"]
         per_thing = rest[:1] == ["per"] and len(rest) == 2 and rest[1].isalpha()
-        per_thing = per_thing and (w.stem(rest[1]) in w.THINGS or w.stem(rest[1]) in w.PEOPLE)
+        per_thing = per_thing and w.stem(rest[1]) in _EACH
         ends_here = not rest or rest[0] in _AFTER_A_UNIT or compound or per_thing
         return Stated(unit, spelling) if ends_here else None
     return None

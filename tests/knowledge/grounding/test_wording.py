@@ -368,6 +368,7 @@ def test_codes_are_in_order_only_if_their_words_say_so(description, is_ordered):
         ("Margin, percent, to one decimal", "percent"),
         ("Cooling, tons of refrigeration", "refrigeration_ton"),
         ("Fuel burnt, in MMBtu", "1000000*Btu"),
+        ("Water added, litres per batch", "L"),
     ],
 )
 def test_a_unit_or_period_may_stand_in_a_clause_of_its_own(description, expected):

@@ -185,9 +185,9 @@ class ExpressionReader(ABC):
             case exp.Query():
                 (first, *others), _ = self.subquery(node)
                 return first.reading(*others)
-            case exp.Bracket() if node.this.key in STATISTICS:
+            case exp.Bracket() if node.this.unnest().key in STATISTICS:
                 return read(node.this)
-            case exp.Bracket() if isinstance(node.this, exp.IgnoreNulls | exp.RespectNulls):
+            case exp.Bracket(this=exp.IgnoreNulls() | exp.RespectNulls()):
                 return read(node.this)
         return self._condition(node) or self._dated(node, name) or self._function(node, name)
 
