@@ -114,12 +114,6 @@ def core(node: Node) -> Node:
     return node
 
 
-def is_interaction(node: Node) -> bool:
-    """Whether it is a two-way table, a cross, or two conditions at once."""
-    inner = core(node)
-    return is_shape(inner) or (isinstance(inner, Call) and inner.operator in ("and", "cross"))
-
-
 def class_of(node: Node) -> str | None:
     """The class of the target that a shape sets against the others, if it names one."""
     if not (is_shape(node) and shape_of(node).of_class):

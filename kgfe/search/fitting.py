@@ -322,14 +322,11 @@ def _feature_set(
 def _feature(kept: Kept, wording: Wording) -> Feature:
     outcome = kept.outcome
     assert outcome.verdict is not None
-    evidence = {} if outcome.agent == "user" else {"fold_share": kept.fold_share}
-    if kept.evidence is not None:
-        evidence["standard_errors"] = round(max(kept.evidence, 0) ** 0.5, 1)
     return wording.feature(
         outcome.verdict,
         outcome.proposal.name,
         gain=kept.gain,
         agent=outcome.agent,
         claim=outcome.proposal.claim,
-        evidence=evidence,
+        evidence={} if outcome.agent == "user" else {"fold_share": kept.fold_share},
     )

@@ -178,7 +178,7 @@ class Search:
         outcomes = furthest(each for each in record.outcomes if each.verdict)
         credit = ranker.credit({node: merged[node] for node in best})
         share = fold_shares([each[choice.cut] for each in by_fold])
-        kept = [Kept(outcomes[n], credit[n], share(n), ranker.evidence.get(n)) for n in credit]
+        kept = [Kept(outcomes[node], credit[node], share(node)) for node in credit]
         record = replace(self._extended(record, kept, choice.predicted), best=best)
         return record, [fixed + each[choice.cut] for each in by_fold]
 

@@ -19,7 +19,7 @@ from kgfe.features import FeatureSet
 from kgfe.features.feature import with_pattern
 from kgfe.formula import MIN_GROUP_ROWS, Call, Numbers, is_shape, label, operators_of
 from kgfe.formula.shape_table import Axis, ShapeTable
-from kgfe.formula.tree import class_of, is_interaction, shape_of
+from kgfe.formula.tree import class_of, shape_of
 from kgfe.scoring.rounding import rounded
 from kgfe.search.wording import Wording
 
@@ -49,9 +49,6 @@ def add_patterns(fitted: FeatureSet, wording: Wording, dataset: Dataset, run: Ru
             told = _condition(evaluate.numbers(node), seen, scale)
         else:
             continue
-        errors = feature.evidence.get("standard_errors")
-        if errors and (is_interaction(node) or "grid" in operators_of(node)):
-            told += f" It is as significant as an effect of {_short(errors)} standard errors."
         if run.folds > 1 and (share := feature.evidence.get("fold_share")):
             which = "every fold" if share == 1 else f"{share:.0%} of the folds"
             told += f" A feature on the same columns was chosen in {which} of the cross-validation."

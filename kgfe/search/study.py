@@ -30,8 +30,6 @@ class Kept:
     """Its part of the set's gain, in proportion to its credit in the ranking."""
     fold_share: float
     """The share of folds that chose a formula on the same columns."""
-    evidence: float | None = None
-    """Twice the logarithm of its Bayes factor."""
 
 
 @dataclass(frozen=True)

@@ -95,15 +95,6 @@ def test_a_table_of_a_place_is_told_as_a_map():
     assert float(found[1]) == pytest.approx(np.ptp(part.quantile([0.05, 0.95])), rel=0.1)
 
 
-def test_an_interaction_that_the_search_finds_tells_its_significance():
-    rng = np.random.default_rng(0)
-    X = pd.DataFrame(rng.normal(size=(ROWS, 2)), columns=["p", "q"])
-    y = (0.2 * X.p * X.q + X.p).rename("cost") + rng.normal(size=ROWS)
-    [text] = FeatureEngineer(estimator="linear").fit(X, y).features_.explanation
-    found = re.search(r"an effect of (\S+) standard errors", text)
-    assert float(found[1]) == pytest.approx(0.2 * ROWS**0.5, abs=2.5)
-
-
 def test_a_condition_is_told_by_how_often_it_holds_and_the_target_on_either_side():
     X = pd.DataFrame({"q": np.arange(ROWS) % 100, "p": np.arange(ROWS) % 7})
     y = pd.Series(np.arange(ROWS) // 100 % 10 < np.where(X.q > 74, 6, 1), name="late").astype(int)

@@ -1,7 +1,7 @@
 """What the search asks of a ranker."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, Protocol
 
 from kgfe.formula import Node, Numbers, Rows, columns_of
@@ -23,8 +23,6 @@ class Ranker(Protocol):
     """Sees the target only on the rows of its screen."""
 
     hurdle: Hurdle = Hurdle()
-    evidence: Mapping[Node, float] = {}
-    """Twice the log Bayes factor of each formula in the last ranking, if the ranker has them."""
 
     def add(self, nodes: Sequence[Node], favoured: Collection[Node]) -> Scores:
         """Takes accepted formulas in, and scores them. The `favoured` need less evidence."""

@@ -14,7 +14,7 @@ from kgfe.engine.design import complete
 from kgfe.engine.shape_bases import Basis, Side, basis_of, side_of
 from kgfe.formula import Call, Column, Node, Numbers, Rows, columns_of, gives_keys, is_shape
 from kgfe.formula.shape_table import AxisKind
-from kgfe.formula.tree import core, is_interaction, is_joint, is_single, shape_of
+from kgfe.formula.tree import core, is_joint, is_single, shape_of
 from kgfe.scoring.row_sample import RowSample
 from kgfe.scoring.screens.block_selection import Forward, evidence_of, needless
 from kgfe.scoring.screens.contrary_shapes import is_contrary
@@ -223,7 +223,7 @@ class AdditiveScreen(LinearScreen):
         def entry(node: Node) -> float:
             if _is_cliff(node):
                 return max(CLIFF_ENTRY, CLIFF_SHARE * min(left, explained))
-            if is_interaction(node):
+            if _is_interaction(node):
                 return max(PAIR_ENTRY, PAIR_SHARE * min(left, explained), SHARE * explained)
             if node in self.favoured:
                 return FAVOURED_ENTRY
@@ -287,6 +287,12 @@ def _is_cliff(node: Node) -> bool:
     if is_shape(node):
         return shape_of(node).jumps
     return isinstance(node, Call) and node.operator == "and"
+
+
+def _is_interaction(node: Node) -> bool:
+    """Whether it is a two-way table or a cross."""
+    inner = core(node)
+    return is_shape(inner) or (isinstance(inner, Call) and inner.operator == "cross")
 
 
 def _prior_scale(spectra: Numbers) -> Numbers:
