@@ -116,7 +116,7 @@ def audit(
     discriminator = Discriminator(
         grounding, min_grade, _attributes(allow, grounding), catalog.stated, authored
     )
-    verdicts = Verdicts(build.defined, catalog, discriminator)
+    verdicts = Verdicts(build.defined, catalog, discriminator, build.chronology.is_cut_off_tied)
     positions = list(verdicts.listed(build.unlisted))
     values = [build.defined[position].value for position in positions]
     rows = [verdicts.rows[position] for position in positions]

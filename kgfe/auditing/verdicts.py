@@ -42,8 +42,13 @@ class Verdicts:
     """The row of each definition, in `rows`."""
 
     def __init__(
-        self, defined: Sequence[DefinedColumn], catalog: Catalog, discriminator: Discriminator
+        self,
+        defined: Sequence[DefinedColumn],
+        catalog: Catalog,
+        discriminator: Discriminator,
+        is_cut_off_tied: bool,
     ) -> None:
+        self.is_cut_off_tied = is_cut_off_tied
         self.defined, self.catalog, self.discriminator = defined, catalog, discriminator
         asked = list(
             dict.fromkeys(node for each in defined for node in self._questions(each.value))
@@ -151,7 +156,7 @@ class Verdicts:
         if each.language and (windows := each.value.noted(OpenWindow)):
             row = _with_open_window(row, windows[0])
         if (doubts := each.value.noted(Doubt)) and "forward-window" not in row.rules:
-            row = _with_open_timing(row, doubts)
+            row = _with_open_timing(row, doubts, self.is_cut_off_tied)
         fault = (row.rule, row.offender or row.reason)
         used = [
             note.position for note in each.value.noted(Upstream) if note.position < len(self.rows)
@@ -295,12 +300,17 @@ def _with_open_window(row: AuditRow, window: OpenWindow) -> AuditRow:
     return _in_doubt(row, OPEN_WINDOW, reason, remedy)
 
 
-def _with_open_timing(row: AuditRow, doubts: list[Doubt]) -> AuditRow:
+def _with_open_timing(row: AuditRow, doubts: list[Doubt], is_cut_off_tied: bool) -> AuditRow:
     reason = " ".join(f"{d.column} may not be known at the cut-off: {d.why}." for d in doubts)
     remedy = (
         "Say in its description when it is known, compare its date with the cut-off in the code,"
         " or record an exception."
     )
+    if not is_cut_off_tied:
+        remedy = (
+            "No date is stated to be the cut-off. Pass its column as `time` (--time), which may"
+            f" settle this. Or {remedy[0].lower()}{remedy[1:]}"
+        )
     return _in_doubt(row, OPEN_TIMING, reason, remedy)
 
 

@@ -21,23 +21,34 @@ from kgfe.auditing.translation.description_timing import (
     is_foreseen,
 )
 from kgfe.auditing.translation.lineage import FixedBound, FromLast
-from kgfe.auditing.translation.milestones import CutOff, Milestones, event_stems, head
+from kgfe.auditing.translation.milestones import (
+    END,
+    CutOff,
+    Milestones,
+    event_stems,
+    head,
+    starts_stay,
+)
 from kgfe.auditing.translation.running_cases import IN_THEATRE
 from kgfe.auditing.translation.time_phrases import (
     AFTER,
     AHEAD,
     DAYS,
     EARLIER,
+    HORIZON_START,
     LENGTH,
+    MAY_BE_EMPTY,
     PLANNED,
     UNIT,
     Horizon,
     calendar_periods,
     days_to_window,
+    finest_period,
     length,
     phrases,
 )
 from kgfe.formula import Column
+from kgfe.knowledge.grounding.words import uncamel
 
 TODAY = "(today)"
 CUT_OFF = "(cut-off)"
@@ -49,7 +60,6 @@ _HORIZON = re.compile(
     rf"\b(?:within|next|following|coming|subsequent|first|(?:in|over|during)(?: the)?) {LENGTH}"
     rf"(?! (?:past|or more|overdue|late|in arrears|before))|{LENGTH} (?:after|from|ahead|later)"
 )
-_HORIZON_START = re.compile(rf"{UNIT}s? (?:after|from|of|following) ([\w ]+)")
 _ADVERBS = {"hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week"}
 _ADVERBS |= {"monthly": "month", "quarterly": "quarter", "yearly": "year", "annual": "year"}
 _ADVERBS |= {"billing cycle": "month"}
@@ -114,6 +124,10 @@ class Chronology:
         """The dates at which the code ends the rows of a joined table."""
         self.sources: set[str] = set()
         """The dates from which the code derives the cut-off."""
+        self.counted_from: set[str] = set()
+        """The dates from which the code counts time up to the cut-off."""
+        self.adopted: str | None = None
+        """The anchor that stands for a cut-off."""
         self._signs: dict[tuple[str, str], float] = {}
         self._best: tuple[int, list[str]] = (-1, [])
         self._milestones: tuple[int, Milestones] | None = None
@@ -184,9 +198,7 @@ class Chronology:
         """The days of the period that a column such as `fiscal_year` numbers, or else 0."""
         if self.catalog.role(Column(name)) != "calendar":
             return 0.0
-        return min(
-            (DAYS[word] for word in self.catalog.words(name).split() if word in DAYS), default=0.0
-        )
+        return finest_period(self.catalog.words(name))
 
     def says_earlier(self, name: str) -> bool:
         return bool(EARLIER.search(self.description(name)))
@@ -237,6 +249,28 @@ class Chronology:
             self.fixed.add(day)
             self.is_named = True
 
+    def adopt_anchor(self) -> None:
+        """With no other cut-off, takes the one date at which the code ends joined rows.
+
+        If a comment says when it predicts, that must be the date of what it says comes next.
+        If none does, the start of a stay will not do: it ends the history whenever the model runs.
+        """
+        if self.has_cut_off or len(self.anchors) != 1:
+            return
+        [name] = self.anchors
+        words = self.catalog.words(name)
+        is_next = any(self._likeness(name, Statement(each.before)) for each in self.moments)
+        fits = is_next if self.moments else not starts_stay(words)
+        fits &= not (END.search(words) or _ENDING.search(words))  # It would clear the whole case.
+        if fits and self.is_date(name) and not self.is_planned(name):
+            self._signs[name, self.description(name)] = STARTS_HORIZON
+            self.adopted, self._best, self._placed = name, (-1, []), {}
+
+    def reconsider(self) -> None:
+        """Reads the milestones and the columns in doubt anew, with all that the code has shown."""
+        self._milestones = None
+        self._placed = {k: v for k, v in self._placed.items() if v.timing is not Timing.UNKNOWN}
+
     @property
     def cut_offs(self) -> list[str]:
         """The dates with the surest sign of being the time at which a prediction is made."""
@@ -250,6 +284,11 @@ class Chronology:
     @property
     def is_cut_off_stated(self) -> bool:
         return bool(self.catalog.time) or any(self._sign(n) > USUAL_NAME for n in self.cut_offs)
+
+    @property
+    def is_cut_off_tied(self) -> bool:
+        """Whether the source says which date is the cut-off, so that `time` would add nothing."""
+        return self.is_named or any(map(self.is_said_to_be_scored, self.cut_offs))
 
     @property
     def _is_at_an_end(self) -> bool:
@@ -335,7 +374,7 @@ class Chronology:
 
     def _days_to_horizon(self, name: str) -> float:
         """The days from a date to the start of the target's horizon, if an aside gives them."""
-        start = _HORIZON_START.search(self.of_target)
+        start = HORIZON_START.search(self.of_target)
         for aside in split_asides(bare_name(name), self.description(name))[1] if start else ():
             for said in delays(aside):
                 if start and head(start[2]) & stems(aside) - stems(said.event):
@@ -370,7 +409,7 @@ class Chronology:
 
     def _starts_horizon(self, name: str) -> bool:
         """Whether the target is counted from it, as in "within 30 days of discharge"."""
-        start = _HORIZON_START.search(self.of_target)
+        start = HORIZON_START.search(self.of_target)
         if not start or (own := bare_name(name).lower()) in start[2].split():
             return bool(start)
         event = stems(start[2])
@@ -433,8 +472,16 @@ class Chronology:
             max(delays, default=0.0),
             self.is_cut_off_stated or self._is_decided_once or bool(self.moments and not dates),
             bool(is_snapshot or recurs) or any(map(self.stored_period, dates)),
+            frozenset().union(*map(self._own_event, self.counted_from)),
         )
         return Milestones.of(cut_off, f"{target}: {self.of_target}")
+
+    def _own_event(self, date: str) -> frozenset[str]:
+        """The event that a date is named for, if it happens once and cannot follow the cut-off."""
+        words = self.catalog.words(date)
+        is_open = _ENDING.search(words) or MAY_BE_EMPTY.search(self.description(date))
+        own = stems(uncamel(bare_name(date)))
+        return frozenset() if is_open or len(own) > 1 or self.is_past_or_planned(date) else own
 
     @property
     def _is_decided_once(self) -> bool:

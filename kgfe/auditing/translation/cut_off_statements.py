@@ -29,11 +29,12 @@ _IN_DESCRIPTION = re.compile(
 )
 _IN_PROSE = re.compile(
     rf"\b(?:{_PREDICTS}|fires|triaged?(?= (?:takes|is|at|on|when))|^scores?(?= (?:an?|at|the) )"
-    r"|^runs?|^point in time|^features use|row per [\w ,]{1,30}?(?=,? as of)|must be known)\b"
+    r"|^runs?|^point in time|^features use|row per [\w ,]{1,30}?(?=,? as of)|must be known"
+    r"|(?:goal|aim|objective)(?::| is to) (?:flag|identify|detect|catch|spot))\b"
 )
 _HINT = re.compile(
     "scor|predict|infer|cut-?off|index date|model|fires|alert|forecast|risk|decision|triage|run"
-    "|anchor|point|stand|frozen|as.of|known|available|features use"
+    "|anchor|point|stand|frozen|as.of|known|available|features use|goal|aim|objective"
 )
 """Spares most sentences the other patterns."""
 _COMMENT = re.compile(r'(?:(?:--|#).*\s*)+|/\*(?s:.{0,4000}?)\*/|"""(?s:.*?)"""|description.*')
@@ -60,6 +61,7 @@ _RELATIVE = re.compile(
     r"\b(before|after|prior to|earlier than|later than|until|up to|as of|known at|ahead of)\b"
     r"( [\w-]+){1,5}"
 )
+_NO_MOMENT = r"\b(next|extract\w*|refresh\w*)\b|^(\w+ )?risk\b(?! \w+(ment|ing))"
 _MOST_READ, _LONGEST_SENTENCE = 100_000, 600
 
 
@@ -70,6 +72,8 @@ class Statement(NamedTuple):
     days: float = 0.0
     may_be_of_target: bool = False
     """True for "predict the cost after 30 days", where that may be the time of the cost."""
+    before: str = ""
+    """The event that is next, as in "once the form is in, before the patient is seen"."""
 
     @property
     def event(self) -> str:
@@ -101,7 +105,8 @@ def statements(text: str) -> Iterator[Statement]:
             has_object = re.fullmatch("predict(s|ing)?", cue[0]) and not _MOMENT.match(rest[1:])
             fronted = re.match(r"[^,:]*,(?=[\w ]*$)", sentence[: cue.start()])
             if found := _time_in(rest) or (fronted and _fronted(fronted[0])):
-                yield found._replace(may_be_of_target=bool(has_object))
+                before = rest.partition(", before ")[2]
+                yield found._replace(may_be_of_target=bool(has_object), before=before)
 
 
 def delays(text: str) -> Iterator[Statement]:
@@ -131,7 +136,7 @@ def _moment(text: str) -> Statement | None:
     if not found or len(text[: found.start()].split()) > 7:
         return None
     words = re.split(" (?:and|so|to(?! the)|using|with|from) ", found[1] or found[2])[0]
-    return None if re.search(r"\b(next|extract\w*|refresh\w*)\b", words) else Statement(words)
+    return None if re.search(_NO_MOMENT, words) else Statement(words)
 
 
 def _fronted(text: str) -> Statement | None:

@@ -1,33 +1,29 @@
 """Tells whether a date of the scored row comes before its cut-off."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from kgfe.auditing.translation.catalog import bare_name, stems
 from kgfe.auditing.translation.chronology import Chronology
 from kgfe.auditing.translation.milestones import CASES, END, OCCASIONS, ORIGINS, head
 from kgfe.auditing.translation.running_cases import ACCRUES, AMENDED
-from kgfe.auditing.translation.time_phrases import phrases
+from kgfe.auditing.translation.time_phrases import MAY_BE_EMPTY, phrases
 from kgfe.formula import Call, Column, Constant, Node, columns_of
 from kgfe.formula.tree import walk
 
-MAY_BE_EMPTY = re.compile(r"\b(null|blank|empty|missing|nat|nan) (if|when|where|unless|otherwise)")
 _START = re.compile(r"\b(start\w*|began|entered|moved|passed|graduated|signed up)\b")
 
 
 def counted_from(chronology: Chronology, formulas: Iterable[Node]) -> set[str]:
     """The dates from which the code counts time up to the cut-off, as it does for a tenure."""
-    return {start for each in formulas for start in _starts(chronology, each)}
-
-
-def _starts(chronology: Chronology, formula: Node) -> Iterator[str]:
-    if not any(map(chronology.is_cut_off, columns_of(formula))):
-        return
-    for part in walk(formula):
-        if isinstance(part, Call) and part.operator == "-":
-            end, start = map(columns_of, part.args)
-            if len(end) == len(start) == 1 and chronology.is_cut_off(end[0]):
-                yield start[0]
+    found, is_cut_off = set(), chronology.is_cut_off
+    for formula in formulas if chronology.cut_offs else ():
+        for part in walk(formula) if any(map(is_cut_off, columns_of(formula))) else ():
+            if isinstance(part, Call) and part.operator == "-":
+                end, start = map(columns_of, part.args)
+                if len(end) == len(start) == 1 and is_cut_off(end[0]):
+                    found.add(start[0])
+    return found
 
 
 def days_ahead(test: Node, name: str) -> float:
@@ -51,7 +47,7 @@ def _linear(node: Node, name: str) -> tuple[float, float]:
     return 0.0, 0.0
 
 
-def comes_first(chronology: Chronology, name: str, is_counted_from: bool) -> bool:
+def comes_first(chronology: Chronology, name: str) -> bool:
     """Whether the date is that of a beginning, or of an event that leads up to the cut-off."""
     row, text = chronology.milestones, chronology.own_description(name)
     words = re.sub("instal+ment", "payment", chronology.catalog.words(name))
@@ -69,7 +65,8 @@ def comes_first(chronology: Chronology, name: str, is_counted_from: bool) -> boo
     if MAY_BE_EMPTY.search(text):
         return False
     said = " ".join(map(chronology.description, chronology.cut_offs))
-    if is_counted_from or own & row.inside or f"after {bare_name(name).lower()}" in said:
+    is_said = f"after {bare_name(name).lower()}" in said
+    if name in chronology.counted_from or own & row.inside or is_said:
         return True
     if re.search(r"\bfirst (\w+ed|bound|taken|took)\b|\binto service\b", text):
         return row.is_renewed or not own & row.running

@@ -51,7 +51,9 @@ class Placement(NamedTuple):
 
 
 _PAST = re.compile(
-    any_of(r"previous(ly)? preceding earlier ago existing expiring original pre-\w+ historic\w*")
+    any_of(
+        r"prev(\d*|ious(ly)?) preceding earlier ago existing expiring original pre-\w+ historic\w*"
+    )
     + r"|\b(prior(?! to)|past(?! due)|(?<!^)last(?! follow)|just \w+ed|history(?! is)"
     r"|bureau(?! (score|refresh))|before(?=$|[,;.(]))\b"
 )
@@ -134,6 +136,10 @@ _PLACE = re.compile(
     r"\b(\w+stream|(north|south|east|west)\w*|upper|lower|far|near|front|rear|inlet|outlet|drive)"
     r"[ -]end\b|\bend (node|joint|stop)\b"
 )
+_COUNTED_FROM = re.compile(rf"{LENGTH} (?:after|of|from|following|before) (?P<event>\w[\w -]*)")
+_NOT_FROM_START = re.compile(
+    rf"\b(final|second|next|every|(after|beyond)( the)?( first)?) {LENGTH}|{LENGTH}.*{END.pattern}"
+)
 _SPANS = PERIODS | stems("hour cycle life lifetime course")
 
 
@@ -199,8 +205,12 @@ class DescriptionTiming:
         return bool(is_said) and "post-" not in own and not _REVISED.search(" ".join(others))
 
     def _is_in_delay(self, text: str) -> bool:
-        found = re.search(LENGTH, text)
-        return bool(found and length(found).days <= self.row.delay)
+        """Whether its lengths count from the start of the case, and have passed at the cut-off."""
+        row, days = self.row, [length(each).days for each in re.finditer(LENGTH, text)]
+        if not days or max(days) > row.delay or _NOT_FROM_START.search(text):
+            return False
+        events = (head(each["event"]) for each in _COUNTED_FROM.finditer(text))
+        return all(each & (row.now | row.early | row.running) for each in events)
 
     # Words that need no phrase
 
@@ -255,6 +265,11 @@ class DescriptionTiming:
         word, event, row = phrase.word, phrase.event, self.row
         if phrase.lead.endswith("not "):
             return False
+        if (
+            phrase.edge in ("end", "close")
+            and re.sub("^th(e|at|is) ", "", phrase.whole) == row.closes
+        ):
+            return word not in AFTER
         if word == "on" and re.match("th(e|is) ", event) and not re.search(" da(te|y)$", event):
             return bool(head(event) & row.now & stems("application quote"))  # On the form.
         is_end = word in (*AT, *UNTIL) and word != "to" and not re.match(r"books?\b", event)
@@ -302,6 +317,8 @@ class DescriptionTiming:
         is_of_accounts = re.fullmatch(r"year[ -]end", event) and not row.period
         if re.search(YEAR, event) or is_of_accounts or (edge == "start" and word in AT):
             return False
+        if word in AT and edge not in ("end", "close") and own and own <= row.passed:
+            return bool(_NEXT.search(event))
         if word in ("of", "unless", "only") or (row.opens and own & row.over and word not in AFTER):
             return False
         if word in ("after", "following") and re.search(rf"\b{UNIT}s? $", lead):

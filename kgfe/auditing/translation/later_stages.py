@@ -7,12 +7,12 @@ from functools import cache
 from kgfe.auditing.translation.builder import ORDERINGS, is_test
 from kgfe.auditing.translation.catalog import Leak, stems, table_of
 from kgfe.auditing.translation.chronology import TODAY, Chronology
-from kgfe.auditing.translation.date_order import MAY_BE_EMPTY, comes_first, counted_from, days_ahead
+from kgfe.auditing.translation.date_order import comes_first, counted_from, days_ahead
 from kgfe.auditing.translation.description_timing import Timing
 from kgfe.auditing.translation.lineage import Doubt, Ended, StillEmpty, TimeReach, Upcoming, Value
 from kgfe.auditing.translation.present_state import PRESENT_DAY, present_words
 from kgfe.auditing.translation.running_cases import PERIODS
-from kgfe.auditing.translation.time_phrases import AFTER
+from kgfe.auditing.translation.time_phrases import AFTER, MAY_BE_EMPTY
 from kgfe.auditing.translation.time_phrases import EARLIER as SAYS_EARLIER
 from kgfe.formula import Call, Column, Node, columns_of
 from kgfe.formula.links import EARLIER
@@ -67,9 +67,18 @@ class LaterStages:
             if not chronology.is_past_or_planned(name)
         ]
         """The dates on which events become known."""
-        formulas = (each.node for each in values if chronology.cut_offs and _is_own_row(each))
-        self.counted_from = counted_from(chronology, formulas)
+        self._formulas = [each.node for each in values if _is_own_row(each)]
+        chronology.counted_from = counted_from(chronology, self._formulas)
         self._doubt = cache(self._find_doubt)
+
+    def heed_code(self) -> None:
+        """Takes what the code shows of the order of events. That proves no leak, and hides none."""
+        chronology = self.chronology
+        chronology.adopt_anchor()
+        if chronology.adopted:
+            chronology.counted_from = counted_from(chronology, self._formulas)
+        chronology.reconsider()
+        self._doubt.cache_clear()
 
     def leaks(self, value: Value) -> Iterator[Leak]:
         if not self.chronology.has_cut_off:
@@ -104,7 +113,8 @@ class LaterStages:
             is_read |= name in chronology.anchors and not self._meets_cut_off(name, value)
             if is_read and (why := self._doubt(name)):
                 yield Doubt(name, why)
-        for name in own if self.catalog.target and not chronology.is_moment_stated else ():
+        is_stated = chronology.moments if chronology.adopted else chronology.is_moment_stated
+        for name in own if self.catalog.target and not is_stated else ():
             found = _SET_AT_CLOSING.search(chronology.description(name))
             if found and chronology.placement(name) != (Timing.EARLY, "past"):
                 yield Doubt(name, f'it is "{found[0]}", and no time of prediction is stated')
@@ -122,7 +132,7 @@ class LaterStages:
         is_date = chronology.is_date(name) or _DATES_EVENT.match(text)
         is_dated = is_date or re.match(r"(calendar )?year (the|of|in which)", text)
         if is_dated and not present_words(text):
-            is_first = comes_first(chronology, name, name in self.counted_from)
+            is_first = comes_first(chronology, name)
             is_set = chronology.is_past_or_planned(name) and not re.search(r"\b(today|now)\b", text)
             if is_set or (is_first and not words.startswith(AFTER)):
                 return None

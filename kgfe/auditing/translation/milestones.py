@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from kgfe.auditing.translation.catalog import stems
-from kgfe.auditing.translation.time_phrases import EARLIER, EVENT_ENDS, LENGTH, PLANNED, UNIT
+from kgfe.auditing.translation.time_phrases import (
+    EARLIER,
+    EVENT_ENDS,
+    HORIZON_START,
+    LENGTH,
+    PLANNED,
+    UNIT,
+)
 
 ENDED = (
     "(?:clos(?:e|es|ed|ing|ure|e-out)|end(?:s|ed)?|complet(?:ed|es|ion)|finished|expir(?:y|ed)"
@@ -63,6 +70,8 @@ _TERM = stems("term year cover policy")
 _REVIEWS = re.compile(r"\b(renew|review|assess|valuation|anniversar|in.force)")
 _FILLERS = stems("moment point being has have been they are each timestamp")
 _DISCHARGE = stems("discharge")
+_CARRIERS = stems("truck lorry tanker")
+"""What these discharge is delivered. A ship's cargo has further to go."""
 _CLOSING = stems("closure settlement settled resolution resolved") | _DISCHARGE
 _CLOSED_THINGS = stems("case claim loan account hospital patient final")
 _OUTCOMES = [
@@ -150,6 +159,8 @@ class CutOff(NamedTuple):
     delay: float
     is_stated: bool
     is_periodic: bool
+    passed: frozenset[str]
+    """The events from whose dates the code counts time up to it."""
 
 
 @dataclass(frozen=True)
@@ -173,6 +184,8 @@ class Milestones:
     """Whether the target is taken at an age of the case, as in "at week 52"."""
     period: str
     """The row's own period, such as "month", if that is still to run."""
+    closes: str
+    """The row's own period, if the prediction is said to be made at its end."""
     opens: bool
     """Whether the row's case or period may still be running."""
     is_renewed: bool
@@ -183,6 +196,8 @@ class Milestones:
     """The events within those."""
     early: frozenset[str]
     """The events that do not come after the cut-off."""
+    passed: frozenset[str]
+    """Those that only the code shows to have taken place. What follows them may be late."""
     case: frozenset[str]
     """The words for what the row stands for."""
 
@@ -212,6 +227,7 @@ class Milestones:
         if said and not (is_ahead or (is_first and now & _REQUESTS)):
             early |= _STARTS  # A case starts after it is asked for.
         early |= stems("sale") if running & _LOAN.nouns else set()  # It is what the loan is for.
+        closed = re.search(rf"\b(?:end|close) of (?:the |each )?{UNIT}\b", f"{said}; {comments}")
         step = re.search(rf"\b{UNIT} \d+\b|\b(?:at|\w+ed|broken|strength) \d+ {UNIT}s\b", target)
         window = re.search(rf"\bwithin {LENGTH} of (the )?\w+", target)
         return cls(
@@ -224,11 +240,13 @@ class Milestones:
             window=window[0] if window else "",
             is_staged=bool(step),
             period=period,
+            closes=closed[1] if closed and not is_first else "",
             opens=bool(is_first or (words and not is_over)),
             is_renewed=bool(_REVIEWS.search(words)) and running <= _TERM,
             over=over,
             inside=inside,
             early=early,
+            passed=cut_off.passed - outcome - running,
             case=running | now | CASES & stems(target),
         )
 
@@ -262,9 +280,11 @@ class Milestones:
 
 def _now(cut_off: str, target: str) -> frozenset[str]:
     now = stems(cut_off) - _FILLERS | _PREDICTION
-    if start := re.search(rf"{UNIT}s? (?:after|from|of|following) ([\w ]+)", target):
+    if start := HORIZON_START.search(target):
         now |= head(start[2]) if not PLANNED.search(start[2]) else set()
     now = now.union(*[kin for kin in _SAME_EVENTS if now & kin])
+    if now & _DISCHARGE and now & _CARRIERS:
+        now |= stems("delivery delivered unloading")
     return now | _GRANTING if now & _APPLYING or "decision" in cut_off else now
 
 
@@ -318,6 +338,11 @@ def _plain(text: str) -> str:
 
 def is_episode(words: str) -> bool:
     return any(head(words) & kind.nouns for kind in KINDS if kind.is_episode)
+
+
+def starts_stay(words: str) -> bool:
+    """Whether the words name an admission or a time in an operation."""
+    return bool(stems(_plain(words)) & (_ADMITTING | _IN_SURGERY))
 
 
 def _in_usual_words(text: str) -> str:

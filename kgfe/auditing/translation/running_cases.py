@@ -22,6 +22,7 @@ TERMS = re.compile(
         assured residual balloon deposit down_payment up_?front named listed included
         interest_rate co_?pay(ment)? retention"""
     )
+    + r"|^(the )?(most|maximum( \w+)?) (that )?the \w+ (pays|(will|would|can) pay)\b"
 )
 """What a contract settles in advance."""
 _PRICE_RATE = r"(^|\b(annual|hourly|daily|exchange|tax|hire|promotional|teaser) )rate\b"

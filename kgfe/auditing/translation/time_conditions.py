@@ -19,7 +19,7 @@ from kgfe.auditing.translation.lineage import (
     Upcoming,
     Value,
 )
-from kgfe.auditing.translation.time_phrases import DAYS
+from kgfe.auditing.translation.time_phrases import DAYS, finest_period
 from kgfe.discriminator.algebra.opaque_units import opaque_terms
 from kgfe.formula import Call, Column, Constant, Node, call, columns_of, to_infix
 
@@ -241,8 +241,7 @@ def _compared(
     sign = sign if factor > 0 else MIRRORED[sign]
     days = round(-constant / factor, 6) + 0.0
     if not chronology.is_date(event.column) and event.column == anchor.column:
-        words = build.catalog.words(event.column).split()  # It numbers years or months.
-        days *= min((DAYS[word] for word in words if word in DAYS), default=1.0)
+        days *= finest_period(build.catalog.words(event.column)) or 1.0  # It numbers periods.
     if ">" in sign and -3_650 < days <= -1 and _is_cut_off(build, anchor):
         yield Lasting(-days)
     delay = chronology.delay(anchor.column) if chronology.is_cut_off(anchor.column) else math.inf

@@ -210,10 +210,12 @@ def settle(build: Builder) -> None:
             for note in value.noted(FromLast)
             if note not in build.chronology.picking
         ]
-        value = replace(
-            value, notes=value.notes.difference(proved).union(found, stages.doubts(value))
-        )
+        value = replace(value, notes=value.notes.difference(proved).union(found))
         build.defined[position] = replace(each, value=value)
+    stages.heed_code()
+    for position, each in enumerate(build.defined):
+        if each.language and (doubts := list(stages.doubts(each.value))):
+            build.defined[position] = replace(each, value=each.value.noting(*doubts))
 
 
 def _with_open_windows(build: Builder, value: Value) -> Value:

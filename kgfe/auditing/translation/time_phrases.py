@@ -13,7 +13,8 @@ UNIT = "(minute|hour|day|week|month|quarter|year)"
 _ONE_TO_TWELVE = "one two three four five six seven eight nine ten eleven twelve"
 _NUMBERS = {word: number for number, word in enumerate(_ONE_TO_TWELVE.split(), 1)}
 _NUMBERS |= {"fourteen": 14, "twenty-four": 24, "thirty": 30, "sixty": 60, "ninety": 90}
-LENGTH = rf"(\d+|{'|'.join(_NUMBERS)})[ -](?:calendar |full )?{UNIT}s?\b"
+LENGTH = rf"(\d+|{'|'.join(_NUMBERS)})(?:[ -](?:calendar |full )?{UNIT}s?|[ -]?h(?:rs?)?)\b"
+HORIZON_START = re.compile(rf"{UNIT}s? (?:after|from|of|following) ([\w ]+)")
 YEAR = r"\b((?:19|20)\d\d)\b"
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _CALENDAR_PERIOD = re.compile(
@@ -30,6 +31,7 @@ PLANNED = re.compile(
     r"|in advance|requested|quoted|declared)\b"
 )
 EARLIER = re.compile(r"\b(before|prior|previous|preceding|earlier|ago)\b")
+MAY_BE_EMPTY = re.compile(r"\b(null|blank|empty|missing|nat|nan) (if|when|where|unless|otherwise)")
 EVENT_ENDS = re.compile(
     r" (?:from|in|to|of|on|at|by|with|and|or|as|within|during|if|for|after|since|being) "
 )
@@ -42,7 +44,8 @@ _PHRASE = re.compile(
     r"\b(?:(?P<span>between|from)(?= (?P<start>[\w' -]+?) (?:and|to|until) (?P<end>\w[\w' -]*))"
     rf"|(?P<word>{'|'.join([*AFTER, *AT, *BEFORE, *DURING, *UNTIL])}|from|unless|of(?= the )"
     r"|only(?: \w+)? (?:for|if))(?: |(?<=post)-)(?!or |there |which )"
-    r"(?=(?:the (?P<edge>time|point|date|moment|end|close|start)(?: of| (?=the|it)) ?)?"
+    r"(?=(?:(?:the |(?=(?:time|date) of (?!day)))"
+    r"(?P<edge>time|point|date|moment|end|close|start)(?: of| (?=the|it)) ?)?"
     r"(?P<event>\w[\w' -]*)))"
 )
 
@@ -91,8 +94,13 @@ class Horizon(NamedTuple):
 
 def length(found: re.Match[str]) -> Horizon:
     """The length that a pattern with `LENGTH` matched."""
-    number, unit, *_ = filter(None, found.groups())
+    number, unit, *_ = *filter(None, found.groups()), "hour"  # As in "24 h".
     return Horizon(_NUMBERS.get(number) or int(number), unit)
+
+
+def finest_period(words: str) -> float:
+    """The days of the shortest unit of time among the words, or else 0."""
+    return min((DAYS[word] for word in words.split() if word in DAYS), default=0.0)
 
 
 def days_to_window(target: str) -> float:
