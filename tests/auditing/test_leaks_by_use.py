@@ -61,6 +61,10 @@ SQL = [
     # A table that a query makes
     "select p.amount as fwd_last into features from visits v outer apply (select top 1 amount"
     " from payments x where x.member_id = v.member_id order by paid_on desc) p",
+    "select p.fwd_near, lag(v.fee) over (partition by v.member_id order by v.seen_at)"
+    " as ok_before from visits v outer apply"
+    " (select sum(amount) as fwd_near from payments x where x.member_id = v.member_id"
+    " and abs(datediff(day, x.paid_on, v.seen_at)) <= 7) p",
     # Places from the end
     f"select row_number() {BY_TIME} desc) as fwd_left, row_number() {BY_TIME}) as ok_nth,"
     f" percent_rank() {BY_TIME}) as fwd_share from visits",

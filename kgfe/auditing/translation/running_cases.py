@@ -102,8 +102,8 @@ _RESULTS = re.compile(
     + any_of(
         """incurred recovered final(ly)? actual(ly)?(?!_cash) ultimate(ly)? reali[sz]ed achieved
         written_off outcome discharge settle(d|ment) closure resol(ved|ution) currently updated
-        (result|finding)s?_of_the refreshed set_(when|once) delay deviation overrun attempts
-        servicing audit(ed)? refund invoiced revisions
+        (result|finding)s?_of_the refreshed set_(when|once) delay overrun attempts
+        servicing audit(ed)? refund invoiced revisions (?<!standard_)deviation
         mid_term cancell?(ed|ation)(?!_(fee|policy|terms?|cover)) still_(active|open|in) pod_?\\d"""
     )
     + r"|\b(?:past|behind|ahead of) (?:the )?(?:schedule|plan|promised|due (?:on|reached))"

@@ -469,7 +469,8 @@ class SelectReader(ExpressionReader):
             right.rows.filters, *[condition_notes(self.build, each) for each in conditions]
         )
         timed = later_notes(self.build, notes) | {n for n in notes if isinstance(n, TimeReach)}
-        if join.side:  # An outer join drops no row, and matters only to a count of its rows.
+        is_outer = join.side or join.this.args.get("cross_apply") is False
+        if is_outer:  # An outer join drops no row, and matters only to a count of its rows.
             kept = kept.where(timed if is_grouped else frozenset())
             self.rows = replace(kept, last_join=self.rows.last_join)
         for each in () if join.side else conditions:
