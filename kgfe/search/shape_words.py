@@ -6,12 +6,12 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import logit
 
 from kgfe.discriminator.algebra.quantity import unit_rule
 from kgfe.engine import axes
 from kgfe.engine.additive import Mask
 from kgfe.engine.dataset import Dataset
+from kgfe.engine.objective import Objective
 from kgfe.engine.run_record import RunRecord
 from kgfe.engine.shape_bases import codes_of
 from kgfe.engine.values import Evaluator
@@ -40,7 +40,7 @@ def add_patterns(fitted: FeatureSet, wording: Wording, dataset: Dataset, run: Ru
     for at, feature in enumerate(fitted.features_):
         node = feature.formula
         event = class_of(node) or "".join(target.classes[-1:])
-        scale = Scale(run.target or "the target", event, target.loss, is_capped)
+        scale = Scale(run.target or "the target", event, target.objective, is_capped)
         values = 1.0 * (target.codes == target.classes.index(event)) if event else capped
         seen = Observed(values, target.weights)
         if is_shape(node) and (table := tables.get(feature.name)):
@@ -71,7 +71,7 @@ class Scale:
 
     target: str
     event: str
-    loss: str | None
+    objective: Objective
     is_capped: bool
     """Whether outliers are clipped in the target's means, as they are in the fit."""
 
@@ -82,7 +82,7 @@ class Scale:
         return f"the expected value of {self.target}"
 
     def size(self, change: float) -> str:
-        if self.loss == "squared":
+        if self.objective.quadratic:
             return _short(abs(change))
         if abs(change) >= np.log(2):
             return f"a factor of {_short(np.exp(abs(change)))}"
@@ -94,11 +94,6 @@ class Scale:
         verb = f'is "{self.event}" in' if self.event else "averages"
         verb = f"(outliers capped) {verb}" if self.is_capped else verb
         return [f"{self.target} {verb} {first}", *rest]
-
-    def link(self, means: Numbers) -> Numbers:
-        if self.event:
-            return np.asarray(logit(means))
-        return means if self.loss == "squared" else np.log(means)
 
     def effect(self, change: float, told: bool = True) -> str:
         """As in "raises it by 35%". `told` is whether the subject has been named already."""
@@ -128,10 +123,12 @@ def _table(
     units = list(map(wording.unit, operands))
     if len(operands) == 2:
         both = evaluate.axes_of(node)
-        sides = list(map(_bands, table.axes, both, wording.pair(operands), units))
         values = table.look_up(*both)
-        is_map = wording.is_place(operands)
-        told = _map(values, scale) if is_map else _two_way(values, sides, seen, scale)
+        if wording.is_place(operands):
+            told = _map(values, scale)
+        else:
+            sides = list(map(_bands, table.axes, both, wording.pair(operands), units))
+            told = _two_way(values, sides, seen, scale)
     elif (axis := table.axes[0]).kind == "levels":
         told = _groups(table, "grid" not in operators_of(node), scale)
     else:
@@ -286,7 +283,7 @@ def _two_way(values: Numbers, sides: Sequence[Sequence[Band]], seen: Observed, s
         for each in (1, values, weights, weights * seen.values)
     )
     # One row at the overall mean keeps the logarithm of an empty corner finite.
-    scores = scale.link((sums + seen.mean(everywhere)) / (sizes + 1))
+    scores = scale.objective.link((sums + seen.mean(everywhere)) / (sizes + 1))
     contrasts, raw = (np.tensordot([1, -1, -1, 1], each, 1) for each in (fitted / counts, scores))
     precision = (1 / counts).sum(axis=0) ** -0.5 * (counts.min(axis=0) >= MIN_GROUP_ROWS)
     shared = precision * (raw * np.sign(contrasts)).clip(0, np.abs(contrasts))

@@ -34,6 +34,18 @@ def audited(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def rule_of(audited):
+    """The rule that a column so described breaks, beside a setting's columns and its target `y`."""
+
+    def rule_of(setting, words):
+        columns = setting | {"x": words}
+        [row] = audited("f.sql", "select x is null as f from t", columns=columns, target="y").rows
+        return row.rule
+
+    return rule_of
+
+
+@pytest.fixture
 def misjudged():
     """The features that are missing, or whose verdict is not what their name begins with."""
 

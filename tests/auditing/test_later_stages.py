@@ -99,10 +99,8 @@ def test_a_column_of_the_scored_row(setting, words, leaks):
 
 
 @pytest.mark.parametrize(("setting", "words"), OPEN)
-def test_what_became_of_the_case_is_in_doubt(setting, words, audited):
-    columns = setting | {"x": words}
-    [row] = audited("f.sql", "select x is null as f from t", columns=columns, target="y").rows
-    assert row.rule == "open-timing"
+def test_what_became_of_the_case_is_in_doubt(setting, words, rule_of):
+    assert rule_of(setting, words) == "open-timing"
 
 
 @pytest.mark.parametrize(

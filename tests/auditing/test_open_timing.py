@@ -77,10 +77,8 @@ OPEN, LATE = "open-timing", "forward-window"
         (UNSTATED, "Handling cost, recorded at closure", OPEN),
     ],
 )
-def test_a_column_of_the_scored_row(setting, words, rule, audited):
-    columns = setting | {"x": words}
-    [row] = audited("f.sql", "select x is null as f from t", columns=columns, target="y").rows
-    assert row.rule == rule
+def test_a_column_of_the_scored_row(setting, words, rule, rule_of):
+    assert rule_of(setting, words) == rule
 
 
 def test_a_doubt_names_its_column_and_is_settled_by_a_test_or_an_exception(audited):

@@ -45,10 +45,8 @@ def test_rows_may_end_as_late_as_the_prediction(comment, target, hours, rule, au
         ("Tread depth at the rear end", None),
     ],
 )
-def test_a_planned_time_does_not_make_its_value_known(words, rule, audited):
-    columns = TERM | {"x": words}
-    [row] = audited("f.sql", "select x is null as f from t", columns=columns, target="y").rows
-    assert row.rule == rule
+def test_a_planned_time_does_not_make_its_value_known(words, rule, rule_of):
+    assert rule_of(TERM, words) == rule
 
 
 def test_a_comment_may_name_the_column_of_the_cut_off(audited):
@@ -86,10 +84,8 @@ def test_a_fault_that_rests_on_a_guessed_role_is_not_assessed(words, verdict, au
         ("Date of the most recent service", None),
     ],
 )
-def test_a_word_of_the_past_or_of_the_case_is_no_proof(words, rule, audited):
-    columns = TERM | {"x": words}
-    [row] = audited("f.sql", "select x is null as f from t", columns=columns, target="y").rows
-    assert row.rule == rule
+def test_a_word_of_the_past_or_of_the_case_is_no_proof(words, rule, rule_of):
+    assert rule_of(TERM, words) == rule
 
 
 @pytest.mark.parametrize(

@@ -38,10 +38,8 @@ CLAIM = {"told_on": "Date the injury was reported and scored", "y": "1 if the cl
         (CLAIM, "Wage at date of settlement", LATE),
     ],
 )
-def test_a_description(setting, words, rule, audited):
-    columns = setting | {"x": words}
-    [row] = audited("f.sql", "select x is null as f from t", columns=columns, target="y").rows
-    assert row.rule == rule
+def test_a_description(setting, words, rule, rule_of):
+    assert rule_of(setting, words) == rule
 
 
 @pytest.mark.parametrize(("name", "rule"), [("wage_prev2", None), ("wage_2", OPEN)])

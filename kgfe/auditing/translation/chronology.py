@@ -461,7 +461,7 @@ class Chronology:
         description = ". ".join(map(self.description, dates))
         said = [*statements(description), *([] if dates else self.moments)]
         words = " ".join([*map(self.catalog.words, dates), *(each.event for each in said)])
-        delays = [*map(self.delay, dates), *(e.days for e in said if not e.may_be_of_target)]
+        waits = [*map(self.delay, dates), *(e.days for e in said if not e.may_be_of_target)]
         is_snapshot = any(_NAMES_CUT_OFF.fullmatch(bare_name(name)) for name in dates)
         is_snapshot &= not re.search(rf"{LENGTH} (before|ahead|after)", description)
         recurs = self.spacing(dates) and not re.search(r"renew|quot|\bcover\b(?! *[.;]|$)", words)
@@ -469,7 +469,7 @@ class Chronology:
             words,
             description,
             " ".join(each.event if dates else each.words for each in self.moments),
-            max(delays, default=0.0),
+            max(waits, default=0.0),
             self.is_cut_off_stated or self._is_decided_once or bool(self.moments and not dates),
             bool(is_snapshot or recurs) or any(map(self.stored_period, dates)),
             frozenset().union(*map(self._own_event, self.counted_from)),
