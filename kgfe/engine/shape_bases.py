@@ -13,7 +13,7 @@ from kgfe.engine.additive import Matrix, Smooth
 from kgfe.errors import FormulaError
 from kgfe.formula import MIN_GROUP_ROWS, Call, Constant, Numbers, Rows, to_infix
 from kgfe.formula.shape_table import Axis, AxisKind
-from kgfe.formula.tree import shape_of
+from kgfe.formula.tree import is_map, shape_of
 
 MOST_POINTS, MOST_PAIRED_POINTS, MOST_STEPS = 32, 9, 20
 MOST_LEVELS, MOST_PAIRED_LEVELS = 400, 80
@@ -21,6 +21,9 @@ PAIRED_LEVEL_ROWS = 3 * MIN_GROUP_ROWS
 MOST_PAIRED_WAVES = 80
 FASTEST_PAIR = 12
 """The greatest product of two waves' frequencies."""
+MOST_MAP_POINTS, ROWS_A_MAP_WAVE = 40, 10
+MOST_MAP_WAVES, MOST_CLASS_MAP_WAVES = 600, 120
+"""A class's map is coarser, since each class may need one."""
 DECAYS = np.array([4.0, 2.0])
 """How fast a wave's prior variance falls with its frequency: for a smooth and a rough component."""
 
@@ -45,6 +48,7 @@ def side_of(
     paired: bool,
     codes: tuple[float, ...] = (),
     jumps: tuple[float, ...] = (),
+    most_points: int = MOST_POINTS,
 ) -> Side:
     if kind == "levels":
         limits = (MOST_PAIRED_LEVELS, PAIRED_LEVEL_ROWS) if paired else (MOST_LEVELS,)
@@ -54,7 +58,7 @@ def side_of(
     elif paired:
         axis = axes.line(operand, int(np.clip(len(operand) ** 0.25, 4, MOST_PAIRED_POINTS)))
     else:
-        axis = axes.line(operand, int(np.clip(len(operand) ** 0.4, 6, MOST_POINTS)), codes)
+        axis = axes.line(operand, int(np.clip(len(operand) ** 0.4, 6, most_points)), codes)
         axis, jumps = axes.with_jumps(axis, operand, jumps)
     slots, shares = axis.locate(operand)
     counts = np.bincount(slots, minlength=len(axis))
@@ -116,10 +120,46 @@ class Basis:
         return (first * coefficients) @ second[0].T if second else first @ coefficients
 
 
+class MapBasis(Basis):
+    """The slowest products of two sides' waves, of which either may be constant."""
+
+    def __init__(self, coordinates: Sequence[Numbers], most_waves: int) -> None:
+        sides = (side_of("line", each, False, most_points=MOST_MAP_POINTS) for each in coordinates)
+        self.sides = first, second = tuple(map(_with_constant, sides))
+        speeds = np.hypot.outer(first.frequencies, second.frequencies)
+        count = min(len(first.slots) // ROWS_A_MAP_WAVE, most_waves)
+        self.picks = np.nonzero((speeds > 0) & (speeds <= np.sort(speeds, None)[: count + 1][-1]))
+        speeds = speeds[self.picks][:, None]
+        self.spectra = np.column_stack([np.zeros(len(speeds)), speeds**-DECAYS])
+        self.means = (first.columns @ second.columns.T)[self.picks] / len(first.slots)
+
+    def term(self) -> Smooth:
+        return Smooth(super().term().columns - self.means[:, None], self.spectra)
+
+    def values(self, coefficients: Numbers) -> Numbers:
+        known = np.outer(*(side.waves[:, 0] for side in self.sides))
+        return super().values(coefficients) - known * (self.means @ coefficients)
+
+
+def _with_constant(side: Side) -> Side:
+    """A constant takes the place of the straight line, which would magnify stray positions."""
+    constant = side.waves.any(axis=1) | (np.arange(len(side.axis)) < side.axis.ordinary)
+    kept = side.frequencies > 0
+    return side._replace(
+        waves=np.column_stack([constant, side.waves[:, kept]]),
+        frequencies=np.r_[0, side.frequencies[kept]],
+        columns=np.vstack([constant[side.slots].astype(np.float32), side.columns[kept]]),
+    )
+
+
 def basis_of(node: Call, operands: Sequence[Any]) -> Basis:
     """For a shape, given the values along its axes."""
     kinds, codes = shape_of(node).axes, codes_of(node)
     pairs = zip(kinds, operands, strict=True)
+    if is_map(node):
+        return MapBasis(
+            operands, MOST_CLASS_MAP_WAVES if shape_of(node).of_class else MOST_MAP_WAVES
+        )
     if shape_of(node).jumps:
         return Basis(side_of("line", operands[0], False, jumps=codes))
     return Basis(*(side_of(kind, values, len(kinds) > 1, codes) for kind, values in pairs))

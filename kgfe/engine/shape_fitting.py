@@ -15,7 +15,7 @@ from kgfe.engine.shape_bases import MOST_LEVELS, basis_of, codes_of
 from kgfe.engine.turns import Curve, Straightener
 from kgfe.formula import MIN_GROUP_ROWS, Call, Numbers, Rows, columns_of, operators_of
 from kgfe.formula.shape_table import Axis, ShapeTable
-from kgfe.formula.tree import is_single, shape_of
+from kgfe.formula.tree import is_map, is_single, shape_of
 
 Tables = dict[Call, ShapeTable]
 
@@ -26,8 +26,8 @@ RESTATING = {"unless", "within", "if", "or", "==", "category"}
 
 def covered(shapes: Iterable[Call]) -> set[str]:
     """The columns whose whole effect one of the shapes holds."""
-    singles = (node.args[0] for node in shapes if is_single(node))
-    names = (columns_of(x) for x in singles if operators_of(x) <= RESTATING)
+    held = (x for n in shapes for x in n.args[: 2 if is_map(n) else is_single(n)])
+    names = (columns_of(x) for x in held if operators_of(x) <= RESTATING)
     return {each[0] for each in names if len(each) == 1}
 
 

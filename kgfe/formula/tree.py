@@ -107,6 +107,11 @@ def is_single(node: Node) -> TypeGuard[Call]:
     return is_shape(node) and len(shape_of(node).axes) == 1
 
 
+def is_map(node: Node) -> TypeGuard[Call]:
+    """Whether it is a shape that holds the whole effect of two coordinates."""
+    return is_shape(node) and shape_of(node).whole
+
+
 def core(node: Node) -> Node:
     """The formula without its outer shape or clip. A set has one feature for each."""
     while isinstance(node, Call) and (node.operator == "clip" or is_single(node)):

@@ -14,6 +14,7 @@ from kgfe.engine.shape_bases import MOST_STEPS
 from kgfe.formula import Call, Column, Node, call, canonical, operators_of
 from kgfe.formula.operators.shapes import PER_CLASS, directed
 from kgfe.formula.tree import core, is_shape
+from kgfe.knowledge.columns import Place
 from kgfe.proposers import transformations as make
 from kgfe.proposers.operands import Operand
 from kgfe.proposers.protocol import Outcome, Proposal, Proposer, SearchContext, with_defaults
@@ -102,8 +103,18 @@ class ShapeProposer(Proposer):
             # The model has a coefficient for each level already, unless it reads them as numbers.
             if a.levels > (MAX_LEVELS if self._is_one_hot(a) else 2):
                 yield call("effect", a.node)
+        elif place := self._place(a):
+            yield call("place_map", Column(place.latitude), Column(place.longitude))
         elif not _is_key(a):
             yield call(directed("curve", self.context.direction(a.node)), *self._coded(a))
+
+    def _place(self, a: Operand) -> Place | None:
+        """The place of which it is a coordinate, unless one of the two must be monotone."""
+        for place in self.context.places:
+            names = {place.latitude, place.longitude}
+            if a.node in set(map(Column, names)) and names.isdisjoint(self.context.monotone):
+                return place
+        return None
 
     def _jumps(self) -> Nodes:
         """Where the target jumps: in a column's own curve, or if in one group only, as a flag."""
@@ -160,9 +171,6 @@ class ShapeProposer(Proposer):
         return [(a, b) for a, b in pairs if a.columns.isdisjoint(b.columns)]
 
     def _tables(self) -> Nodes:
-        for place in self.context.places:
-            yield call("surface", Column(place.latitude), Column(place.longitude))
-            yield from (call("effect", at) for at in make.map_squares(place, self.operands.table))
         for a, b in self._leading_pairs():
             if not (_is_key(a) or _is_key(b)):
                 yield call("surface", a.node, b.node)
@@ -184,7 +192,7 @@ class ShapeProposer(Proposer):
         return a.plain and not _is_key(a) and a.columns.isdisjoint(self.context.barred)
 
     def _can_pair(self, a: Operand) -> bool:
-        """A coordinate pairs only within its place. The day of the month would only name dates."""
+        """A coordinate is left to its map. The day of the month would only name dates."""
         columns = self.context.grounding.columns
         is_day = "day" in operators_of(a.node) or any(
             columns[name].is_a("DayOfMonth") for name in a.columns & columns.keys()

@@ -18,12 +18,13 @@ from kgfe.formula import (
     to_infix,
     walk,
 )
-from kgfe.formula.tree import is_window
+from kgfe.formula.tree import is_map, is_window
 from kgfe.report import phrases
 from kgfe.report.related_summary import window_words
 
 WIDTH, LEFT, TOP, BOTTOM = 340, 52, 8, 118
 MAX_TICKS = 12
+MAP_SIDE, MAP_TICKS = 280, 4
 ROW, LETTER = 30, 6.7
 MAX_LEAVES, MAX_DEPTH, MAX_LABEL = 8, 3, 26
 CUTOFF = 80
@@ -161,6 +162,31 @@ def plot(feature: dict[str, Any]) -> dict[str, Any] | None:
     for point, each in zip(picture["points"], bins, strict=True):
         point["title"] += f" in {each['rows']:,} rows"
     return picture if profile["ordered"] else picture | {"line": ""}
+
+
+def heat_map(feature: dict[str, Any]) -> dict[str, Any] | None:
+    """A map with north at the top. Each point has a square, so crowded parts are enlarged."""
+    if not (shape := feature.get("shape")) or not is_map(parse_infix(feature["formula"])):
+        return None
+    down, across = (axis["slots"][: axis["ordinary"]] for axis in shape["axes"])
+    grid = np.reshape(shape["values"], (len(shape["axes"][0]["slots"]), -1))
+    grid = grid[len(down) - 1 :: -1, : len(across)]
+    side, reach = MAP_SIDE // max(grid.shape), np.abs(grid).max() or 1
+    squares = [
+        (LEFT + side * x, side * y, "high" if value > 0 else "low", round(abs(value) / reach, 2))
+        for (y, x), value in np.ndenumerate(grid)
+    ]
+    return {
+        "side": side,
+        "squares": squares,
+        "left": LEFT,
+        "bottom": side * len(down),
+        "down": [(side * (at + 0.8), text) for at, text in enumerate(down[::-1])][::MAP_TICKS],
+        "across": [(LEFT + side * (at + 1), text) for at, text in enumerate(across)][::MAP_TICKS],
+        "least": _number(grid.min()),
+        "most": _number(grid.max()),
+        "width": WIDTH,
+    }
 
 
 def curve(feature: dict[str, Any]) -> dict[str, Any] | None:

@@ -84,6 +84,7 @@ FORMULAS = [
     *calls("stepped_curve", "a, 0, 2.5"),
     *calls("effect category_woe", "k", "code", "cross(flag, j)"),
     *calls("surface", "a, lat", "j, flag"),
+    *calls("place_map", "lat, lon"),
     *calls("curve_by", "lon, k", "a, flag"),
     *calls("target_mean", "k", "cross(flag, j)"),
     *calls("frequency", "k", "i", "code", "flag", "day", "a > 0", "cross(flag, j)", "lat"),

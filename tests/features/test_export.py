@@ -21,7 +21,7 @@ HOSTILE = [
 
 BY_CLASS = [
     "class_curve(x, 'low')", "class_effect(k, 'high')", "class_surface(x, z, 'mid')",
-    "class_curve_by(x, k, 'low')",
+    "class_curve_by(x, k, 'low')", "class_place_map(z, x, 'high')",
 ]  # fmt: skip
 
 

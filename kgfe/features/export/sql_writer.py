@@ -2,9 +2,11 @@
 
 import math
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+import numpy as np
 import sqlglot
 from sqlglot import exp
 
@@ -13,7 +15,7 @@ from kgfe.features.export.sql_dialects import DIALECTS, Sql
 from kgfe.features.export.writer import Writer
 from kgfe.features.feature import unique
 from kgfe.features.fitted_state import FittedState
-from kgfe.formula import Operator
+from kgfe.formula import Numbers, Operator
 from kgfe.formula.operators.declaration import Template
 from kgfe.formula.shape_table import Axis, ShapeTable
 
@@ -23,6 +25,7 @@ NUMBER_LABEL = """CASE
     WHEN {x} = FLOOR({x}) THEN CAST(CAST({x} AS BIGINT) AS TEXT)
     ELSE CAST(CAST({x} AS DOUBLE) AS TEXT) END"""
 BETWEEN_POINTS = "{low} + ({x} - {start}) / {width} * ({high} - {low})"
+ON_A_SLOPE = "{low} + {share} * {rise}"
 POSITION = """(SELECT place FROM UNNEST({keys}) AS each_key WITH OFFSET AS place
     WHERE each_key = {key})"""
 AT_POSITION = "IFNULL({values}[SAFE_OFFSET({place})], {default})"
@@ -154,9 +157,31 @@ class SqlWriter(Writer[Sql]):
         """With two axes, each slot of the first is a step that reads the second."""
         values = table.grid.tolist()
         if len(table.axes) == 2:
-            rows = (self._along(table.axes[1], operands[1], row) for row in values)
+            rows = self._across(table.axes[1], operands[1], table.grid, name[:40])
             values = [self.bind(row, f"{name[:40]}_slot_{at}") for at, row in enumerate(rows, 1)]
         return self._along(table.axes[0], operands[0], values)
+
+    def _across(self, axis: Axis, x: Sql, grid: Numbers, name: str) -> Iterator[Sql]:
+        """Each row of a table, at one position along its axis, which is found only once."""
+        position = self._along(axis, x, list(map(float, range(len(axis)))))
+        position = self.bind(position, f"{name}_position")
+        slot = self.bind(self.fill("FLOOR({x})", x=position), f"{name}_slot")
+        share = self.bind(self.fill("{x} - {slot}", x=position, slot=slot), f"{name}_share")
+        rises = np.diff(grid, append=0) * (np.arange(len(axis)) < len(axis.points) - 1)
+        for row, steps in zip(grid.tolist(), rises * (axis.kind == "line"), strict=True):
+            cells = (
+                self.fill(
+                    ON_A_SLOPE,
+                    low=self.constant(low, bare=True),
+                    share=share,
+                    rise=self.constant(float(f"{rise:.12g}"), bare=True),
+                )
+                if rise
+                else self.constant(low, bare=True)
+                for low, rise in zip(row, steps, strict=True)
+            )
+            cases = [exp.If(this=exp.Literal.number(at), true=x) for at, x in enumerate(cells)]
+            yield self.double(exp.Case(this=slot.copy(), ifs=cases))
 
     def _along(self, axis: Axis, x: Sql, values: list[Any]) -> Sql:
         """One CASE over the slots of an axis. Their values are numbers or columns."""

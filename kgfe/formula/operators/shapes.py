@@ -26,6 +26,8 @@ class Shape(Supervised):
     """Whether it is learned from its operand and the target only."""
     jumps: bool = False
     """Whether its further operands are values above which it jumps, and not special codes."""
+    whole: bool = False
+    """With two axes, whether it holds each operand's own effect, as well as their interaction."""
     of_class: bool = False
     """Whether its last operand names a class of the target, which it sets against the others."""
     learn: Callable[..., tuple[Any, ...]] = tuple
@@ -97,7 +99,10 @@ DECLARED = [
     _shape("curve_by", ("line", "levels"),
            "how the fitted effect of {0} differs by {1}, as a curve for each group", "{0} by {1}",
            obscurity=1),
+    _shape("place_map", ("line", "line"),
+           "the fitted effect of the place at ({0}, {1}) on the target, as a smooth map",
+           "{0} {1} map", whole=True),
 ]
 # fmt: on
-PER_CLASS = ("curve", "effect", "surface", "curve_by")
+PER_CLASS = ("curve", "effect", "surface", "curve_by", "place_map")
 DECLARED += [_for_one_class(each) for each in DECLARED if each.name in PER_CLASS]

@@ -14,7 +14,7 @@ from kgfe.engine.design import complete
 from kgfe.engine.shape_bases import Basis, Side, basis_of, side_of
 from kgfe.formula import Call, Column, Node, Numbers, Rows, columns_of, gives_keys, is_shape
 from kgfe.formula.shape_table import AxisKind
-from kgfe.formula.tree import core, is_joint, is_single, shape_of
+from kgfe.formula.tree import core, is_joint, is_map, is_single, shape_of
 from kgfe.scoring.row_sample import RowSample
 from kgfe.scoring.screens.block_selection import Forward, evidence_of, needless
 from kgfe.scoring.screens.contrary_shapes import is_contrary
@@ -203,6 +203,7 @@ class AdditiveScreen(LinearScreen):
         model = self.model
         return [
             is_joint(node)
+            and not is_map(node)
             and len(columns_of(node)) > 1
             and is_contrary(self._basis(node), shape_of(node).direction, model, span)
             for node, span in zip(nodes, model.spans[1:], strict=True)
@@ -223,7 +224,7 @@ class AdditiveScreen(LinearScreen):
         def entry(node: Node) -> float:
             if _is_cliff(node):
                 return max(CLIFF_ENTRY, CLIFF_SHARE * min(left, explained))
-            if _is_interaction(node):
+            if is_interaction(node):
                 return max(PAIR_ENTRY, PAIR_SHARE * min(left, explained), SHARE * explained)
             if node in self.favoured:
                 return FAVOURED_ENTRY
@@ -253,7 +254,7 @@ class AdditiveScreen(LinearScreen):
 
     def _basis(self, node: Call) -> Basis:
         kinds = shape_of(node).axes
-        if len(kinds) == 1:
+        if len(kinds) == 1 or is_map(node):
             return basis_of(node, self.sample.evaluate.axes_of(node))
         return Basis(*(self._side(*pair, True) for pair in zip(node.args, kinds, strict=False)))
 
@@ -289,10 +290,12 @@ def _is_cliff(node: Node) -> bool:
     return isinstance(node, Call) and node.operator == "and"
 
 
-def _is_interaction(node: Node) -> bool:
+def is_interaction(node: Node) -> bool:
     """Whether it is a two-way table or a cross."""
     inner = core(node)
-    return is_shape(inner) or (isinstance(inner, Call) and inner.operator == "cross")
+    return (is_shape(inner) and not is_map(inner)) or (
+        isinstance(inner, Call) and inner.operator == "cross"
+    )
 
 
 def _prior_scale(spectra: Numbers) -> Numbers:
