@@ -108,6 +108,7 @@ class JointShapes:
                 span,
                 side.waves[: side.axis.ordinary, basis.picks[0]],
                 shape_of(node).direction,
+                side.slots[rows],
                 self.operands[node][0][rows],
             )
             for (node, basis), span in zip(self.bases.items(), model.spans, strict=False)

@@ -9,11 +9,13 @@ from scipy.linalg import cho_solve, cholesky, solve_triangular
 from scipy.optimize import nnls
 
 from kgfe.engine.additive import AdditiveModel
-from kgfe.formula import Numbers
+from kgfe.formula import Numbers, Rows
 
 TURN_ERRORS, TURN_SHARE = 3.0, 0.001
 """The standard errors that a rise or a fall needs, and its least share of the deviance:
 of what is left, or of what is explained if that is less, as it is for rare claims."""
+NARROW_SHARE = 0.15
+"""A move across a smaller share of the rows may only single out a few entities."""
 SLACK = 0.01
 """The share of a curve's range by which it may run the wrong way."""
 SWEEPS, JITTER = 8, 1e-6
@@ -26,6 +28,8 @@ class Curve(NamedTuple):
     """A row for each of its points, in order, and a column for each coefficient."""
     direction: int
     """1 or -1 if it must rise or fall, and else 0."""
+    slots: Rows
+    """The slot nearest to each of the model's rows."""
     operand: Numbers
     """Its operand on the model's rows."""
 
@@ -35,9 +39,10 @@ class Straightener:
 
     def __init__(self, model: AdditiveModel, curves: Sequence[Curve]) -> None:
         self.curves, factor = curves, model.factor()
-        self.least = max(TURN_ERRORS, (TURN_SHARE * min(model.deviances())) ** 0.5)
+        least = max(TURN_ERRORS, (TURN_SHARE * min(model.deviances())) ** 0.5)
+        self.hurdles = [least * doubts(each.slots, len(each.waves), model) for each in curves]
         self.covariances = []
-        for span, waves, _, operand in curves:
+        for span, waves, _, _, operand in curves:
             points = np.zeros((len(factor), len(waves)))
             points[span] = waves.T * model.dispersion * design_effect(operand, model.pull)
             self.covariances.append(cho_solve((factor, True), points, check_finite=False))
@@ -46,9 +51,10 @@ class Straightener:
         coefficients = coefficients.copy()
         for _ in range(SWEEPS):
             moved = False
-            for (span, waves, way, _), crossed in zip(self.curves, self.covariances, strict=True):
+            known = zip(self.curves, self.covariances, self.hurdles, strict=True)
+            for (span, waves, way, _, _), crossed, least in known:
                 values, own = waves @ coefficients[span], waves @ crossed[span]
-                signs = way or directions(values, own, self.least)
+                signs = way or directions(values, own, least)
                 steps = signs * np.diff(np.eye(len(values)), axis=0).T
                 if (values @ steps).clip(max=0).sum() < -SLACK * np.ptp(values):
                     push = _push(values @ steps, steps.T @ own @ steps)
@@ -64,15 +70,31 @@ def design_effect(operand: Numbers, pull: Numbers) -> float:
     return max(float(by_value @ by_value / (pull @ pull + 1e-300)), 1.0)
 
 
-def directions(values: Numbers, covariance: Numbers, least: float) -> Numbers:
+def doubts(slots: Rows, points: int, model: AdditiveModel) -> Numbers:
+    """For a rise from each point to each other, how many times the usual evidence it needs.
+
+    That doubles if the move is narrow, and again if the target's raw means do not rise with it.
+    """
+    sizes, sums = (
+        np.bincount(slots, model.weights * each, points)[:points] for each in (1, model.target)
+    )
+    below = (sizes.cumsum() - sizes / 2) / (sizes.sum() + 1e-300)
+    sums, sizes = (np.convolve(each, [1, 2, 1])[1:-1] for each in (sums, sizes))
+    means = sums / (sizes + 1e-300)
+    is_narrow, is_unseen = np.abs(below - below[:, None]) < NARROW_SHARE, means <= means[:, None]
+    return 2.0**is_narrow * 2.0**is_unseen
+
+
+def directions(values: Numbers, covariance: Numbers, least: Numbers | float) -> Numbers:
     """1 or -1 for each step. A rise or a fall of under `least` standard errors is no turn."""
     variances = np.diag(covariance)[:, None] + np.diag(covariance) - 2 * covariance
-    rises = np.triu(values - values[:, None]) / np.sqrt(variances.clip(1e-300))
+    ups = (values - values[:, None]).clip(0) / np.sqrt(variances.clip(1e-300)) / least
+    rises = np.triu(ups - ups.T)
     signs = np.full(len(values) - 1, 1.0 if rises.max() > -rises.min() else -1.0)
     start, way = 0, 0
     for end in range(1, len(values)):
         for other in {1, -1} - {way}:
-            if (other * rises[start:end, end]).max() > least:
+            if (other * rises[start:end, end]).max() > 1:
                 start += int((other * values[start:end]).argmin())
                 signs[start * abs(way) :], way = other, other
                 break
