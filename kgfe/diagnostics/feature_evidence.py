@@ -10,7 +10,7 @@ import pandas as pd
 from kgfe.diagnostics.association import tracking
 from kgfe.diagnostics.profiles import Profiler
 from kgfe.engine.dataset import Dataset
-from kgfe.engine.design import Design, as_typed, complete
+from kgfe.engine.design import Design, as_typed, complete_each
 from kgfe.engine.folds import Fold
 from kgfe.engine.target import Target
 from kgfe.features import Feature
@@ -124,11 +124,7 @@ def _linear_shap(design: Design, target: Target) -> Numbers:
     """Mean absolute SHAP values of a linear model. An input's is summed over its dummies."""
     from sklearn.linear_model import Ridge
 
-    alone = zip(design.matrix.T, design.names, design.labels, strict=True)
-    blocks = [
-        complete(Design(column[:, None], (name,), (labels,)), one_hot=True)[0]
-        for column, name, labels in alone
-    ]
+    blocks = complete_each(design)
     if not target.objective.quadratic:
         slopes = fit_glm(np.hstack(blocks), target, PENALTY)[1:]
     else:

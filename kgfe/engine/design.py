@@ -104,6 +104,15 @@ def complete(train: Design, *others: Design, one_hot: bool) -> list[Numbers]:
     return np.split(matrix, np.cumsum([len(part.matrix) for part in (train, *others)])[:-1])
 
 
+def complete_each(design: Design) -> list[Numbers]:
+    """For each column, its own part of the one-hot matrix of `complete`."""
+    columns = zip(design.matrix.T, design.names, design.labels, strict=True)
+    return [
+        complete(Design(column[:, None], (name,), (labels,)), one_hot=True)[0]
+        for column, name, labels in columns
+    ]
+
+
 def commonest(codes: Rows) -> Rows:
     counts = np.bincount(codes)
     return np.argsort(-counts, kind="stable")[: min(MAX_LEVELS, np.count_nonzero(counts))]

@@ -6,8 +6,9 @@ import numpy as np
 
 from kgfe.formula import Column, Node, Numbers, Rows, reads_events
 from kgfe.formula.tree import core
+from kgfe.scoring.pruning import pruned
 from kgfe.scoring.rankers.ranker import Hurdle, Ranker, fold_shares
-from kgfe.scoring.screens.additive_screen import AdditiveScreen
+from kgfe.scoring.screens.additive_screen import AdditiveScreen, is_interaction
 from kgfe.scoring.screens.class_screen import ClassScreen
 from kgfe.scoring.screens.screen import Scores
 
@@ -16,8 +17,8 @@ CUTS = ((1, 20.0), (8, 10.0), (None, -float("inf")))
 FAVOUR = 2.0
 LEAST_RECURRENCE = 1.0
 """Forward in time, a pattern must recur between periods by this many standard errors."""
-NEGLIGIBLE_SHARE, LONE_SHARE = 0.002, 0.1
-"""The share of its fold's gain that any formula needs, and one that no other fold chose."""
+NEGLIGIBLE_SHARE, DISPUTED_SHARE = 0.002, 0.02
+"""The share of its fold's gain that any formula needs, and an interaction that a fold left out."""
 HURDLE, NO_HURDLE = Hurdle(1.5, 1.5, generous=True), Hurdle(-1, -1)
 """Shapes shrink to nothing where there is nothing to find, so a needless one costs little."""
 
@@ -51,16 +52,19 @@ class AdditiveRanker(Ranker):
     ) -> Scores:
         """Named formulas and the shapes of columns come first, and the rest must add to them.
 
-        Two folds must agree on a weak formula's columns, but aggregates stand in for each other.
+        Two folds must agree on a formula's columns, but aggregates stand in for each other.
         """
         share = fold_shares(rankings)
+
+        def is_agreed(node: Node, part: float) -> bool:
+            is_weak = is_interaction(node) and part < DISPUTED_SHARE
+            return share(node) == 1 or (share(node) > 1 / len(rankings) and not is_weak)
+
         nodes = dict.fromkeys(
             node
             for ranking in rankings
             for node, score in ranking.items()
-            if share(node) > 1 / len(rankings)
-            or score >= LONE_SHARE * sum(ranking.values())
-            or reads_events(node)
+            if is_agreed(node, score / sum(ranking.values())) or reads_events(node)
         )
         first = [node for node in nodes if node in favoured or isinstance(core(node), Column)]
         self.add(first, favoured)
@@ -73,3 +77,6 @@ class AdditiveRanker(Ranker):
         favoured = self.screen.favoured
         evidence = {n: self.evidence[n] * (FAVOUR if n in favoured else 1) for n in ranking}
         return [[n for n in ranking if evidence[n] >= least][:size] for size, least in CUTS]
+
+    def credit(self, chosen: Scores) -> Scores:
+        return chosen if self.screen.alone else pruned(self.screen.dataset, chosen)

@@ -42,7 +42,7 @@ class Ranker(Protocol):
         return [list(ranking)]
 
     def credit(self, chosen: Scores) -> Scores:
-        """The chosen formulas in their final order, each with its share of the gain."""
+        """The chosen formulas that stay, in their final order, each with its share of the gain."""
         return chosen
 
 
