@@ -18,8 +18,8 @@ from kgfe.knowledge.columns import Grounding
 from kgfe.knowledge.grounding import entries
 from kgfe.review.restoring import column_names, grounding_of
 from kgfe.review.trials import Review
+from kgfe.search.patterns import add_patterns
 from kgfe.search.settings import listed
-from kgfe.search.shape_words import add_patterns
 from kgfe.search.wording import Wording, free_name
 
 

@@ -42,10 +42,10 @@ from kgfe.scoring.metrics import scorer_loss
 from kgfe.search.control import Control
 from kgfe.search.lineup import Lineup, load_lineup
 from kgfe.search.nested import Search
+from kgfe.search.patterns import add_patterns
 from kgfe.search.related_columns import with_related
 from kgfe.search.session import Session, target_codes
 from kgfe.search.settings import SearchSettings, check_settings, listed, seed_of
-from kgfe.search.shape_words import add_patterns
 from kgfe.search.study import Kept, Study
 from kgfe.search.unknown_columns import model_drafts
 from kgfe.search.wording import Wording, free_name

@@ -136,17 +136,15 @@ class Wording:
             [told, *(() if concept else self._definitions(node, letters)), *self._delays(node)]
         )
 
-    def pair(self, operands: Sequence[Node]) -> list[str]:
-        """What to call two operands after their sentence: by name, if both are short."""
+    def brief(self, node: Node) -> str:
+        """A short name, or "" if it has none. A shape goes by its operands."""
+        self._learn_parts(node)
+        if is_shape(node):
+            names = list(map(self.brief, node.args[: len(shape_of(node).axes)]))
+            return " with ".join(names) if all(names) else ""
         sentence = _Sentence(self._grounding, self._labels, self._by_concepts, iter(LETTERS))
-        names = [sentence.read(self._by_concepts(each, "label")) for each in operands]
-        are_short = not sentence.steps and max(map(len, names)) <= MAX_LABEL
-        return names if are_short else ["the first", "the second"]
-
-    def is_place(self, operands: Sequence[Node]) -> bool:
-        """Whether they are a latitude and a longitude."""
-        columns = [self._grounding.columns.get(getattr(each, "name", "")) for each in operands]
-        return all(column and column.role == "coordinate" for column in columns)
+        name = sentence.read(self._by_concepts(node, "label"))
+        return "" if node.size and (sentence.steps or len(name) > MAX_LABEL) else name
 
     def unit(self, node: Node) -> str:
         """The unit to write after a value of the formula, with its space. A count has none."""

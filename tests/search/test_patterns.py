@@ -64,18 +64,62 @@ def test_a_two_way_table_is_set_beside_the_four_means_of_the_raw_data():
     assert list(map(float, [first, *means])) == pytest.approx(true.tolist(), rel=0.01)
 
 
-def test_a_curve_is_set_beside_raw_data_that_run_the_other_way():
+def confounded(effect=-1):
+    """`q` lowers the cost, but rises with `p`, which raises it more."""
     rng = np.random.default_rng(0)
-    X = pd.DataFrame({"q": rng.uniform(0, 20, ROWS)})
+    X = pd.DataFrame({"q": rng.uniform(0, 20, ROWS), "r": rng.normal(size=ROWS)})
     X["p"] = X.q + rng.normal(0, 2, ROWS)
-    y = (3 * X.p - X.q).rename("cost") + rng.normal(0, 1, ROWS)
+    return X, (3 * X.p + effect * X.q + 9 * X.r).rename("cost") + rng.normal(0, 1, ROWS)
+
+
+def test_a_curve_is_set_beside_raw_data_that_run_the_other_way():
+    X, y = confounded()
     text = told("curve(q)", X, y)
-    bands = np.array(re.findall(r"(\S+) up to ([\d.]+)", text), dtype=float)
+    bands = np.array(re.findall(r"([\d.]+) up to ([\d.]+)", text), dtype=float)
     true = y.groupby(np.searchsorted(bands[:, 1], X.q)).mean()
     fall = re.search(r"lowers the expected value of cost by (\d+)", text)
     assert float(fall[1]) == pytest.approx(19, abs=2)
-    assert bands[:, 1].tolist() == [5, 10, 15]
+    assert bands[:, 1] == pytest.approx([5, 10, 15], abs=1)
     assert bands[:, 0] == pytest.approx(true[:3], rel=0.01)
+
+
+def test_the_confounder_is_named_and_allowed_for():
+    X, y = confounded()
+    low, cut, *adjusted = re.search(
+        r"chiefly in p, which averages (\S+) in the rows up to (\S+) and .* the same data give "
+        r"(\S+), (\S+), (\S+) and (\S+)\. ",
+        told("curve(q)", X, y),
+    ).groups()
+    assert float(low) == pytest.approx(X.p[X.q <= float(cut)].mean(), rel=0.01)
+    assert np.diff(np.array(adjusted, dtype=float)) == pytest.approx([-5] * 3, abs=1)
+
+
+def test_raw_data_that_only_overstate_a_curve_need_no_confounder():
+    assert "allowed for" not in told("curve(q)", *confounded(effect=1))
+
+
+def test_a_missing_value_is_set_beside_its_rows_and_what_else_they_lack():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.uniform(0, 10, (2 * ROWS, 2)), columns=["p", "q"])
+    luck = rng.random(len(X))
+    score = 0.2 * X.q - 2 + 2 * (luck < 0.1) - 2 * (luck < 0.3)
+    y = pd.Series(1 * (rng.logistic(score) > 0), name="late")
+    text = told("curve(q)", X.assign(q=X.q.mask(luck < 0.1), p=X.p.mask(luck < 0.3)), y)
+    raw, *adjusted = re.search(
+        r'There, late is "1" in (\d+)%.* chiefly in p, which is missing in 100% there and 2\d% '
+        r"elsewhere.* give (\d+)% and (\d+)%",
+        text,
+    ).groups()
+    assert float(raw) == pytest.approx(100 * y[luck < 0.1].mean(), abs=0.5)
+    assert float(adjusted[0]) > 2 * float(adjusted[1])
+
+
+def test_a_cross_is_told_as_an_interaction():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({key: rng.choice(["a", "b"], ROWS) for key in ("kind", "shop")})
+    y = ((X.kind == "a") * (5 + 3 * (X.shop == "a"))).rename("cost") + rng.normal(0, 0.1, ROWS)
+    found = re.search(r"that gap by (\S+) where shop is", told("effect(cross(kind, shop))", X, y))
+    assert float(found[1]) == pytest.approx(3, rel=0.1)
 
 
 def test_the_raw_data_of_few_rows_are_not_told():
@@ -86,13 +130,15 @@ def test_the_raw_data_of_few_rows_are_not_told():
     assert "raw data" not in told("curve(q)", X, y)
 
 
-def test_a_table_of_a_place_is_told_as_a_map():
+def test_a_map_is_told_by_its_lowest_and_highest_places():
     rng = np.random.default_rng(0)
     X = pd.DataFrame({"latitude": rng.uniform(50, 52, ROWS), "longitude": rng.uniform(3, 5, ROWS)})
-    part = 10 * (X.latitude - 51) * (X.longitude - 4)
-    text = told("surface(latitude, longitude)", X, part.rename("cost") + rng.normal(0, 0.1, ROWS))
-    found = re.search(r"a smooth map\. .* of cost by (\S+)\.", text)
-    assert float(found[1]) == pytest.approx(np.ptp(part.quantile([0.05, 0.95])), rel=0.1)
+    part = -10 * np.hypot(X.latitude - 51.5, X.longitude - 4).rename("cost")
+    text = told("place_map(latitude, longitude)", X, part + rng.normal(0, 0.1, ROWS))
+    size, *top = re.search(r"cost by (\S+)\. .* highest around \((\S+), (\S+)\)", text).groups()
+    ends = part.nlargest(ROWS // 10).mean() - part.nsmallest(ROWS // 10).mean()
+    assert float(size) == pytest.approx(ends, rel=0.1)
+    assert list(map(float, top)) == pytest.approx([51.5, 4], abs=0.15)
 
 
 def test_a_condition_is_told_by_how_often_it_holds_and_the_target_on_either_side():
