@@ -15,6 +15,8 @@ from kgfe.formula import Call, Column, Node, Numbers
 from kgfe.formula.tree import reads_target
 
 STEPS, LONGEST_STEP = 12, 1.5
+PRIOR = 0.1
+"""A slight pull towards the table, which keeps the score of a group with no event finite."""
 
 
 class SetModel:
@@ -52,19 +54,21 @@ class SetModel:
         """One more row, at the overall mean, keeps the logarithm of an empty group finite."""
         return self.objective.link((sums + np.mean(self.weights * self.target)) / (sizes + 1))
 
-    def adjusted_mean(self, shape: Node, rows: Mask) -> float:
-        """The target's mean in those rows, had they the other inputs of all rows."""
+    def adjusted_score(self, shape: Node, rows: Mask) -> float:
+        """The score that the data give those rows, if their other inputs are typical.
+
+        A mean over the other inputs would be no check, since it shrinks every ratio of odds.
+        """
         objective, weights, (scores, parts) = self.objective, self.weights[rows], self._parts
-        others, shift = scores - parts[shape], parts[shape][rows].mean()
+        others = (scores - parts[shape])[rows]
+        shift = own = parts[shape][rows].mean()
         longest = np.inf if objective.quadratic else LONGEST_STEP
         for _ in range(STEPS):
-            fitted = objective.inverse_link((others[rows] + shift)[:, None])[:, -1]
-            pull = weights @ -objective.gradient(self.target[rows], fitted)
-            shift += np.clip(
-                pull / (weights @ objective.curvature(fitted) + 1e-300), -longest, longest
-            )
-        everywhere = objective.inverse_link((others + shift)[:, None])[:, -1]
-        return float(np.mean(self.weights * everywhere))
+            fitted = objective.inverse_link((others + shift)[:, None])[:, -1]
+            pull = weights @ -objective.gradient(self.target[rows], fitted) + PRIOR * (own - shift)
+            curvature = weights @ objective.curvature(fitted) + PRIOR
+            shift += np.clip(pull / curvature, -longest, longest)
+        return float(shift + np.mean(self.weights * (scores - parts[shape])))
 
     def confounder(self, shape: Node, lower: Sequence[Mask], higher: Sequence[Mask]) -> Node | None:
         """The other input that adds most to the score of the `higher` groups over the `lower`."""

@@ -176,8 +176,10 @@ class Search:
             record = replace(record, best=best, gain=record.gain or choice.gain, refusal=refusal)
             return record, [fixed] * len(folds)
         outcomes = furthest(each for each in record.outcomes if each.verdict)
-        credit = ranker.credit({node: merged[node] for node in best})
         share = fold_shares([each[choice.cut] for each in by_fold])
+        if ranker.needs_agreement:
+            best = [node for node in best if share(node) > 1 / len(folds)] or best
+        credit = ranker.credit({node: merged[node] for node in best})
         kept = [Kept(outcomes[node], credit[node], share(node)) for node in credit]
         record = replace(self._extended(record, kept, choice.predicted), best=best)
         return record, [fixed + each[choice.cut] for each in by_fold]

@@ -95,7 +95,7 @@ def test_the_confounder_is_named_and_allowed_for():
 
 
 def test_raw_data_that_only_overstate_a_curve_need_no_confounder():
-    assert "allowed for" not in told("curve(q)", *confounded(effect=1))
+    assert "other inputs too" not in told("curve(q)", *confounded(effect=1))
 
 
 def test_a_missing_value_is_set_beside_its_rows_and_what_else_they_lack():

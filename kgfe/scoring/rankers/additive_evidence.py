@@ -28,6 +28,7 @@ class AdditiveRanker(Ranker):
         self.screen, self.limit = screen, limit
         self.evidence: Scores = {}
         self.hurdle = NO_HURDLE if screen.alone else HURDLE
+        self.needs_agreement = not screen.dataset.table.events
 
     def add(self, nodes: Sequence[Node], favoured: Collection[Node]) -> Scores:
         return self.screen.accept(nodes, favoured)

@@ -23,6 +23,8 @@ class Ranker(Protocol):
     """Sees the target only on the rows of its screen."""
 
     hurdle: Hurdle = Hurdle()
+    needs_agreement: bool = False
+    """Whether a formula goes if only one fold has it in the cut that is kept."""
 
     def add(self, nodes: Sequence[Node], favoured: Collection[Node]) -> Scores:
         """Takes accepted formulas in, and scores them. The `favoured` need less evidence."""

@@ -88,8 +88,8 @@ def _change(wider: float, seen: Observation, ending: str = "") -> str:
 def _reconciled(node: Call, groups: Sequence[Mask], way: int, seen: Observation) -> str:
     """If the four raw means hide the interaction: why, and its size beside the other inputs."""
     model = seen.model
-    means = np.array([model.adjusted_mean(node, rows) for rows in groups])
-    own, raw = CONTRAST @ model.objective.link(means), CONTRAST @ model.scores(groups)
+    own = CONTRAST @ [model.adjusted_score(node, rows) for rows in groups]
+    raw = CONTRAST @ model.scores(groups)
     if (own - raw) * own <= HIDDEN * own**2:
         return ""
     lower, higher = (list(compress(groups, CONTRAST * own * s > 0)) for s in (1, -1))

@@ -14,11 +14,13 @@ from kgfe.scoring.set_model import SetModel
 from kgfe.search.patterns.scale import Scale, short
 from kgfe.search.wording import Wording
 
-HIDDEN = 0.5
-"""The share of an effect that the raw means may hide, before the other inputs are told of."""
+HIDDEN, AGAINST = 0.5, 0.2
+"""The other inputs are told of if the raw means hide over this share of an effect, or if one step
+of theirs runs against it by over this share of their range."""
 TELLING = 0.3
 """By how much a confounder must differ between two bands for its values to be told: in standard
 deviations, or in its share of missing values."""
+HELD = "With those held at typical values, the same data"
 
 
 class Band(NamedTuple):
@@ -43,16 +45,17 @@ class Observation:
         """If the raw means of the bands hide the shape's effect: why, and the adjusted means."""
         if not is_joint(node):
             return ""
-        means = np.array([self.model.adjusted_mean(node, band.rows) for band in bands])
-        own, raw = self.model.objective.link(means), self.model.scores([b.rows for b in bands])
+        own = np.array([self.model.adjusted_score(node, band.rows) for band in bands])
+        raw = self.model.scores([band.rows for band in bands])
         # Raw means that show the same pattern, only larger, hide nothing.
         hidden = raw * min(np.ptp(own) / (np.ptp(raw) + 1e-300), 1) - own
-        if np.ptp(hidden) <= HIDDEN * np.ptp(own):
+        against = -np.diff(raw) * np.sign(np.diff(own))
+        if np.ptp(hidden) <= HIDDEN * np.ptp(own) and against.max() <= AGAINST * np.ptp(raw):
             return ""
         lower, higher = (bands[int(at)] for at in (hidden.argmin(), hidden.argmax()))
         other = self.model.confounder(node, [lower.rows], [higher.rows])
         pair = [band for band in bands if band is lower or band is higher]
-        *figures, last = self.scale.figures(means)
+        *figures, last = self.scale.figures(self.model.objective.inverse_link(own[:, None])[:, -1])
         return self.allowing_for(other, pair) + f"give {', '.join(figures)} and {last}."
 
     def allowing_for(self, other: Node | None, pair: Sequence[Band] = ()) -> str:
@@ -61,9 +64,7 @@ class Observation:
         if other is not None:
             name = self.wording.brief(other) or f"the feature {self.names[other]}"
             why = f", chiefly in {name}{self._values(core(other), pair) if pair else ''}"
-        return (
-            f" These rows differ in other inputs too{why}. With those allowed for, the same data "
-        )
+        return f" These rows differ in other inputs too{why}. {HELD} "
 
     def _values(self, node: Node, pair: Sequence[Band]) -> str:
         """How a number differs between two bands, if it plainly does."""
