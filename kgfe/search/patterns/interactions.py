@@ -66,9 +66,8 @@ def _tell(node: Call, values: Numbers, sides: Sequence[Sequence[Band]], seen: Ob
     way = 1 if gap(main) > 0 else -1
     groups = [a & b for a in (other.rows, ~other.rows) for b in (main.rows, ~main.rows)]
     wider = way * CONTRAST @ [values[rows].mean() for rows in groups]
-    shown = (
-        "show this too" if wider * way * CONTRAST @ model.scores(groups) > 0 else "do not show this"
-    )
+    in_raw = way * CONTRAST @ model.scores(groups)
+    shown = "show this too" if wider * in_raw > 0 else "do not show this"
     means = seen.means(groups)
     return (
         f"it changes how much one of the two matters. On the whole, {scale.subject} "
@@ -112,12 +111,10 @@ def _clearest(values: Numbers, sides: Sequence[Sequence[Band]], seen: Observatio
     contrasts, raw = (np.tensordot(CONTRAST, each, 1) for each in (fitted / counts, scores))
     precision = (1 / counts).sum(axis=0) ** -0.5 * (counts.min(axis=0) >= MIN_GROUP_ROWS)
     clarity = precision * np.abs(contrasts)
-    if (
-        broad := clarity * (counts.min(axis=0) >= SMALL_GROUP * len(values))
-    ).max() > clarity.max() / 2:
-        clarity = broad
+    broad = clarity * (counts.min(axis=0) >= SMALL_GROUP * len(values))
+    clarity = broad if broad.max() > clarity.max() / 2 else clarity
     shared = precision * (raw * np.sign(contrasts)).clip(0, np.abs(contrasts))
-    if (shared := shared * (clarity > clarity.max() / 2)).any():
-        clarity = shared
+    shared *= clarity > clarity.max() / 2
+    clarity = shared if shared.any() else clarity
     at = np.unravel_index(clarity.argmax(), clarity.shape)
     return [sides[0][at[0]], sides[1][at[1]]] if clarity.any() else []
