@@ -26,7 +26,8 @@ RESTATING = {"unless", "within", "if", "or", "==", "category"}
 
 def covered(shapes: Iterable[Call]) -> set[str]:
     """The columns whose whole effect one of the shapes holds."""
-    held = (x for n in shapes for x in n.args[: 2 if is_map(n) else is_single(n)])
+    whole = (node for node in shapes if is_single(node) or is_map(node))
+    held = (x for node in whole for x in node.args[: len(shape_of(node).axes)])
     names = (columns_of(x) for x in held if operators_of(x) <= RESTATING)
     return {each[0] for each in names if len(each) == 1}
 
@@ -90,8 +91,8 @@ class JointShapes:
         tables = self._read(self.model, self.straight(self.model.coefficients), slice(None))
         for node, table in tables.items():
             if len(table.axes) == 1:
-                slots, shares = table.axes[0].locate(self.operands[node][0])
-                known = slots + (shares > 0.5), self.target, self.terms.weights
+                slots = table.axes[0].nearest(self.operands[node][0])
+                known = slots, self.target, self.terms.weights
                 tables[node] = ShapeTable(table.axes, table.values, *_facts(table.axes[0], *known))
         return tables
 

@@ -49,6 +49,11 @@ class Axis:
         whole = places.astype(np.intp)
         return whole, places - whole
 
+    def nearest(self, operand: Any) -> Rows:
+        """The slot nearest to each row."""
+        slots, shares = self.locate(operand)
+        return slots + (shares > 0.5)
+
     def spread(self, operand: Any, by_slot: np.ndarray) -> np.ndarray:
         """For each row, its slot's entry on the last axis of `by_slot`, or a blend of two."""
         slots, shares = self.locate(operand)

@@ -1,11 +1,11 @@
 """Drops the shapes of a chosen set that a validator's first checks would fail."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
 from kgfe.engine.dataset import Dataset
-from kgfe.formula import Node, Numbers
+from kgfe.formula import Call, Node, Numbers
 from kgfe.formula.tree import class_of, is_joint, is_single
 from kgfe.scoring.set_model import SetModel
 
@@ -22,18 +22,18 @@ def pruned(dataset: Dataset, credit: Mapping[Node, float]) -> dict[Node, float]:
     minor = {n for n in kept if is_single(n) and credit[n] < MINOR_SHARE * sum(credit.values())}
     for name in dict.fromkeys(class_of(node) for node in kept if is_joint(node)):
         shapes = {n: blind.numbers(n) for n in kept if is_joint(n) and class_of(n) == name}
-        while shapes and len(kept) > 1:
-            margins = _margins(SetModel(dataset, name, blind, kept, shapes), minor)
-            if margins.min() >= 1:
-                break
+        model = SetModel(dataset, name, blind, kept, shapes)
+        raw = {node: model.raw_coefficient(node) for node in shapes if node in minor}
+        while shapes and len(kept) > 1 and (margins := _margins(model, raw)).min() < 1:
             kept.remove(worst := list(shapes)[margins.argmin()])
             del shapes[worst]
+            model = SetModel(dataset, name, blind, kept, shapes)
     return {node: credit[node] for node in kept}
 
 
-def _margins(model: SetModel, minor: Collection[Node]) -> Numbers:
-    """For each shape, how many times over it passes its hardest check."""
+def _margins(model: SetModel, raw: Mapping[Call, float]) -> Numbers:
+    """For each shape, how many times over it passes its hardest check. `raw` has the minor ones."""
     coefficients, errors = model.coefficients()
-    raw = [model.raw_coefficient(node) if node in minor else np.inf for node in model.shapes]
+    alone = [raw.get(node, np.inf) for node in model.shapes]
     least = np.maximum(LEAST_COEFFICIENT, LEAST_ERRORS * errors)
-    return np.minimum(coefficients / least, np.divide(raw, LEAST_RAW_COEFFICIENT))
+    return np.minimum(coefficients / least, np.divide(alone, LEAST_RAW_COEFFICIENT))

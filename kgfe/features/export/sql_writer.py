@@ -167,20 +167,16 @@ class SqlWriter(Writer[Sql]):
         position = self.bind(position, f"{name}_position")
         slot = self.bind(self.fill("FLOOR({x})", x=position), f"{name}_slot")
         share = self.bind(self.fill("{x} - {slot}", x=position, slot=slot), f"{name}_share")
-        rises = np.diff(grid, append=0) * (np.arange(len(axis)) < len(axis.points) - 1)
-        for row, steps in zip(grid.tolist(), rises * (axis.kind == "line"), strict=True):
-            cells = (
-                self.fill(
-                    ON_A_SLOPE,
-                    low=self.constant(low, bare=True),
-                    share=share,
-                    rise=self.constant(float(f"{rise:.12g}"), bare=True),
-                )
-                if rise
-                else self.constant(low, bare=True)
-                for low, rise in zip(row, steps, strict=True)
-            )
-            cases = [exp.If(this=exp.Literal.number(at), true=x) for at, x in enumerate(cells)]
+        sloping = len(axis.points) - 1 if axis.kind == "line" else 0
+        rises = np.diff(grid, append=0) * (np.arange(len(axis)) < sloping)
+
+        def cell(value: float, rise: float) -> Sql:
+            low, step = (self.constant(each, bare=True) for each in (value, float(f"{rise:.12g}")))
+            return self.fill(ON_A_SLOPE, low=low, share=share, rise=step) if rise else low
+
+        for row, steps in zip(grid.tolist(), rises, strict=True):
+            cells = enumerate(map(cell, row, steps))
+            cases = [exp.If(this=exp.Literal.number(at), true=code) for at, code in cells]
             yield self.double(exp.Case(this=slot.copy(), ifs=cases))
 
     def _along(self, axis: Axis, x: Sql, values: list[Any]) -> Sql:

@@ -38,7 +38,7 @@ def add_patterns(fitted: FeatureSet, wording: Wording, dataset: Dataset, run: Ru
         }
         model = SetModel(dataset, event, evaluate, list(names), shapes)
         scale = Scale(run.target or "the target", model.event, model.objective, model.is_capped)
-        return Observation(model, evaluate, scale, wording, names)
+        return Observation(model, scale, wording, names)
 
     for at, feature in enumerate(fitted.features_):
         node, event = feature.formula, class_of(feature.formula)

@@ -36,9 +36,8 @@ def tell_groups(node: Call, table: ShapeTable, seen: Observation) -> str:
 def tell_map(node: Call, table: ShapeTable, seen: Observation) -> str:
     """Only the points that have rows enough around them count as its lowest and highest."""
     both, (first, second) = seen.evaluate.axes_of(node), table.axes
-    nearest = [slots + (shares > 0.5) for slots, shares in map(Axis.locate, table.axes, both)]
     counts = np.zeros(table.grid.shape)
-    np.add.at(counts, tuple(nearest), 1)
+    np.add.at(counts, tuple(map(Axis.nearest, table.axes, both)), 1)
     down, across = np.nonzero(counts[: first.ordinary, : second.ordinary] >= MIN_GROUP_ROWS)
     values = table.look_up(*both)
     low, high = (values[rows].mean() for rows in _extremes(values))

@@ -31,11 +31,14 @@ class Band(NamedTuple):
 @dataclass(frozen=True)
 class Observation:
     model: SetModel
-    evaluate: Evaluator
     scale: Scale
     wording: Wording
     names: Mapping[Node, str]
     """Of the set's features."""
+
+    @property
+    def evaluate(self) -> Evaluator:
+        return self.model.evaluate
 
     def means(self, groups: Sequence[Mask]) -> list[str]:
         """The target's raw means, of which the first comes with its subject."""
